@@ -1,0 +1,15 @@
+# Third-party packages are listed once, in the root package.json: it is the only package that ships.
+# Each folder's own package.json lists the workspace folders that it may import.
+packages:
+  - packages/*
+  - adapters/*
+  - hosts/*
+  - test
+  - bench
+enablePrePostScripts: false
+allowBuilds:
+  node: true
+  "@matrix-org/matrix-sdk-crypto-nodejs": false
+  msw: false
+skills:
+  dirs: []
