@@ -1,0 +1,63 @@
+import type { JsonObject } from "./json.ts";
+
+/** What would run. A yes is for exactly this, and nothing else in an ask is hashed. */
+export interface ToolCall {
+  readonly tool: string;
+  /** Hosts put `cwd` in here, so that a yes covers where the call runs too. */
+  readonly args: JsonObject;
+}
+
+export type AllowDecision = "allow-once" | "allow-always";
+
+/** One tool call that a host puts to the gate. */
+export interface Ask extends ToolCall {
+  readonly agent?: string | undefined;
+  /** Trust is only offered where the ask names a session. */
+  readonly session?: string | undefined;
+  /** One turn of the agent. Unique within the host. */
+  readonly run?: string | undefined;
+  /** Who prompted the agent. */
+  readonly requester?: string | undefined;
+  /** The agent's own words, shown as such. */
+  readonly reason?: string | undefined;
+  /** Narrows the allows on offer; it never widens them. */
+  readonly decisions?: readonly AllowDecision[] | undefined;
+  readonly timeoutSeconds?: number | undefined;
+  /** Accepts a verdict from a gate in practice mode, where proofs are simulated. */
+  readonly practice?: boolean | undefined;
+}
+
+export const ALLOWING_OUTCOMES = ["skipped", "granted", "allow-once", "allow-always"] as const;
+export const BLOCKING_OUTCOMES = ["denied", "expired", "cancelled", "refused"] as const;
+
+export type AllowingOutcome = (typeof ALLOWING_OUTCOMES)[number];
+export type BlockingOutcome = (typeof BLOCKING_OUTCOMES)[number];
+export type Outcome = AllowingOutcome | BlockingOutcome;
+
+/** The one answer to an ask. */
+export type Verdict = {
+  /** Written for the agent: after a block, it says whether to repeat the call. */
+  readonly reason: string;
+  readonly digest: string;
+  readonly practice: boolean;
+} & (
+  | { readonly allowed: true; readonly outcome: AllowingOutcome }
+  | { readonly allowed: false; readonly outcome: BlockingOutcome }
+);
+
+/** Says that an ask became an approval and waits for a person. */
+export interface Pending {
+  readonly id: string;
+  /** Milliseconds since 1970. */
+  readonly expiresAt: number;
+}
+
+/** One line of the answer to `POST /v1/asks`. */
+export type AskEvent =
+  | ({ readonly event: "pending" } & Pending)
+  | { readonly event: "waiting" }
+  | ({ readonly event: "verdict" } & Verdict);
+
+export const HEARTBEAT_MS = 15_000;
+/** Three missed heartbeats: after this long a client takes the gate for dead, and blocks. */
+export const SILENCE_LIMIT_MS = 3 * HEARTBEAT_MS;

@@ -1,0 +1,11 @@
+import { hash } from "node:crypto";
+import type { ToolCall } from "./ask.ts";
+import { canonicalJson } from "./json.ts";
+
+/**
+ * What a yes is for: SHA-256, in hex, of `{tool, args}` as RFC 8785 JSON.
+ * @throws {CountersignError} NOT_EXACT_JSON
+ */
+export function digestOf({ tool, args }: ToolCall): string {
+  return hash("sha256", canonicalJson({ tool, args }));
+}

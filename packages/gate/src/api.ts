@@ -1,0 +1,106 @@
+import type { AllowDecision } from "@countersign/call";
+import type { Approval, Attempt, Grant } from "./approval.ts";
+import type { Challenge } from "./verifier.ts";
+
+/**
+ * The gate as the people's side sees it. Each command resolves once its result is committed, and
+ * rejects with the code STORE_FAILED when it could not be; the person should then repeat it.
+ */
+export interface Decisions {
+  readonly practice: boolean;
+  /** The gate's clock, which never runs backwards. */
+  now(): number;
+  /** Oldest first. With `sameSessionAs`, only those of that approval's host and session. */
+  pending(sameSessionAs?: Approval): Approval[];
+  /** A pending or a past approval. */
+  find(id: string): Promise<Approval | undefined>;
+  grants(): Grant[];
+  /** The challenge of that approval's active attempt, once its verifier has presented one. */
+  challenge(id: string): Challenge | undefined;
+  /** Listeners run after the commit, in its order, and must not throw. Returns the unsubscribe. */
+  subscribe(listener: (event: GateEvent) => void): () => void;
+
+  /** Blocks the call, and resolves, even when the store is failing. */
+  deny(request: { id: string; approver: string; reason?: string | undefined }): Promise<Answer>;
+  /** A generic allow, which only a `tap` approval takes. */
+  allow(request: { id: string; approver: string; decision: AllowDecision }): Promise<Answer>;
+  /** Starts an attempt, or finds the one that this input already started. */
+  prove(request: ProofRequest): Promise<Answer>;
+  /** Ends one grant, or every grant. Resolves with those that it ended. */
+  revoke(request: { id: string | undefined; approver: string }): Promise<Grant[]>;
+  /** Notes that a card reached some chat. Without this, an expiry says that nobody was reached. */
+  markDelivered(id: string): void;
+}
+
+export interface ProofRequest {
+  readonly id: string;
+  readonly approver: string;
+  readonly decision: AllowDecision;
+  /** Unique across channels, and the same when a platform delivers the input again. */
+  readonly inputId: string;
+  readonly trigger: Trigger;
+}
+
+export type Trigger =
+  /** A newly typed command: always a retry. */
+  | { readonly kind: "typed" }
+  /** A button, drawn when the approval had this many attempts. It retries only that state. */
+  | { readonly kind: "button"; readonly drawnAfter: number }
+  /** A reaction, which carries no such count: it joins an active attempt, and retries an ended one. */
+  | { readonly kind: "reaction" };
+
+export type Answer =
+  | { readonly kind: "unknown" }
+  /** The approval had already ended; `approval.ending` says how. */
+  | { readonly kind: "late"; readonly approval: Approval }
+  /** This command ended the approval. */
+  | { readonly kind: "settled"; readonly approval: Approval }
+  | { readonly kind: "started" | "reused"; readonly approval: Approval; readonly attempt: Attempt }
+  | { readonly kind: "refused"; readonly approval: Approval; readonly why: Refusal };
+
+export type Refusal =
+  /** Not an approver, or not one whom the rule lets allow. */
+  | "not-permitted"
+  /** A generic allow, where a proof or a delegate's signature is required. */
+  | "needs-proof"
+  /** A proof was asked for where a tap is all it takes, or where only a delegate can allow. */
+  | "takes-no-proof"
+  | "decision-not-offered"
+  /** The button or the redelivered input belongs to an earlier state of the approval. */
+  | "stale"
+  | "too-many-attempts";
+
+/** `approval` is its state after the event. */
+export type GateEvent =
+  | { readonly type: "approval-opened" | "approval-ended"; readonly approval: Approval }
+  | {
+      readonly type: "attempt-started" | "attempt-ended";
+      readonly approval: Approval;
+      readonly attempt: Attempt;
+    }
+  | {
+      readonly type: "challenge-presented";
+      readonly approval: Approval;
+      readonly attempt: Attempt;
+      readonly challenge: Challenge;
+    }
+  | { readonly type: "grant-created"; readonly grant: Grant }
+  | { readonly type: "grant-ended"; readonly grant: Grant; readonly cause: GrantEnd };
+
+export type GrantEnd =
+  | { readonly kind: "revoked"; readonly by: string }
+  | { readonly kind: "expired" | "session-ended" | "config-changed" | "not-stored" };
+
+/** Durable strings under one name, such as a channel's cursor or the places of its cards. */
+export interface Shelf {
+  get(key: string): Promise<string | undefined>;
+  entries(): Promise<[key: string, value: string][]>;
+  /** `undefined` removes the key. Rejects once another gate has taken over. */
+  set(key: string, value: string | undefined): Promise<void>;
+}
+
+/** The part of pino's interface that we use. */
+export type Log = Record<
+  "debug" | "info" | "warn" | "error",
+  (fields: object, text: string) => void
+>;

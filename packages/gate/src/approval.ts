@@ -1,0 +1,129 @@
+import type { AllowDecision, JsonObject } from "@countersign/call";
+import type { ProofKind } from "./verifier.ts";
+
+// Times are milliseconds since 1970. Text from the agent is already masked.
+
+/** What a rule demands before the call may run. */
+export type Requirement = "tap" | "verify" | "verify-once" | "delegate";
+
+/** Who asked for what. Every ask leaves one in the history. */
+export interface CallRecord {
+  readonly host: string;
+  readonly agent?: string | undefined;
+  readonly session?: string | undefined;
+  readonly run?: string | undefined;
+  readonly requester?: string | undefined;
+  readonly reason?: string | undefined;
+  readonly tool: string;
+  readonly args: JsonObject;
+  readonly digest: string;
+  readonly practice: boolean;
+}
+
+/** An ask that no rule or grant answered at once. */
+export interface Approval {
+  readonly id: string;
+  readonly call: CallRecord;
+  readonly terms: Terms;
+  /** The chat that the run came from, where an embedding host knows it. */
+  readonly origin?: Origin | undefined;
+  readonly createdAt: number;
+  readonly expiresAt: number;
+  /** Oldest first. Only the last can be active. */
+  readonly attempts: readonly Attempt[];
+  /** Absent while the approval is pending. */
+  readonly ending?: Ending | undefined;
+}
+
+export interface Origin {
+  readonly channel: string;
+  readonly chat: string;
+}
+
+/** Fixed when the approval opens: a later change of rules does not alter a card already shown. */
+export interface Terms {
+  readonly requirement: Requirement;
+  readonly decisions: readonly AllowDecision[];
+  /** Who may allow. Absent: any approver. */
+  readonly approvers?: readonly string[] | undefined;
+  /** Present exactly when `allow-always` is on offer. */
+  readonly trust?: TrustScope | undefined;
+}
+
+export interface TrustScope {
+  /** Equal for two calls exactly when one grant covers both. */
+  readonly key: string;
+  /** Hash of the rule's content, so that an edit ends the trust. */
+  readonly rule: string;
+  /** The `trust_per` arguments, for display. */
+  readonly per: JsonObject;
+  readonly minutes: number;
+}
+
+export type Attempt = {
+  /** Counts from 1. */
+  readonly number: number;
+  readonly verifier: string;
+  /** Absent in a delegation. */
+  readonly approver?: string | undefined;
+  readonly decision: AllowDecision;
+  /** The input that started it, so that a redelivery starts no other. */
+  readonly inputId: string;
+  /** Matching approvals that were pending when it began, which its trust would release too. */
+  readonly alsoReleases: readonly string[];
+  readonly startedAt: number;
+} & (
+  | { readonly state: "active" }
+  | { readonly state: "proved" | "cancelled"; readonly endedAt: number }
+  | { readonly state: "failed"; readonly endedAt: number; readonly cause: string }
+);
+
+/** One yes. */
+export type Confirmation =
+  | { readonly kind: "tap"; readonly approver: string }
+  | {
+      readonly kind: ProofKind;
+      readonly verifier: string;
+      readonly approver?: string | undefined;
+    };
+
+export type CancelCause =
+  | "host-disconnected"
+  | "run-ended"
+  | "session-ended"
+  | "gateway-shutdown"
+  | "gateway-restart";
+
+export type Ending = { readonly at: number } & (
+  | {
+      readonly state: "allowed";
+      /** `granted`: released by the trust that another approval's proof created. */
+      readonly outcome: AllowDecision | "granted";
+      readonly confirmations: readonly Confirmation[];
+      readonly grantId?: string | undefined;
+    }
+  | { readonly state: "denied"; readonly by: string; readonly reason?: string | undefined }
+  | { readonly state: "expired"; readonly undelivered: boolean }
+  | { readonly state: "cancelled"; readonly cause: CancelCause }
+);
+
+/** Trust for one tool in one agent session. */
+export interface Grant {
+  /** The id of the approval whose proof created it. */
+  readonly id: string;
+  readonly host: string;
+  readonly agent?: string | undefined;
+  readonly session: string;
+  readonly requester?: string | undefined;
+  readonly tool: string;
+  readonly scope: TrustScope;
+  readonly approver: string;
+  readonly createdAt: number;
+  readonly expiresAt: number;
+  readonly practice: boolean;
+}
+
+export function activeAttempt(approval: Approval): Attempt | undefined {
+  const last = approval.attempts.at(-1);
+  return last?.state === "active" ? last : undefined;
+}

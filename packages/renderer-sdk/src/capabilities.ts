@@ -1,0 +1,39 @@
+export type Locale = "en" | "zh-CN";
+
+/** How a channel differs, as data. The renderer and the relay read this, never its name. */
+export interface Capabilities {
+  /** The longest message, measured on its plain text. Leave room for the platform's markup. */
+  readonly text: { readonly maxLength: number; readonly unit: "utf16" | "utf8-bytes" };
+  /** Whether `strong`, `code` and `pre` are drawn. Without it, send `plainText(message)`. */
+  readonly markup: boolean;
+  readonly buttons?:
+    | { readonly maxLabelLength: number; readonly maxDataBytes: number; readonly perRow: number }
+    | undefined;
+  readonly reactions: boolean;
+  /** Without edits, a failed attempt or an ending is announced in a new, short message. */
+  readonly edits: boolean;
+  readonly images: boolean;
+  readonly files: boolean;
+  readonly links: boolean;
+  readonly rates: {
+    readonly privateChat?: Rate | undefined;
+    readonly sharedChat?: Rate | undefined;
+    readonly overall?: Rate | undefined;
+  };
+  /** The most messages that may answer one input. */
+  readonly replyBudget?: number | undefined;
+  /** Answers go back in the `Receipt`, as for a request and its response, and are not sent. */
+  readonly inlineReplies?: boolean | undefined;
+  readonly commands: {
+    readonly prefix: "/" | "!";
+    /** The platform keeps `/approve` for itself, so cards offer only `/agentkit` commands. */
+    readonly approveIsTaken?: boolean | undefined;
+  };
+  /** Used when the config names none. */
+  readonly defaultLocale: Locale;
+}
+
+export interface Rate {
+  readonly count: number;
+  readonly perMs: number;
+}

@@ -1,0 +1,49 @@
+import type { Person, ViewState } from "./view.ts";
+
+/**
+ * One approval as a person reads it, on any channel. Plain data, in the reader's language, with
+ * invisible characters already spelled out. Draw every string as text.
+ */
+export interface Card {
+  readonly id: string;
+  readonly state: ViewState["kind"];
+  readonly practice: boolean;
+  readonly severity: "info" | "warning" | "critical";
+  /** Our own words: what this is, or how it ended. */
+  readonly heading: string;
+  readonly tool: string;
+  /** Every argument, whole. A value may have many lines. */
+  readonly args: readonly Field[];
+  /** Agent, host, session and the like; one line each. */
+  readonly facts: readonly Field[];
+  /** What the agent or its host said about the call, labelled as theirs. */
+  readonly quotes: readonly Field[];
+  /** Our own sentences: the state of the proof, what trust would cover, why it ended. */
+  readonly notes: readonly string[];
+  /** Those to mention, when only they may allow. */
+  readonly approvers: readonly Person[];
+  readonly createdAt: number;
+  readonly expiresAt: number;
+  /** Empty once the approval has ended. */
+  readonly actions: readonly Action[];
+}
+
+export interface Field {
+  readonly label: string;
+  readonly value: string;
+  /** Set where the value is best drawn as a diff. */
+  readonly format?: "diff" | undefined;
+}
+
+/** One choice, in each of the forms that a channel may offer it. */
+export interface Action {
+  readonly kind: "allow" | "verify" | "deny" | "simulate-scan" | "revoke";
+  readonly label: string;
+  readonly style: "primary" | "success" | "danger";
+  /** Comes back as a button's data. */
+  readonly data: string;
+  /** Does the same when typed on this channel. */
+  readonly command: string;
+  /** The reaction that stands for it. */
+  readonly emoji?: string | undefined;
+}

@@ -1,0 +1,95 @@
+import type { AllowDecision, JsonObject } from "@countersign/call";
+
+/**
+ * One approval as the renderer needs it, read from a host payload or built from the gate's state.
+ * Every string may come from an agent. Times are milliseconds since 1970.
+ */
+export interface ApprovalView {
+  readonly id: string;
+  readonly createdAt: number;
+  readonly expiresAt: number;
+  readonly practice?: boolean | undefined;
+  readonly tool?: string | undefined;
+  /** Already masked. */
+  readonly args?: JsonObject | undefined;
+  readonly digest?: string | undefined;
+  readonly title?: string | undefined;
+  readonly description?: string | undefined;
+  readonly severity?: "info" | "warning" | "critical" | undefined;
+  readonly host?: string | undefined;
+  readonly agent?: string | undefined;
+  readonly session?: string | undefined;
+  readonly requester?: string | undefined;
+  /** The agent's own words. */
+  readonly reason?: string | undefined;
+  /** The allows on offer. Deny is always offered besides. */
+  readonly offers: readonly Offer[];
+  /** A listed wallet's signature allows this call, and no person is asked. */
+  readonly delegated?: boolean | undefined;
+  /** A host's command actions that our grammar does not understand. Shown as text. */
+  readonly foreignActions?: readonly { readonly label: string; readonly command: string }[];
+  /** Present when only these people may allow. `userId` is their id on the channel drawn for. */
+  readonly approvers?: readonly Person[] | undefined;
+  /** What `allow-always` would cover. */
+  readonly trust?: { readonly minutes: number; readonly per: JsonObject } | undefined;
+  /** How many attempts have begun. Buttons carry it, so that a stale one starts nothing. */
+  readonly attempts: number;
+  readonly state: ViewState;
+}
+
+export interface Person {
+  readonly name: string;
+  readonly userId?: string | undefined;
+}
+
+export interface Offer {
+  /** `allow` takes a tap; `verify` starts a proof. */
+  readonly kind: "allow" | "verify";
+  readonly decision: AllowDecision;
+  /** A host's own label, in place of ours. */
+  readonly label?: string | undefined;
+}
+
+export type ViewState =
+  | { readonly kind: "pending" }
+  | { readonly kind: "proving"; readonly by?: string | undefined; readonly decision: AllowDecision }
+  | { readonly kind: "failed"; readonly cause: string }
+  | {
+      readonly kind: "allowed";
+      readonly outcome: AllowDecision | "granted";
+      readonly by?: string | undefined;
+      readonly proof?: "tap" | "enrolled" | "any-human" | "delegate" | undefined;
+    }
+  | {
+      readonly kind: "denied";
+      readonly by?: string | undefined;
+      readonly reason?: string | undefined;
+    }
+  | { readonly kind: "expired" }
+  | {
+      readonly kind: "cancelled";
+      readonly cause?:
+        | "host-disconnected"
+        | "run-ended"
+        | "session-ended"
+        | "gateway-shutdown"
+        | "gateway-restart"
+        | undefined;
+    };
+
+/** The QR and link of one attempt. Whoever holds the link can answer it. */
+export interface ChallengeView {
+  readonly approvalId: string;
+  readonly attempt: number;
+  readonly tool: string;
+  readonly decision: AllowDecision;
+  readonly link: string;
+  readonly qrPng: Uint8Array;
+  /** The phone shows this too. */
+  readonly code: string;
+  /** Other pending approvals that this proof would release. */
+  readonly alsoReleases: readonly string[];
+  readonly trust?: ApprovalView["trust"];
+  /** Adds the Simulate scan button. */
+  readonly practice: boolean;
+}
