@@ -11,5 +11,6 @@ allowBuilds:
   node: true
   "@matrix-org/matrix-sdk-crypto-nodejs": false
   msw: false
+  protobufjs: false
 skills:
   dirs: []
