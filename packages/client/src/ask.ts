@@ -1,0 +1,96 @@
+import {
+  ALLOWING_OUTCOMES,
+  type Ask,
+  BLOCKING_OUTCOMES,
+  canonicalJson,
+  CountersignError,
+  digestOf,
+  messageOf,
+  type Pending,
+  type Verdict,
+} from "@countersign/call";
+import { badAnswer, fieldsOf, post, type RequestOptions } from "./post.ts";
+
+export interface AskOptions extends RequestOptions {
+  /** Called when the ask starts to wait for a person. */
+  readonly onPending?: ((pending: Pending) => void) | undefined;
+}
+
+/** Faults that can pass by themselves, so that the same call may work later. */
+const PASSING_FAULTS = new Set(["GATE_UNREACHABLE", "GATE_LOST", "GATE_FAILED"]);
+
+/**
+ * Puts one tool call to the gate and waits for its verdict. It never rejects: every fault is a
+ * verdict that blocks. Aborting `signal` withdraws the ask.
+ *
+ * ```ts
+ * const verdict = await ask({ tool: "deploy", args: { to: "production" } });
+ * if (!verdict.allowed) return verdict.reason;
+ * ```
+ */
+export async function ask(call: Ask, options: AskOptions = {}): Promise<Verdict> {
+  let digest = "";
+  try {
+    const body = canonicalJson(call);
+    const practice = call.practice === true;
+    digest = digestOf(call);
+    const verdict = await awaitVerdict(body, options);
+    options.signal?.throwIfAborted();
+    if (verdict.digest !== digest) throw badAnswer("is for another call (its digest differs)");
+    if (verdict.allowed && verdict.practice && !practice) {
+      throw new CountersignError(
+        "PRACTICE_VERDICT",
+        "The gate is in practice mode, where proofs are simulated, and this host did not ask for practice.",
+      );
+    }
+    return verdict;
+  } catch (error) {
+    return options.signal?.aborted ? withdrawn(digest) : faultVerdict(error, digest);
+  }
+}
+
+export function withdrawn(digest: string): Verdict {
+  const reason = "The call was stopped and did not run. Do not repeat it unless the user asks.";
+  return { allowed: false, outcome: "cancelled", reason, digest, practice: false };
+}
+
+export function faultVerdict(error: unknown, digest: string): Verdict {
+  const code = error instanceof CountersignError ? error.code : "";
+  const advice = PASSING_FAULTS.has(code)
+    ? "Tell the user; the call may be repeated once the gate is back."
+    : "Do not repeat it until that is fixed.";
+  return {
+    allowed: false,
+    outcome: code === "GATE_LOST" ? "cancelled" : "refused",
+    reason: `${messageOf(error)} The call did not run. ${advice}`,
+    digest,
+    practice: false,
+  };
+}
+
+async function awaitVerdict(body: string, options: AskOptions): Promise<Verdict> {
+  for await (const line of post("/v1/asks", body, options)) {
+    const { event, ...fields } = fieldsOf(line);
+    if (event === "verdict") return readVerdict(fields);
+    if (event === "waiting") continue;
+    const { id, expiresAt } = fields;
+    if (event !== "pending" || typeof id !== "string" || typeof expiresAt !== "number") {
+      throw badAnswer("cannot be understood");
+    }
+    options.onPending?.({ id, expiresAt });
+  }
+  throw new CountersignError("GATE_LOST", "The gate ended its answer without a verdict.");
+}
+
+function readVerdict(fields: Readonly<Record<string, unknown>>): Verdict {
+  const { allowed, outcome, reason, digest, practice } = fields;
+  if (typeof reason !== "string" || typeof digest !== "string" || typeof practice !== "boolean") {
+    throw badAnswer("is an incomplete verdict");
+  }
+  const allowing = ALLOWING_OUTCOMES.find((known) => known === outcome);
+  if (allowed === true && allowing) return { allowed, outcome: allowing, reason, digest, practice };
+  const blocking = BLOCKING_OUTCOMES.find((known) => known === outcome);
+  if (allowed === false && blocking)
+    return { allowed, outcome: blocking, reason, digest, practice };
+  throw badAnswer("is a verdict whose outcome is unknown or disagrees with `allowed`");
+}

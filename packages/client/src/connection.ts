@@ -1,0 +1,100 @@
+import { CountersignError, isJsonObject, messageOf } from "@countersign/call";
+
+// An `import` of a built-in runs all of its lazy getters, which every hook process would pay for.
+const fs = process.getBuiltinModule("node:fs");
+const path = process.getBuiltinModule("node:path");
+
+const DEFAULT_URL = "http://127.0.0.1:7433";
+const FILE_NAME = "connection.json";
+
+export interface ConnectionOptions {
+  /** The gate's address. */
+  readonly url?: string | undefined;
+  /** A host's token. */
+  readonly token?: string | undefined;
+  /** The folder that holds the saved connection. */
+  readonly state?: string | undefined;
+}
+
+export interface Connection {
+  /** Has no slash at its end. */
+  readonly url: string;
+  readonly token: string | undefined;
+}
+
+export interface SavedConnection extends Connection {
+  readonly token: string;
+}
+
+export function defaultStateDir(): string {
+  const chosen = given(process.env["COUNTERSIGN_STATE"]);
+  if (chosen !== undefined) return path.resolve(chosen);
+  const stateHome =
+    given(process.env["XDG_STATE_HOME"]) ??
+    path.join(process.getBuiltinModule("node:os").homedir(), ".local", "state");
+  return path.resolve(stateHome, "countersign");
+}
+
+/**
+ * Takes the address and the token from the options, then the environment, then the saved
+ * connection. A saved token is only ever paired with the address that it was saved for.
+ * @throws {CountersignError} INVALID_URL, INVALID_CONNECTION
+ */
+export function findConnection(options: ConnectionOptions = {}): Connection {
+  const chosenUrl = given(options.url) ?? given(process.env["COUNTERSIGN_URL"]);
+  const token = given(options.token) ?? given(process.env["COUNTERSIGN_TOKEN"]);
+  if (chosenUrl !== undefined && token !== undefined) return { url: cleanUrl(chosenUrl), token };
+
+  const saved = readConnection(options.state ?? defaultStateDir());
+  const url = cleanUrl(chosenUrl ?? saved?.url ?? DEFAULT_URL);
+  return { url, token: token ?? (saved?.url === url ? saved.token : undefined) };
+}
+
+/** @throws {CountersignError} INVALID_CONNECTION, where the file exists and cannot be used. */
+export function readConnection(stateDir: string): SavedConnection | undefined {
+  const file = path.join(stateDir, FILE_NAME);
+  let problem = "It needs a url and a token.";
+  try {
+    const saved: unknown = JSON.parse(new TextDecoder().decode(fs.readFileSync(file)));
+    const { url, token } = isJsonObject(saved) ? saved : {};
+    if (typeof url === "string" && typeof token === "string") return { url: cleanUrl(url), token };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    // The parser's own message quotes the file, which holds the token.
+    problem = error instanceof SyntaxError ? "It is not JSON." : messageOf(error);
+  }
+  throw new CountersignError(
+    "INVALID_CONNECTION",
+    `${file} cannot be used. ${problem} Run \`countersign connect URL\` to save it again.`,
+  );
+}
+
+/** Replaces the saved connection in one step, readable by its owner alone. */
+export function saveConnection(stateDir: string, { url, token }: SavedConnection): void {
+  const text = `${JSON.stringify({ url: cleanUrl(url), token }, undefined, 2)}\n`;
+  const file = path.join(stateDir, FILE_NAME);
+  const draft = `${file}.${crypto.randomUUID()}`;
+  fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+  try {
+    fs.writeFileSync(draft, text, { mode: 0o600, flag: "wx", flush: true });
+    fs.renameSync(draft, file);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+function given(value: string | undefined): string | undefined {
+  return value?.trim() || undefined;
+}
+
+function cleanUrl(text: string): string {
+  const url = URL.parse(text);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new CountersignError(
+      "INVALID_URL",
+      `The gate's address (COUNTERSIGN_URL) must look like ${DEFAULT_URL}: ` +
+        "http or https, with no password and no query.",
+    );
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}

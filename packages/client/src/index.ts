@@ -1,0 +1,11 @@
+export type { Ask, Pending, Verdict } from "@countersign/call";
+export { ask, type AskOptions } from "./ask.ts";
+export {
+  type Connection,
+  type ConnectionOptions,
+  defaultStateDir,
+  findConnection,
+  readConnection,
+  saveConnection,
+} from "./connection.ts";
+export { endRun, endSession } from "./end.ts";

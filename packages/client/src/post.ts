@@ -1,0 +1,127 @@
+import type { IncomingMessage } from "node:http";
+import { CountersignError, isJsonObject, messageOf, SILENCE_LIMIT_MS } from "@countersign/call";
+import { type ConnectionOptions, findConnection } from "./connection.ts";
+
+export interface RequestOptions extends ConnectionOptions {
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Far more than any line that a gate sends. */
+const MAX_LINE_LENGTH = 1024 * 1024;
+
+/**
+ * Posts to the gate and yields each line of its answer. Leaving the loop drops the connection.
+ * @throws {CountersignError} GATE_UNREACHABLE, GATE_LOST, GATE_FAILED, BAD_ANSWER, NO_TOKEN, and
+ * the gate's own code for a request that it turns down.
+ */
+export async function* post(
+  route: string,
+  body: string,
+  options: RequestOptions,
+): AsyncGenerator<string> {
+  options.signal?.throwIfAborted();
+  const { url, token } = findConnection(options);
+  if (token === undefined || !/^[!-~]+$/.test(token)) throw noToken(url);
+
+  // `import "node:http"` would load all of `fetch` too, which takes longer than the request.
+  const { request } = url.startsWith("https:")
+    ? process.getBuiltinModule("node:https")
+    : process.getBuiltinModule("node:http");
+  const outgoing = request(url + route, {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    // A connection of its own: a pooled one may be stale, and an ask is never sent twice.
+    agent: false,
+    signal: options.signal,
+  });
+  let silent = false;
+  const silence = setTimeout(() => {
+    silent = true;
+    outgoing.destroy();
+  }, SILENCE_LIMIT_MS);
+
+  let response: IncomingMessage | undefined;
+  try {
+    response = await new Promise<IncomingMessage>((resolve, reject) => {
+      outgoing.on("response", resolve).on("error", reject);
+      outgoing.on("close", () => reject(new Error("connection closed"))).end(body);
+    });
+    const status = response.statusCode ?? 0;
+    if (status >= 300) throw await rejection(url, status, response);
+    for await (const line of linesOf(response)) {
+      silence.refresh();
+      yield line;
+    }
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    if (error instanceof CountersignError) throw error;
+    const cause = silent
+      ? `silent for ${SILENCE_LIMIT_MS / 1000} seconds`
+      : ((error as NodeJS.ErrnoException).code ?? messageOf(error));
+    throw response
+      ? new CountersignError("GATE_LOST", `The gate at ${url} stopped answering (${cause}).`)
+      : new CountersignError(
+          "GATE_UNREACHABLE",
+          `The gate at ${url} cannot be reached (${cause}). Start it with \`countersign serve\`, or correct COUNTERSIGN_URL.`,
+        );
+  } finally {
+    clearTimeout(silence);
+    outgoing.destroy();
+  }
+}
+
+export function badAnswer(problem: string): CountersignError {
+  return new CountersignError(
+    "BAD_ANSWER",
+    `The gate's answer ${problem}. Check that COUNTERSIGN_URL names a Countersign gate of this version.`,
+  );
+}
+
+/** The fields of a JSON object, and none for any other text. */
+export function fieldsOf(text: string): Readonly<Record<string, unknown>> {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isJsonObject(value) ? value : {};
+  } catch {
+    return {};
+  }
+}
+
+async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+  let rest = "";
+  for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
+    const lines = (rest + chunk).split("\n");
+    rest = lines.pop() ?? "";
+    if (rest.length > MAX_LINE_LENGTH) throw badAnswer("is too long");
+    yield* lines.filter((line) => line.trim() !== "");
+  }
+  if (rest.trim() !== "") yield rest;
+}
+
+async function rejection(url: string, status: number, response: IncomingMessage): Promise<Error> {
+  if (status < 400) return badAnswer(`is a redirect (HTTP ${status}), which is never followed`);
+  let text = "";
+  for await (const line of linesOf(response)) {
+    text += line;
+    if (text.length > MAX_LINE_LENGTH) break;
+  }
+  const { error } = fieldsOf(text);
+  const { code, message } = isJsonObject(error) ? error : {};
+  const explained = typeof code === "string" && typeof message === "string";
+  if (status >= 500 || status === 429) {
+    const detail = explained ? ` ${message}` : "";
+    return new CountersignError(
+      "GATE_FAILED",
+      `The gate at ${url} cannot take calls now (HTTP ${status}).${detail}`,
+    );
+  }
+  return explained ? new CountersignError(code, message) : badAnswer(`is HTTP ${status}`);
+}
+
+function noToken(url: string): CountersignError {
+  return new CountersignError(
+    "NO_TOKEN",
+    `There is no usable host token for the gate at ${url}. Start a gate here with ` +
+      "`countersign serve`, run `countersign connect URL`, or set COUNTERSIGN_TOKEN.",
+  );
+}
