@@ -1,0 +1,72 @@
+import { readdir, readFile } from "node:fs/promises";
+import { stripTypeScriptTypes } from "node:module";
+import { extname } from "node:path";
+import type { Locale } from "@countersign/renderer-sdk";
+import { Hono } from "hono";
+import { etag } from "hono/etag";
+
+const PAGE_FOLDER = new URL("./page/", import.meta.url);
+
+const CONTENT_TYPES: Record<string, string> = {
+  ".css": "text/css; charset=utf-8",
+  ".html": "text/html; charset=utf-8",
+  ".svg": "image/svg+xml",
+  ".ts": "text/javascript; charset=utf-8",
+};
+
+const HEADERS = {
+  "Cache-Control": "no-cache",
+  "Content-Security-Policy": [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self' data:",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+    "trusted-types 'none'",
+  ].join("; "),
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "no-referrer",
+  "X-Content-Type-Options": "nosniff",
+};
+
+type Asset = { readonly type: string; readonly text: string };
+
+/** The page and its files. They hold nothing private, so they take no token. */
+export function pageRoutes(locale: Locale): Hono {
+  let assets: Promise<Map<string, Asset>> | undefined;
+  return new Hono().on("GET", ["/", "/page/:name"], etag(), async (c) => {
+    assets ??= loadAssets(locale);
+    const asset = (await assets).get(c.req.param("name") ?? "index.html");
+    return asset
+      ? c.body(asset.text, 200, { ...HEADERS, "Content-Type": asset.type })
+      : c.notFound();
+  });
+}
+
+async function loadAssets(_locale: Locale): Promise<Map<string, Asset>> {
+  const assets = new Map<string, Asset>();
+  for (const name of await readdir(PAGE_FOLDER)) {
+    const type = CONTENT_TYPES[extname(name)];
+    if (!type) continue;
+    const source = await readFile(new URL(name, PAGE_FOLDER), "utf8");
+    assets.set(name, { type, text: name.endsWith(".ts") ? stripTypes(source) : source });
+  }
+  return assets;
+}
+
+/** Node warns that this API is experimental, which is no concern of whoever runs the gate. */
+function stripTypes(source: string): string {
+  // oxlint-disable-next-line typescript/unbound-method -- put back below, never called unbound
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return stripTypeScriptTypes(source);
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}

@@ -1,0 +1,35 @@
+import { type Message, plainText } from "@countersign/renderer-sdk";
+import type { ChatMessage, ChatReply, ChatUpdate } from "./protocol.ts";
+
+export function toChatMessage(message: Message): ChatMessage {
+  const { subject, attachment } = message;
+  return {
+    text: plainText(message),
+    buttons: message.buttons.flat(),
+    alerts: message.alerts,
+    ...(subject?.kind === "card" && { card: subject.card }),
+    ...(subject?.kind === "challenge" && {
+      challenge: { approvalId: subject.approvalId, link: subject.link },
+    }),
+    ...(attachment?.kind === "image" && {
+      image: {
+        url: `data:image/png;base64,${Buffer.from(attachment.png).toString("base64")}`,
+        alt: attachment.alt,
+      },
+    }),
+  };
+}
+
+export function toChatReply(message: Message): ChatReply {
+  const text = plainText(message);
+  return message.subject?.kind === "challenge" ? { text, link: message.subject.link } : { text };
+}
+
+/** What the event stream would carry for these messages, less the time. Sends nothing. */
+export function webchatRequests(messages: readonly Message[]): unknown[] {
+  return messages.map((message, index): ChatUpdate => ({
+    event: "message",
+    id: String(index + 1),
+    ...toChatMessage(message),
+  }));
+}

@@ -1,0 +1,57 @@
+import type { ChatMessage, ChatUpdate } from "./protocol.ts";
+import { type EventStream, openEventStream } from "./stream.ts";
+
+/** Ended cards and notices are kept for a page that opens later, newest first, within both limits. */
+const KEPT_MESSAGES = 20;
+const KEPT_TEXT_LENGTH = 1024 * 1024;
+
+/** One approver's private chat: what it shows now, and the streams that are watching it. */
+export class Room {
+  readonly #messages = new Map<string, ChatMessage>();
+  /** The text length of each message that no longer waits for an answer, oldest first. */
+  readonly #past = new Map<string, number>();
+  readonly #streams = new Set<EventStream>();
+
+  get isWatched(): boolean {
+    return this.#streams.size > 0;
+  }
+
+  watch(hello: Greeting, isStillAllowed: () => Promise<boolean>): EventStream["body"] {
+    const stream = openEventStream({ isStillAllowed, onClose: () => this.#streams.delete(stream) });
+    this.#streams.add(stream);
+    stream.push({ event: "hello", ...hello, messages: [...this.#messages.keys()] });
+    for (const [id, message] of this.#messages) stream.push({ event: "message", id, ...message });
+    return stream.body;
+  }
+
+  put(id: string, message: ChatMessage): void {
+    this.#messages.set(id, message);
+    for (const stream of this.#streams) stream.push({ event: "message", id, ...message });
+    if (message.challenge || message.card?.actions.length) return;
+    this.#past.set(id, message.text.length);
+    this.#forgetOldest();
+  }
+
+  remove(id: string): void {
+    if (!this.#messages.delete(id)) return;
+    this.#past.delete(id);
+    for (const stream of this.#streams) stream.push({ event: "remove", id });
+  }
+
+  close(): void {
+    for (const stream of this.#streams) stream.close();
+  }
+
+  #forgetOldest(): void {
+    let length = this.#past.values().reduce((sum, each) => sum + each, 0);
+    for (const [id, size] of this.#past) {
+      if (this.#past.size <= KEPT_MESSAGES && length <= KEPT_TEXT_LENGTH) return;
+      // Readers are not told: they may keep an ended card for as long as they like.
+      this.#past.delete(id);
+      this.#messages.delete(id);
+      length -= size;
+    }
+  }
+}
+
+type Greeting = Pick<Extract<ChatUpdate, { event: "hello" }>, "approver" | "practice" | "locale">;

@@ -1,0 +1,77 @@
+import type { ChatEvent, ChatUpdate } from "./protocol.ts";
+
+const HEARTBEAT_MS = 15_000;
+/** A reader that takes nothing for this many heartbeats is dropped. */
+const STALLED_AFTER_HEARTBEATS = 3;
+
+export interface EventStream {
+  readonly body: ReadableStream<Uint8Array>;
+  /** Never waits. A newer update to a message replaces one that the reader has yet to take. */
+  push(update: ChatUpdate): void;
+  close(): void;
+}
+
+/** Server-sent events for one reader, written only as fast as it reads them. */
+export function openEventStream(options: {
+  readonly isStillAllowed: () => Promise<boolean>;
+  readonly onClose: () => void;
+}): EventStream {
+  const waiting = new Map<string, ChatUpdate>();
+  let controller: ReadableStreamDefaultController<Uint8Array>;
+  let state: "reading" | "busy" | "closed" = "busy";
+  let unreadHeartbeats = 0;
+
+  const timer = setInterval(() => void beat(), HEARTBEAT_MS).unref();
+  const body = new ReadableStream<Uint8Array>(
+    {
+      start: (given) => void (controller = given),
+      pull() {
+        state = "reading";
+        unreadHeartbeats = 0;
+        flush();
+      },
+      cancel: release,
+    },
+    { highWaterMark: 0 },
+  );
+
+  function flush(): void {
+    const [next] = waiting;
+    if (state !== "reading" || !next) return;
+    const [key, update] = next;
+    waiting.delete(key);
+    state = "busy";
+    const event: ChatEvent = { ...update, now: Date.now() };
+    controller.enqueue(Buffer.from(`data: ${JSON.stringify(event)}\n\n`));
+  }
+
+  function push(update: ChatUpdate): void {
+    if (state === "closed") return;
+    waiting.set("id" in update ? `message ${update.id}` : update.event, update);
+    flush();
+  }
+
+  async function beat(): Promise<void> {
+    const stalled = state === "busy" && ++unreadHeartbeats >= STALLED_AFTER_HEARTBEATS;
+    if (!stalled && (await options.isStillAllowed().catch(() => false))) {
+      push({ event: "heartbeat" });
+    } else {
+      close();
+    }
+  }
+
+  function release(): void {
+    if (state === "closed") return;
+    state = "closed";
+    waiting.clear();
+    clearInterval(timer);
+    options.onClose();
+  }
+
+  function close(): void {
+    if (state !== "closed") controller.close();
+    release();
+  }
+
+  return { body, push, close };
+}
