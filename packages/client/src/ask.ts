@@ -54,7 +54,7 @@ export function withdrawn(digest: string): Verdict {
   return { allowed: false, outcome: "cancelled", reason, digest, practice: false };
 }
 
-export function faultVerdict(error: unknown, digest: string): Verdict {
+export function faultVerdict(error: unknown, digest: string): Extract<Verdict, { allowed: false }> {
   const code = error instanceof CountersignError ? error.code : "";
   const advice = PASSING_FAULTS.has(code)
     ? "Tell the user; the call may be repeated once the gate is back."

@@ -9,3 +9,6 @@ export {
   saveConnection,
 } from "./connection.ts";
 export { endRun, endSession } from "./end.ts";
+export { withCwd } from "./cwd.ts";
+export { BlockedError, guard, type GuardOptions } from "./guard.ts";
+export { createParking, type Parked, type Parking } from "./parking.ts";

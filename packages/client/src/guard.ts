@@ -1,0 +1,82 @@
+import {
+  type Ask,
+  canonicalJson,
+  CountersignError,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type Verdict,
+} from "@countersign/call";
+import { ask, type AskOptions, faultVerdict } from "./ask.ts";
+
+export interface GuardOptions extends AskOptions, Omit<Ask, "tool" | "args"> {}
+
+type BlockingVerdict = Extract<Verdict, { allowed: false }>;
+
+/** Thrown by a guarded function that did not run. Its message is written for the agent. */
+export class BlockedError extends CountersignError {
+  override readonly name: string = "BlockedError";
+  readonly verdict: BlockingVerdict;
+
+  constructor(verdict: BlockingVerdict) {
+    super("BLOCKED", verdict.reason);
+    this.verdict = verdict;
+  }
+}
+
+/**
+ * Wraps a function so that each call waits for the gate. The function gets a copy of the arguments
+ * as they were approved, whatever happens to the originals meanwhile. They must be JSON.
+ *
+ * ```ts
+ * const refund = guard("refund", async ({ order }: { order: string }) => payments.refund(order));
+ * await refund({ order: "A-17" });
+ * ```
+ * @throws {BlockedError} from the wrapper, for every verdict but an allow.
+ */
+export function guard<This, Args extends unknown[], Result>(
+  name: string,
+  fn: (this: This, ...args: Args) => Result,
+  options: GuardOptions = {},
+): (this: This, ...args: Args) => Promise<Awaited<Result>> {
+  const { url, token, state, signal, onPending, ...details } = options;
+
+  return async function (...given): Promise<Awaited<Result>> {
+    const context = fn.length < 2 ? toolContext(given) : undefined;
+    const approved = snapshot(context ? given.slice(0, 1) : given);
+    const signals = [signal, context?.abortSignal].filter((each) => each instanceof AbortSignal);
+    const verdict = await ask(
+      { ...details, tool: name, args: shown(approved) },
+      { url, token, state, onPending, signal: AbortSignal.any(signals) },
+    );
+    if (!verdict.allowed) throw new BlockedError(verdict);
+    return await fn.apply(this, approved as Args);
+  };
+}
+
+/** The AI SDK's second argument holds the whole conversation, which belongs on no card. */
+function toolContext(given: readonly unknown[]): Readonly<Record<string, unknown>> | undefined {
+  const [, context] = given;
+  return given.length === 2 && isJsonObject(context) && "toolCallId" in context
+    ? context
+    : undefined;
+}
+
+function snapshot(given: readonly unknown[]): Json[] {
+  const values = given.slice(0, given.findLastIndex((value) => value !== undefined) + 1);
+  try {
+    // Refuses what `stringify` would quietly change; `stringify` keeps the order of the keys.
+    canonicalJson({ arguments: values });
+    return JSON.parse(JSON.stringify(values)) as Json[];
+  } catch (error) {
+    throw new BlockedError(faultVerdict(error, ""));
+  }
+}
+
+/** One object is shown by its fields, which rules can name. Anything else is shown as a list. */
+function shown(values: readonly Json[]): JsonObject {
+  const [first = {}] = values;
+  const standsAlone =
+    values.length <= 1 && isJsonObject(first) && Object.keys(first).join() !== "arguments";
+  return standsAlone ? first : { arguments: values };
+}
