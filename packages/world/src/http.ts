@@ -1,0 +1,60 @@
+/** A reply whose body is `undefined` unless it is JSON of a sane size. */
+export interface JsonReply {
+  readonly status: number;
+  readonly body: unknown;
+}
+
+const MAX_REPLY_BYTES = 256 * 1024;
+
+/** Rejects when the service cannot be reached, or `signal` aborts. Follows no redirect. */
+export async function postJson(
+  url: string,
+  body: object,
+  options: { readonly headers?: Record<string, string>; readonly signal: AbortSignal },
+): Promise<JsonReply> {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...options.headers },
+    body: JSON.stringify(body),
+    redirect: "manual",
+    signal: options.signal,
+  });
+  return { status: response.status, body: await readJson(response) };
+}
+
+export async function readJson(response: Response): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.byteLength;
+    if (size > MAX_REPLY_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  return parseJson(Buffer.concat(chunks).toString());
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Another service's words reach a card only as a bare code, since they may quote a secret. */
+export function plainCode(value: unknown): string | undefined {
+  return typeof value === "string" && /^[a-z][a-z_]{0,30}\d?[a-z_]{0,20}$/.test(value)
+    ? value
+    : undefined;
+}
+
+export function isLoopback(url: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+}
+
+/** Whether what is sent there cannot be read or changed on the way. */
+export function isSafeUrl(text: string): boolean {
+  const url = URL.parse(text);
+  if (!url || url.username || url.password) return false;
+  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
+}

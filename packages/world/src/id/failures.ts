@@ -1,0 +1,90 @@
+import { CountersignError } from "@countersign/call";
+import { plainCode } from "../http.ts";
+import type { Purpose } from "./purpose.ts";
+
+const CLOCK = "World finds the request's time wrong. Check the clock of the machine that signs.";
+const UPDATE_APP = "Update World App, then try again.";
+const CHECK_RP = "Compare world.rp_id with the World Developer Portal.";
+const NOT_READY = "This World ID is not ready yet. Try again in a few hours.";
+const USED = "World has seen this request before. Try again, which makes a new one.";
+
+/** Each code that a phone can send, as a cause and its fix. */
+const PHONE: Readonly<Record<string, string>> = {
+  user_rejected: "The request was declined on the phone.",
+  cancelled: "The request was closed on the phone.",
+  verification_rejected: "World App refused the request, or it was declined there. Try again.",
+  credential_unavailable:
+    "This World ID has no proof-of-human credential. Verify at an Orb, then try again.",
+  feature_unavailable: `This World App cannot make such a proof. ${UPDATE_APP}`,
+  world_id_4_not_available: `This phone has no World ID 4 yet. ${UPDATE_APP}`,
+  world_id_3_not_available: `The phone looked for a legacy World ID, which the gate never asks for. ${UPDATE_APP}`,
+  malformed_request:
+    "World App could not read the request. Compare world.app_id and world.rp_id with the World Developer Portal.",
+  invalid_network:
+    "The phone and the gate use different World environments. Real phones need world.environment to be production.",
+  inclusion_proof_pending: NOT_READY,
+  inclusion_proof_failed: "World could not look up this World ID. Try again later.",
+  unexpected_response: `The phone's answer could not be read. ${UPDATE_APP}`,
+  max_verifications_reached: USED,
+  nullifier_replayed: USED,
+  duplicate_nonce: USED,
+  failed_by_host_app: "World App could not finish. Restart it, then try again.",
+  user_presence_failed: "World App could not confirm who holds the phone. Try again.",
+  identity_attributes_not_matched: `This World ID does not meet the request. ${UPDATE_APP}`,
+  invalid_rp_signature:
+    "World did not accept the gate's signature. WORLD_SIGNING_KEY must be the current key of world.rp_id.",
+  unknown_rp: `World does not know this relying party. ${CHECK_RP}`,
+  invalid_rp_id_format: `World could not read the relying party's id. ${CHECK_RP}`,
+  inactive_rp: "This relying party is switched off. Activate it in the World Developer Portal.",
+  timestamp_too_old: CLOCK,
+  timestamp_too_far_in_future: CLOCK,
+  invalid_timestamp: CLOCK,
+  rp_signature_expired: "The request expired before the phone answered. Try again.",
+  timeout: "The phone took too long. Try again.",
+};
+
+/** What the same codes can also mean where a session was asked for. */
+const PHONE_IN_SESSION: Readonly<Record<string, string>> = {
+  verification_rejected:
+    "If nobody declined, this relying party may be unable to do sessions: create a new one in the World Developer Portal, and enrol with that.",
+  invalid_rp_signature: "A broker must also sign without an action, as `countersign broker` does.",
+};
+
+const PORTAL: Readonly<Record<string, string>> = {
+  invalid_proof: "World found the proof invalid. Try again, on the approver's own phone.",
+  verification_failed: "World found the proof invalid. Try again, on the approver's own phone.",
+  verification_error: "World could not check the proof. Try again.",
+  invalid_root: "The phone's view of World's registry is out of date. Try again in a minute.",
+  outdated_nullifier: "The proof is too old. Try again.",
+  invalid_credential_issuer:
+    "World does not know who issued this credential. Check world.environment.",
+  integrity_verification_failed:
+    "World does not trust this copy of World App. Reinstall it from the app store.",
+  not_found: `World's portal does not know this relying party. ${CHECK_RP}`,
+  rp_not_active: "This relying party is switched off. Activate it in the World Developer Portal.",
+  app_not_migrated: "This app is not on World ID 4. Upgrade it in the World Developer Portal.",
+  environment_not_allowed:
+    "World's portal takes test proofs only during a staging window. Open one in the World Developer Portal, and set WORLD_STAGING_TOKEN.",
+  protocol_version_not_allowed: `The phone made a legacy proof. ${UPDATE_APP}`,
+  validation_error: "World's portal could not read the gate's request. Update Countersign.",
+  invalid_request: "World's portal could not read the gate's request. Update Countersign.",
+};
+
+export function phoneFailure(said: unknown, purpose: Purpose): CountersignError {
+  const code = plainCode(said) ?? "generic_error";
+  const cause = lookUp(PHONE, code) ?? `World App reported an error (${code}). ${UPDATE_APP}`;
+  const more = purpose.kind === "any-human" ? undefined : lookUp(PHONE_IN_SESSION, code);
+  return new CountersignError(`PHONE_${code.toUpperCase()}`, more ? `${cause} ${more}` : cause);
+}
+
+export function portalFailure(said: unknown, status: number): CountersignError {
+  const code = plainCode(said) ?? "refused";
+  const cause =
+    lookUp(PORTAL, code) ??
+    `World's portal did not confirm the proof (HTTP ${status}, ${code}). Try again.`;
+  return new CountersignError(`PORTAL_${code.toUpperCase()}`, cause);
+}
+
+function lookUp(causes: Readonly<Record<string, string>>, code: string): string | undefined {
+  return Object.hasOwn(causes, code) ? causes[code] : undefined;
+}

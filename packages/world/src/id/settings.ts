@@ -1,0 +1,38 @@
+export const ENVIRONMENTS = ["production", "staging", "sandbox"] as const;
+export type Environment = (typeof ENVIRONMENTS)[number];
+
+/** Who signs this gate's requests, and where World's services are. */
+export type WorldSettings = (OwnKey | HostedBroker) & {
+  /** Names the verifier in the history, and keeps its enrolments apart. Default: `world`. */
+  readonly id?: string | undefined;
+  /** Default: `production`. Anyone can mint identities in the others. */
+  readonly environment?: Environment | undefined;
+  readonly bridgeUrl?: string | undefined;
+  readonly portalUrl?: string | undefined;
+  /** The page that a challenge's link opens. */
+  readonly connectUrl?: string | undefined;
+  /** The portal asks for this outside production. */
+  readonly stagingToken?: string | undefined;
+};
+
+export interface OwnKey {
+  readonly appId: string;
+  readonly rpId: string;
+  readonly signingKey: string;
+  readonly brokerUrl?: undefined;
+}
+
+export interface HostedBroker {
+  readonly brokerUrl: string;
+  readonly brokerToken?: string | undefined;
+  /** When given, a broker that signs for any other app or relying party is refused. */
+  readonly appId?: string | undefined;
+  readonly rpId?: string | undefined;
+}
+
+export const APP_ID = /^app_\w{1,80}$/;
+export const RP_ID = /^rp_[0-9a-f]{16}$/;
+
+export function environmentOf(settings: Pick<WorldSettings, "environment">): Environment {
+  return settings.environment ?? "production";
+}

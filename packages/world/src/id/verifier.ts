@@ -1,0 +1,77 @@
+import { CountersignError } from "@countersign/call";
+import type { AttemptHandle, Verifier, VerifierMemory } from "@countersign/gate/verifier";
+import { enrolmentKey, parseEnrolment } from "./enrolments.ts";
+import { anyHuman, matchingCode, plainName, type Purpose } from "./purpose.ts";
+import type { WorldSettings } from "./settings.ts";
+import { TIMING, type Timing } from "./timing.ts";
+
+/**
+ * Proves a yes with World ID: the approver's own once they have enrolled, and until then any
+ * verified human's. IDKit and the QR encoder load with the first attempt.
+ */
+export function createWorldVerifier(
+  settings: WorldSettings,
+  memory: VerifierMemory,
+  timing: Timing = TIMING,
+): Verifier {
+  return {
+    id: settings.id ?? "world",
+    async verify(attempt) {
+      try {
+        await prove(attempt, settings, memory, timing);
+      } catch (error) {
+        if (attempt.signal.aborted) return;
+        if (!(error instanceof CountersignError)) throw error;
+        await attempt.failed(error.message);
+      }
+    },
+  };
+}
+
+async function prove(
+  attempt: AttemptHandle,
+  settings: WorldSettings,
+  memory: VerifierMemory,
+  timing: Timing,
+): Promise<void> {
+  if (attempt.approver === undefined) {
+    throw new CountersignError("NO_APPROVER", "A World ID proof needs an approver to ask.");
+  }
+  const key = enrolmentKey(attempt.approver);
+  const [enrolment, { obtainProof }, { qrPng }] = await Promise.all([
+    memory.get(key),
+    import("./proof.ts"),
+    import("./qr.ts"),
+  ]);
+  const purpose: Purpose =
+    enrolment === undefined ? anyHuman() : { kind: "same-session", ...parseEnrolment(enrolment) };
+  const code = matchingCode();
+
+  const { spends } = await obtainProof(
+    settings,
+    {
+      purpose,
+      description: describe(attempt, code),
+      async present(link) {
+        const anyoneCounts = purpose.kind === "any-human";
+        const png = await qrPng(link);
+        attempt.present({ kind: "scan", link, qrPng: png, code, private: anyoneCounts });
+      },
+    },
+    { ...timing, signal: attempt.signal },
+  );
+
+  // Replacing a lost phone's enrolment must also stop a proof that the phone has already begun.
+  if ((await memory.get(key)) !== enrolment) {
+    throw new CountersignError(
+      "ENROLMENT_CHANGED",
+      "The approver's enrolment changed while the proof was being made. Try again.",
+    );
+  }
+  await attempt.proved({ kind: enrolment === undefined ? "any-human" : "enrolled", spends });
+}
+
+function describe({ tool, decision }: AttemptHandle, code: string): string {
+  const scope = decision === "allow-always" ? "and trust it for this session" : "once";
+  return `Code ${code}: allow ${plainName(tool)} ${scope}`;
+}

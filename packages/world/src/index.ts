@@ -1,0 +1,2 @@
+export type { WorldSettings } from "./id/settings.ts";
+export { createWorldVerifier } from "./id/verifier.ts";
