@@ -33,6 +33,8 @@ export interface Field {
   readonly value: string;
   /** Set where the value is best drawn as a diff. */
   readonly format?: "diff" | undefined;
+  /** Came with the ending, as a reason for denying does, and is no part of the call. */
+  readonly late?: boolean | undefined;
 }
 
 /** One choice, in each of the forms that a channel may offer it. */

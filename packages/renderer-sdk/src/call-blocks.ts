@@ -1,0 +1,62 @@
+import { code, line } from "./blocks.ts";
+import type { Card, Field } from "./card.ts";
+import { clip } from "./cut.ts";
+import type { Block } from "./message.ts";
+import type { Wording } from "./wording/index.ts";
+
+type Words = Wording["cards"];
+
+/** About what a phone shows on one line. A longer value could wrap into a line that looks like ours. */
+const MAX_INLINE_LENGTH = 40;
+export const MAX_HEADING_TOOL_LENGTH = 64;
+const PREVIEWED_ARGUMENTS = 3;
+
+/** All that the agent and its host sent. It is the same in every state of the card. */
+export function callBlocks(card: Card, words: Words): Block[] {
+  const longTool = card.tool.length > MAX_HEADING_TOOL_LENGTH;
+  return [
+    ...(longTool ? labelled({ label: words.fields.tool, value: card.tool }, words) : []),
+    ...card.args.flatMap((field) => argument(field, words)),
+    ...card.quotes.filter(({ late }) => !late).flatMap((field) => quote(field, words)),
+    ...card.facts.flatMap((field) => labelled(field, words)),
+  ];
+}
+
+/** Enough to recognise a call that is shown whole elsewhere. Each cut is marked. */
+export function previewBlocks(card: Card, words: Words, valueLength: number): Block[] {
+  const short = (field: Field, length = valueLength): Field => ({
+    ...field,
+    label: clip(field.label, MAX_INLINE_LENGTH),
+    value: clip(field.value, length),
+  });
+  const quotes = card.args.length === 0 ? card.quotes.filter(({ late }) => !late) : [];
+  return [
+    ...card.args.slice(0, PREVIEWED_ARGUMENTS).flatMap((field) => argument(short(field), words)),
+    ...(card.args.length > PREVIEWED_ARGUMENTS ? [line("▸ …")] : []),
+    ...quotes.slice(0, 2).flatMap((field) => quote(short(field), words)),
+    ...card.facts.slice(0, 1).flatMap((field) => labelled(short(field, MAX_INLINE_LENGTH), words)),
+  ];
+}
+
+export function labelled(field: Field, words: Words): Block[] {
+  return isShort(field)
+    ? [line(field.label + words.colon, code(field.value))]
+    : quote(field, words);
+}
+
+function quote({ label, value }: Field, words: Words): Block[] {
+  return [line(label + words.colon.trimEnd()), { kind: "pre", text: value }];
+}
+
+/** The mark keeps an argument named "Agent" from passing for the card's own line. */
+function argument(field: Field, words: Words): Block[] {
+  const { label, value, format } = field;
+  if (isShort(field) && label !== "command" && !value.includes("@")) {
+    return [line("▸ ", code(label), words.colon, code(value))];
+  }
+  return [line("▸ ", code(label)), { kind: "pre", text: value, ...(format && { format }) }];
+}
+
+function isShort({ value }: Field): boolean {
+  return value.length <= MAX_INLINE_LENGTH && !value.includes("\n");
+}

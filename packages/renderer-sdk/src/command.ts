@@ -1,0 +1,157 @@
+import type { AllowDecision } from "@countersign/call";
+import type { Capabilities } from "./capabilities.ts";
+import { clip } from "./cut.ts";
+import { looksLikeId, readId, typedId } from "./ids.ts";
+import type { Intent } from "./intent.ts";
+import { DECISION_WORDS, keyword } from "./words.ts";
+
+const MAX_COMMAND_LENGTH = 4096;
+/** A Chinese input method types `、` for the slash key. */
+const START = /^[\s\p{Cf}]*[/!／！、] ?(\S{1,40})(?!\S)/u;
+
+type Problem = Extract<Intent, { kind: "malformed" }>["problem"];
+
+interface Word {
+  readonly typed: string;
+  readonly key: string;
+  /** Everything from this word on, exactly as typed. */
+  readonly onward: () => string;
+}
+
+/** Reads a typed command. `undefined`: the text is not meant for us. */
+export function parseCommand(text: string): Intent | undefined {
+  return parse(text, false);
+}
+
+/** A reply to a card needs no id, so the word after `deny` may begin the reason. */
+export function parseReply(text: string): Intent | undefined {
+  return parse(text, true);
+}
+
+function parse(text: string, isReply: boolean): Intent | undefined {
+  const start = START.exec(text);
+  const name = keyword(start?.[1] ?? "");
+  if (!start || (name !== "approve" && name !== "agentkit")) return undefined;
+  if (text.length > MAX_COMMAND_LENGTH) return malformed("too-long");
+
+  const rest = text.slice(start[0].length);
+  const words = Array.from(rest.matchAll(/\S+/g), ({ 0: typed, index }) => ({
+    typed,
+    key: keyword(typed),
+    onward: () => rest.slice(index).trimEnd(),
+  }));
+  return name === "approve" ? parseApprove(words, isReply) : parseAgentkit(words, isReply);
+}
+
+function parseAgentkit([verb, ...words]: readonly Word[], isReply: boolean): Intent {
+  if (!verb) return { kind: "help" };
+  const [first] = words;
+  switch (verb.key) {
+    case "approve":
+      return parseApprove(words, isReply, "verify");
+    case "allow":
+      return parseApprove(words, isReply);
+    case "deny":
+      return parseDeny(words, isReply);
+    case "simulate":
+      return { kind: "simulate-scan", ...idOf(first) };
+    case "revoke":
+      if (!first) return malformed("missing-id");
+      if (words[1]) return malformed("unknown-command", words[1]);
+      return first.key === "all"
+        ? { kind: "revoke-all" }
+        : { kind: "revoke", id: readId(first.typed) };
+    case "approvals":
+    case "status":
+    case "grants":
+    case "help":
+    case "whoami":
+      return { kind: verb.key };
+    default:
+      return malformed("unknown-command", verb);
+  }
+}
+
+/** The id and the decision come in either order, as in OpenClaw. */
+function parseApprove(
+  words: readonly Word[],
+  isReply: boolean,
+  kind: "allow" | "verify" = "allow",
+): Intent {
+  const [first, second] = words;
+  if (isDeny(first)) return parseDeny(words.slice(1), isReply);
+  if (first && isDeny(second) && !DECISION_WORDS.has(first.key) && first.key !== "external") {
+    return parseDeny([first, ...words.slice(2)], false);
+  }
+
+  let id: Word | undefined;
+  let decision: AllowDecision | undefined;
+  let external = false;
+  for (const [index, word] of words.entries()) {
+    const meaning = DECISION_WORDS.get(word.key);
+    const secondHalf = words[index - 1]?.key === "allow" && /^(?:once|always)$/.test(word.key);
+    if (word.key === "external") external = true;
+    else if (meaning && meaning !== "deny" && (!decision || secondHalf)) decision = meaning;
+    else if (!meaning && !id) id = word;
+    // An allow is never guessed from a command that says something else besides.
+    else return malformed("unknown-decision", word);
+  }
+  if (!decision) return malformed("missing-decision");
+  return { kind: external ? "verify" : kind, ...idOf(id), decision };
+}
+
+function parseDeny([first, second]: readonly Word[], isReply: boolean): Intent {
+  // In a reply, "all wrong" is a reason.
+  if (first?.key === "all" && !(isReply && second))
+    return { kind: "deny-all", ...reasonOf(second) };
+  if (first && isReply && !looksLikeId(first.typed)) return { kind: "deny", ...reasonOf(first) };
+  return { kind: "deny", ...idOf(first), ...reasonOf(second) };
+}
+
+function isDeny(word: Word | undefined): boolean {
+  return DECISION_WORDS.get(word?.key ?? "") === "deny";
+}
+
+function idOf(word: Word | undefined): { id?: string } {
+  return word ? { id: readId(word.typed) } : {};
+}
+
+function reasonOf(word: Word | undefined): { reason?: string } {
+  return word ? { reason: word.onward() } : {};
+}
+
+function malformed(problem: Problem, word?: Word): Intent {
+  return { kind: "malformed", problem, ...(word && { word: clip(word.typed, 40) }) };
+}
+
+/** What to type on this channel to express an intent. */
+export function commandFor(intent: Intent, { commands }: Pick<Capabilities, "commands">): string {
+  const id = "id" in intent && intent.id !== undefined ? typedId(intent.id) : undefined;
+  const words = wordsFor(intent, id, commands.approveIsTaken === true);
+  return commands.prefix + words.filter(Boolean).join(" ");
+}
+
+function wordsFor(intent: Intent, id: string | undefined, taken: boolean): (string | undefined)[] {
+  switch (intent.kind) {
+    case "deny":
+      return taken ? ["agentkit deny", id, intent.reason] : ["approve", id, "deny", intent.reason];
+    case "deny-all":
+      return ["agentkit deny all", intent.reason];
+    case "allow":
+      return [taken ? "agentkit allow" : "approve", id, intent.decision];
+    case "verify":
+      return taken
+        ? ["agentkit approve", id, intent.decision]
+        : ["approve", id, "external", intent.decision];
+    case "simulate-scan":
+      return ["agentkit simulate", id];
+    case "revoke":
+      return ["agentkit revoke", id];
+    case "revoke-all":
+      return ["agentkit revoke all"];
+    case "malformed":
+      return ["agentkit help"];
+    default:
+      return ["agentkit", intent.kind];
+  }
+}

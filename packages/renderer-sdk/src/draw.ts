@@ -1,0 +1,117 @@
+import { actionFor, type DrawOptions } from "./action.ts";
+import type { Locale } from "./capabilities.ts";
+import type { Action, Card, Field } from "./card.ts";
+import { clip } from "./cut.ts";
+import { formatDuration } from "./duration.ts";
+import { argumentFields } from "./fields.ts";
+import { reveal, revealLine } from "./reveal.ts";
+import type { ApprovalView, Offer, ViewState } from "./view.ts";
+import { wording } from "./wording/index.ts";
+
+const MAX_NAME_LENGTH = 40;
+const MAX_REMARK_LENGTH = 200;
+
+export function isOpen(state: ViewState["kind"]): boolean {
+  return state === "pending" || state === "proving" || state === "failed";
+}
+
+/** One approval as a person reads it, in its present state. Nothing of the call is left out. */
+export function drawCard(view: ApprovalView, options: DrawOptions): Card {
+  const words = wording(options.locale).cards;
+  const { state } = view;
+  const open = isOpen(state.kind);
+  const deny = actionFor({ kind: "deny", id: view.id }, options);
+  const denial = state.kind === "denied" ? state.reason : undefined;
+
+  return {
+    id: view.id,
+    state: state.kind,
+    practice: view.practice ?? false,
+    severity: view.severity ?? "warning",
+    heading: words.headings[state.kind],
+    tool: revealLine(view.tool ?? words.unnamedTool),
+    args: argumentFields(view.args ?? {}),
+    facts: (["agent", "host", "session", "requester"] as const).flatMap((name) =>
+      field(words.fields[name], view[name], revealLine),
+    ),
+    quotes: [
+      ...(["title", "description", "reason"] as const).flatMap((name) =>
+        field(words.fields[name], view[name], reveal),
+      ),
+      ...(view.foreignActions ?? []).flatMap(({ label, command }) =>
+        field(words.fields.foreignAction, `${label}: ${command}`, reveal),
+      ),
+      ...field(words.fields.denial, denial, remark).map((quote) => ({ ...quote, late: true })),
+    ],
+    notes: [
+      ...(view.practice ? [words.practice] : []),
+      ...stateNotes(view, options.locale),
+      ...(open && view.offers.some(({ decision }) => decision === "allow-always") && view.trust
+        ? [words.trustOffer(trustScope(view.trust, options.locale))]
+        : []),
+    ],
+    approvers: (view.approvers ?? []).map((person) => ({ ...person, name: nameOf(person.name) })),
+    createdAt: view.createdAt,
+    expiresAt: view.expiresAt,
+    actions: open ? [...view.offers.map((offer) => offerAction(offer, view, options)), deny] : [],
+  };
+}
+
+/** Names the arguments but not their values, which are the agent's text and stand on the card. */
+export function trustScope(trust: NonNullable<ApprovalView["trust"]>, locale: Locale): string {
+  const names = clip(Object.keys(trust.per).map(nameOf).join(", "), MAX_REMARK_LENGTH / 2);
+  return wording(locale).cards.trustScope(formatDuration(trust.minutes * 60_000, locale), names);
+}
+
+function offerAction(offer: Offer, view: ApprovalView, options: DrawOptions): Action {
+  const { id, state, attempts } = view;
+  const { kind, decision, label } = offer;
+  if (kind === "allow") return actionFor({ kind, id, decision }, options, label);
+  // The card may be redrawn between the two halves of a double click. The second half must find
+  // the button that began this attempt, and not one that would replace it.
+  const underWay = state.kind === "proving" && state.decision === decision;
+  const drawnAfter = underWay ? Math.max(0, attempts - 1) : attempts;
+  return actionFor({ kind, id, decision, drawnAfter }, options, label);
+}
+
+function stateNotes(view: ApprovalView, locale: Locale): string[] {
+  const words = wording(locale).cards;
+  const { state } = view;
+  const by = "by" in state && state.by !== undefined ? nameOf(state.by) : undefined;
+  switch (state.kind) {
+    case "pending":
+      if (view.delegated) return [words.delegated];
+      if (view.offers.length === 0) return [words.denyOnly];
+      return view.offers.every(({ kind }) => kind === "verify") ? [words.needsProof] : [];
+    case "proving":
+      return [view.delegated ? words.delegated : words.proving(by)];
+    case "failed":
+      return [remark(state.cause), view.delegated ? words.delegated : words.retry];
+    case "allowed":
+      return [
+        words.allowed[state.outcome](by),
+        ...(state.proof ? [words.proofs[state.proof]] : []),
+        ...(state.outcome === "allow-always" && view.trust
+          ? [words.trustGiven(trustScope(view.trust, locale))]
+          : []),
+      ];
+    case "denied":
+      return by === undefined ? [] : [words.deniedBy(by)];
+    case "expired":
+      return [words.expired];
+    case "cancelled":
+      return state.cause ? [words.cancelled[state.cause]] : [];
+  }
+}
+
+function field(label: string, value: string | undefined, show: (text: string) => string): Field[] {
+  return value ? [{ label, value: show(value) }] : [];
+}
+
+function nameOf(name: string): string {
+  return clip(revealLine(name), MAX_NAME_LENGTH);
+}
+
+function remark(text: string): string {
+  return clip(revealLine(text), MAX_REMARK_LENGTH);
+}

@@ -1,0 +1,173 @@
+import { CountersignError } from "@countersign/call";
+import { buttonRows, type DrawOptions } from "./action.ts";
+import { code, line, quietMessage, strong } from "./blocks.ts";
+import { callBlocks, labelled, MAX_HEADING_TOOL_LENGTH, previewBlocks } from "./call-blocks.ts";
+import type { Capabilities } from "./capabilities.ts";
+import type { Card } from "./card.ts";
+import { clip } from "./cut.ts";
+import { isOpen } from "./draw.ts";
+import { formatDuration } from "./duration.ts";
+import { typedId } from "./ids.ts";
+import type { Block, Message, Span } from "./message.ts";
+import { partsAllowed, splitIntoParts } from "./parts.ts";
+import { exactText, sizeOf } from "./plain.ts";
+import { wording } from "./wording/index.ts";
+
+export interface FitOptions extends DrawOptions {
+  /** Milliseconds since 1970, for the time left. */
+  readonly now: number;
+}
+
+/** Where a channel shows the whole call. It never depends on the state, so an edit keeps it. */
+type Layout =
+  | { readonly kind: "on-card"; readonly call: readonly Block[] }
+  | { readonly kind: "before-card"; readonly before: readonly Message[]; readonly notice: string }
+  | { readonly kind: "nowhere"; readonly notice: string };
+
+/** Kept free for the heading, notes and commands of any state. */
+const FRAME_ROOM = { utf16: 900, "utf8-bytes": 1200 };
+/** Platforms cap the formatting in one message: Telegram, at 100 entities. */
+const MAX_MARKED_UP_BLOCKS = 36;
+
+/**
+ * The messages that show a card on one channel, in order. The last is the card itself, and the one
+ * to edit later. Where the channel cannot show the whole call, the card offers only Deny.
+ * @throws {CountersignError} CHANNEL_TOO_SMALL, where not even the id and commands fit.
+ */
+export function fitCard(card: Card, options: FitOptions): Message[] {
+  const words = wording(options.locale).cards;
+  const layout = layOut(card, options);
+  if (layout.kind === "on-card") return [cardMessage(card, [layout.call], options)];
+
+  const notice = line(strong(layout.notice));
+  const previews = [300, 80, 20].map((length) => [...previewBlocks(card, words, length), notice]);
+  return [
+    ...(layout.kind === "before-card" ? layout.before : []),
+    cardMessage(offeredHere(card, layout, options), [...previews, [notice]], options),
+  ];
+}
+
+/** The short follow-up that announces a card's new state, on a channel that cannot edit it. */
+export function fitUpdate(card: Card, options: FitOptions): Message {
+  const shown = offeredHere(card, layOut(card, options), options);
+  return { ...cardMessage(shown, [[]], options), alerts: card.state === "failed" };
+}
+
+function layOut(card: Card, { locale, capabilities }: DrawOptions): Layout {
+  const words = wording(locale).cards;
+  const { maxLength, unit } = capabilities.text;
+  const id = typedId(card.id);
+  const call = callBlocks(card, words);
+  const frame = Math.min(FRAME_ROOM[unit], maxLength * 0.6) + 4 * id.length;
+  // Counted whether or not markup is on, so that falling back to plain text keeps the layout.
+  const crowded = capabilities.files && maxLength < 100_000 && call.length > MAX_MARKED_UP_BLOCKS;
+  if (!crowded && sizeOf(call, capabilities) <= maxLength - frame) return { kind: "on-card", call };
+
+  const maxParts = partsAllowed(capabilities);
+  if (capabilities.files && maxParts > 0) {
+    const title = line(strong(words.wholeCall), " · ", code(id));
+    const name = `call-${id.replaceAll(/[^\w-]/g, "-")}.txt`;
+    const tool = labelled({ label: words.fields.tool, value: headingTool(card) }, words);
+    const text = `${exactText({ blocks: [title, ...tool, ...call] })}\n`;
+    const file: Message = { ...quietMessage([title]), attachment: { kind: "file", name, text } };
+    return { kind: "before-card", before: [file], notice: words.inFile };
+  }
+
+  const title = (part: number, count: number): Block =>
+    line(strong(words.part(part, count)), " · ", code(id));
+  const room = maxLength - sizeOf([title(maxParts, maxParts)], capabilities) - 1;
+  const parts = splitIntoParts(call, room, maxParts, capabilities);
+  if (!parts) return { kind: "nowhere", notice: words.tooLong };
+  const before = parts.map((part, index) =>
+    quietMessage([title(index + 1, parts.length), ...part]),
+  );
+  return { kind: "before-card", before, notice: words.inParts(parts.length) };
+}
+
+function offeredHere(card: Card, layout: Layout, { locale }: DrawOptions): Card {
+  if (layout.kind !== "nowhere" || !isOpen(card.state)) return card;
+  const words = wording(locale).cards;
+  return {
+    ...card,
+    notes: [...(card.practice ? [words.practice] : []), words.allowOnPage],
+    actions: card.actions.filter(({ kind }) => kind === "deny"),
+  };
+}
+
+/** Takes the first of `bodies` that fits. On a small channel, our own remarks give way after that. */
+function cardMessage(
+  card: Card,
+  bodies: readonly (readonly Block[])[],
+  options: FitOptions,
+): Message {
+  const { capabilities } = options;
+  const heading = headingLine(card, options);
+  const closing = closingBlocks(card, options);
+  const remarks = remarkBlocks(card, options);
+  for (let kept = remarks.length; kept >= 0; kept -= 1) {
+    const cut = kept < remarks.length ? [line("…")] : [];
+    const blocks = bodies
+      .map((body) => [heading, ...body, ...remarks.slice(0, kept), ...cut, ...closing])
+      .find((candidate) => sizeOf(candidate, capabilities) <= capabilities.text.maxLength);
+    if (!blocks) continue;
+    const emoji = new Set(card.actions.flatMap((action) => action.emoji ?? []));
+    return {
+      blocks,
+      buttons: buttonRows(card.actions, capabilities),
+      reactions: capabilities.reactions ? [...emoji] : [],
+      alerts: isOpen(card.state),
+      subject: { kind: "card", card },
+    };
+  }
+  throw tooSmall(capabilities);
+}
+
+function headingTool(card: Card): string {
+  return clip(card.tool, MAX_HEADING_TOOL_LENGTH);
+}
+
+function headingLine(card: Card, { locale }: DrawOptions): Block {
+  const words = wording(locale).cards;
+  const critical = card.severity === "critical" && isOpen(card.state);
+  const tags = [
+    ...(card.practice ? [words.practiceTag] : []),
+    ...(critical ? [words.critical] : []),
+  ];
+  return line(strong([...tags, card.heading].join(" · ")), " · ", code(headingTool(card)));
+}
+
+function remarkBlocks(card: Card, { locale }: DrawOptions): Block[] {
+  const words = wording(locale).cards;
+  const people = card.approvers.flatMap(({ name, userId }, index): (Span | string)[] => [
+    ...(index > 0 ? [", "] : []),
+    userId === undefined ? name : { kind: "mention", text: name, userId },
+  ]);
+  const mayAllow = people.length > 0 && card.actions.some(({ kind }) => kind !== "deny");
+  return [
+    ...card.notes.map((note) => line(note)),
+    ...card.quotes.filter(({ late }) => late).flatMap((field) => labelled(field, words)),
+    ...(mayAllow ? [line(words.fields.approvers + words.colon, ...people)] : []),
+  ];
+}
+
+function closingBlocks(card: Card, { locale, capabilities, now }: FitOptions): Block[] {
+  const words = wording(locale).cards;
+  const id = [words.fields.id + words.colon, code(typedId(card.id))];
+  if (!isOpen(card.state)) return [line(...id)];
+  // A chat message does not count down, so it gives the clock time too.
+  const until = new Date(card.expiresAt).toISOString().slice(-13, -8);
+  return [
+    line(...id, " · ", words.timeLeft(formatDuration(card.expiresAt - now, locale), until)),
+    ...card.actions.map(({ emoji, label, command }) => {
+      const reaction = capabilities.reactions && emoji ? `${emoji} ` : "";
+      return line(reaction + label + words.colon, code(command));
+    }),
+  ];
+}
+
+function tooSmall({ text }: Capabilities): CountersignError {
+  return new CountersignError(
+    "CHANNEL_TOO_SMALL",
+    `A card does not fit in ${text.maxLength} (${text.unit}). Raise the adapter's capabilities.text.maxLength.`,
+  );
+}

@@ -1,0 +1,105 @@
+const by = (name: string | undefined): string => (name === undefined ? "" : ` by ${name}`);
+
+/** Its shape is the one that every other language must have. */
+export const cards = {
+  colon: ": ",
+  units: { seconds: "s", minutes: "min", hours: "h" },
+  headings: {
+    pending: "Approval needed",
+    proving: "Waiting for proof",
+    failed: "Not verified, still waiting",
+    allowed: "Allowed",
+    denied: "Denied, did not run",
+    expired: "Expired, did not run",
+    cancelled: "Cancelled, did not run",
+  },
+  critical: "Critical",
+  practiceTag: "Practice",
+  unnamedTool: "unnamed tool",
+  fields: {
+    id: "ID",
+    tool: "Tool",
+    agent: "Agent",
+    host: "Host",
+    session: "Session",
+    requester: "Prompted by",
+    title: "Host's title",
+    description: "Host's description",
+    reason: "The agent says",
+    foreignAction: "The host also offers",
+    denial: "Reason",
+    approvers: "May allow",
+  },
+  /** `short` fits a button of 10 characters. */
+  labels: {
+    allow: {
+      "allow-once": { full: "Allow once", short: "Allow" },
+      "allow-always": { full: "Allow always", short: "Always" },
+    },
+    verify: {
+      "allow-once": { full: "Verify once", short: "Verify" },
+      "allow-always": { full: "Verify and trust for session", short: "Trust" },
+    },
+    deny: { full: "Deny", short: "Deny" },
+    "simulate-scan": { full: "Simulate scan", short: "Simulate" },
+    revoke: { full: "Revoke", short: "Revoke" },
+  },
+  timeLeft: (duration: string, until: string): string => `${duration} left (until ${until} UTC)`,
+
+  practice: "Practice mode: proofs are simulated.",
+  needsProof: "Allowing takes a World ID proof.",
+  denyOnly: "This can only be denied here.",
+  delegated:
+    "A listed wallet's signature allows this call: no person is asked. You can still deny.",
+  proving: (name: string | undefined): string =>
+    `Waiting for ${name === undefined ? "a" : `${name}'s`} World ID proof.`,
+  retry: "Nothing ran. Verify again to retry.",
+  trustScope: (duration: string, names: string): string =>
+    `this tool in this session for ${duration}, with ${names ? `the same ${names}` : "any arguments its rule matches"}`,
+  trustOffer: (scope: string): string => `Trust covers ${scope}.`,
+  trustGiven: (scope: string): string => `Trust was given to ${scope}.`,
+  allowed: {
+    "allow-once": (name: string | undefined): string => `Allowed once${by(name)}.`,
+    "allow-always": (name: string | undefined): string => `Allowed and trusted${by(name)}.`,
+    granted: (name: string | undefined): string =>
+      `Covered by trust given${by(name)} for another call.`,
+  },
+  proofs: {
+    tap: "A tap, with no proof.",
+    enrolled: "Proved with their enrolled World ID.",
+    "any-human": "Proved by a verified human, not by an enrolled World ID.",
+    delegate: "Signed by a listed wallet: no person was asked.",
+  },
+  deniedBy: (name: string): string => `Denied by ${name}.`,
+  expired: "Nobody allowed it in time.",
+  cancelled: {
+    "host-disconnected": "The agent stopped waiting.",
+    "run-ended": "The agent's run ended.",
+    "session-ended": "The agent's session ended.",
+    "gateway-shutdown": "The gate shut down.",
+    "gateway-restart": "A restart of the gate ended it.",
+  },
+
+  wholeCall: "The whole call",
+  part: (part: number, count: number): string => `Part ${part} of ${count}`,
+  inFile: "Shortened here. Read the whole call in the file above.",
+  inParts: (count: number): string =>
+    `Shortened here. Read the whole call in the ${count === 1 ? "message" : `${count} parts`} above.`,
+  tooLong: "Too long to show whole in this chat.",
+  allowOnPage: "To read and allow it, open the Countersign web page.",
+
+  challenge: {
+    heading: "Verify with World ID",
+    code: "Check that your phone shows",
+    allows: {
+      "allow-once": "Your proof allows this one call.",
+      "allow-always": "Your proof allows this call and gives trust.",
+    },
+    alsoReleases: "It also releases",
+    scan: "Scan with your phone. Do not share this code.",
+    open: "On your phone? Open this link, and do not share it:",
+    openPractice: "Open the practice phone:",
+    nowhere: "This chat can show neither the QR code nor the link. Use the Countersign web page.",
+    alt: "QR code for the World ID proof",
+  },
+};

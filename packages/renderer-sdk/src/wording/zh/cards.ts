@@ -1,0 +1,101 @@
+import type { cards as english } from "../en/cards.ts";
+
+const by = (name: string | undefined): string => (name === undefined ? "已" : `${name} 已`);
+
+export const cards: typeof english = {
+  colon: "：",
+  units: { seconds: "秒", minutes: "分钟", hours: "小时" },
+  headings: {
+    pending: "需要审批",
+    proving: "等待验证",
+    failed: "验证未通过，仍在等待",
+    allowed: "已允许",
+    denied: "已拒绝，未执行",
+    expired: "已过期，未执行",
+    cancelled: "已取消，未执行",
+  },
+  critical: "高风险",
+  practiceTag: "演练",
+  unnamedTool: "未命名工具",
+  fields: {
+    id: "编号",
+    tool: "工具",
+    agent: "智能体",
+    host: "宿主",
+    session: "会话",
+    requester: "发起人",
+    title: "宿主给出的标题",
+    description: "宿主给出的说明",
+    reason: "智能体自述",
+    foreignAction: "宿主还提供",
+    denial: "理由",
+    approvers: "可批准的人",
+  },
+  labels: {
+    allow: {
+      "allow-once": { full: "允许一次", short: "允许" },
+      "allow-always": { full: "始终允许", short: "始终" },
+    },
+    verify: {
+      "allow-once": { full: "验证一次", short: "验证" },
+      "allow-always": { full: "验证并信任本会话", short: "信任" },
+    },
+    deny: { full: "拒绝", short: "拒绝" },
+    "simulate-scan": { full: "模拟扫码", short: "模拟" },
+    revoke: { full: "撤销", short: "撤销" },
+  },
+  timeLeft: (duration, until) => `剩余 ${duration}（至 ${until} UTC）`,
+
+  practice: "演练模式：验证是模拟的。",
+  needsProof: "须通过 World ID 验证才能允许。",
+  denyOnly: "在这里只能拒绝。",
+  delegated: "名单内钱包的签名即可放行此调用，不会询问任何人。你仍可拒绝。",
+  proving: (name) => `正在等待${name === undefined ? "" : ` ${name} 的`} World ID 验证。`,
+  retry: "尚未执行。可再次验证。",
+  trustScope: (duration, names) =>
+    `本会话中的此工具，为期 ${duration}，${names ? `且 ${names} 相同` : "含同一规则匹配的任何参数"}`,
+  trustOffer: (scope) => `信任范围：${scope}。`,
+  trustGiven: (scope) => `已信任：${scope}。`,
+  allowed: {
+    "allow-once": (name) => `${by(name)}允许一次。`,
+    "allow-always": (name) => `${by(name)}允许并信任。`,
+    granted: (name) => `${by(name)}在另一次调用中给予信任，此调用一并放行。`,
+  },
+  proofs: {
+    tap: "点按确认，未经验证。",
+    enrolled: "已用本人登记的 World ID 验证。",
+    "any-human": "已验证为真人，但不是已登记的 World ID。",
+    delegate: "由名单内钱包签名，未询问任何人。",
+  },
+  deniedBy: (name) => `${by(name)}拒绝。`,
+  expired: "无人在期限内允许。",
+  cancelled: {
+    "host-disconnected": "智能体已不再等待。",
+    "run-ended": "智能体本轮运行已结束。",
+    "session-ended": "智能体的会话已结束。",
+    "gateway-shutdown": "网关已关闭。",
+    "gateway-restart": "网关重启，审批随之结束。",
+  },
+
+  wholeCall: "完整调用",
+  part: (part, count) => `第 ${part} 段，共 ${count} 段`,
+  inFile: "此处有删节。完整调用见上方文件。",
+  inParts: (count) => `此处有删节。完整调用见上方 ${count} 条消息。`,
+  tooLong: "内容过长，无法在此聊天中完整显示。",
+  allowOnPage: "请打开 Countersign 网页阅读并批准。",
+
+  challenge: {
+    heading: "用 World ID 验证",
+    code: "请核对手机上显示",
+    allows: {
+      "allow-once": "验证后仅允许这一次调用。",
+      "allow-always": "验证后允许此调用，并给予信任。",
+    },
+    alsoReleases: "同时放行",
+    scan: "请用手机扫码，不要转发。",
+    open: "正在用手机？请打开此链接，不要转发：",
+    openPractice: "打开演练手机：",
+    nowhere: "此聊天无法显示二维码或链接，请使用 Countersign 网页。",
+    alt: "World ID 验证二维码",
+  },
+};
