@@ -62,9 +62,6 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
-      resty-client:
-        specifier: 0.0.5
-        version: 0.0.5(debug@4.3.7(supports-color@7.2.0))(supports-color@7.2.0)
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
