@@ -1,0 +1,77 @@
+import { CountersignError } from "@countersign/renderer-sdk";
+import { Api } from "grammy";
+import type { UserFromGetMe } from "grammy/types";
+import { TelegramError, toTelegramError } from "./faults.ts";
+
+const DEFAULT_TIMEOUT_MS = 20_000;
+
+export interface Credentials {
+  /** From @BotFather. */
+  readonly token: string;
+  /** For a Bot API server of your own. By default, `https://api.telegram.org`. */
+  readonly apiRoot?: string | undefined;
+}
+
+interface CallOptions {
+  readonly signal?: AbortSignal | undefined;
+  readonly timeoutMs?: number | undefined;
+}
+
+type RawMethod = (...args: unknown[]) => Promise<unknown>;
+
+export function apiFor({ token, apiRoot }: Credentials): Api {
+  if (!/^[\w:-]*[\w-]$/.test(token.trim())) {
+    throw new CountersignError(
+      "TELEGRAM_TOKEN_MALFORMED",
+      "The Telegram bot token is empty or has stray characters. " +
+        "Copy it from @BotFather, without quotes: it looks like 123456:ABC-DEF.",
+    );
+  }
+  return new Api(token.trim(), apiRoot ? { apiRoot: apiRoot.replace(/\/+$/, "") } : {});
+}
+
+/** The one way to Telegram: every call has a time limit, and fails only with a `TelegramError`. */
+export class Client {
+  readonly #api: Api;
+  readonly #timeoutMs: number;
+  #me: UserFromGetMe | undefined;
+
+  constructor(api: Api, timeoutMs = DEFAULT_TIMEOUT_MS) {
+    this.#api = api;
+    this.#timeoutMs = timeoutMs;
+  }
+
+  /** Pass no payload to a method that takes none: grammY binds an empty one itself. */
+  async call<Result>(
+    method: string,
+    payload: object | undefined,
+    { signal, timeoutMs = this.#timeoutMs }: CallOptions = {},
+  ): Promise<Result> {
+    const timeout = AbortSignal.timeout(timeoutMs);
+    const abort = signal ? AbortSignal.any([signal, timeout]) : timeout;
+    const run = Reflect.get(this.#api.raw, method) as RawMethod;
+    try {
+      return (await (payload ? run(payload, abort) : run(abort))) as Result;
+    } catch (error) {
+      if (!timeout.aborted) throw toTelegramError(error, method, this.#api.token);
+      throw new TelegramError(
+        { kind: "temporary" },
+        `Telegram did not answer ${method} within ${timeoutMs / 1000} s. ` +
+          "Check that this machine can reach the Bot API.",
+      );
+    }
+  }
+
+  async me(signal?: AbortSignal): Promise<UserFromGetMe> {
+    const me = this.#me ?? (await this.call<UserFromGetMe | null>("getMe", undefined, { signal }));
+    if (typeof me?.username !== "string") throw nonsense("getMe");
+    return (this.#me = me);
+  }
+}
+
+export function nonsense(method: string): TelegramError {
+  return new TelegramError(
+    { kind: "temporary" },
+    `The answer to ${method} is not the Bot API's. Check api_root and any proxy on the way.`,
+  );
+}

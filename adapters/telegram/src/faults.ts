@@ -1,0 +1,78 @@
+import { ChannelError, type ChannelFault } from "@countersign/renderer-sdk";
+import { GrammyError, HttpError } from "grammy";
+
+/** A failed call. It keeps none of grammY's error, which holds the token and the payload. */
+export class TelegramError extends ChannelError {
+  /** Telegram's `error_code`; absent when no answer came from it. */
+  readonly status: number | undefined;
+  readonly migratedTo: number | undefined;
+
+  constructor(fault: ChannelFault, message: string, status?: number, migratedTo?: number) {
+    super(fault, message);
+    this.status = status;
+    this.migratedTo = migratedTo;
+  }
+}
+
+/** Nearly everything is a 400, so only the wording tells the causes apart. The first match wins. */
+const BAD_REQUESTS = [
+  ["gone", /message to (edit|delete) not found|message can't be edited|MESSAGE_ID_INVALID/i],
+  [
+    "unreachable",
+    /(chat|thread) not found|PEER_ID_INVALID|rights|CHAT_\w+_FORBIDDEN|CHAT_RESTRICTED|CHANNEL_PRIVATE|TOPIC_(CLOSED|DELETED)/i,
+  ],
+  ["link-refused", /wrong http url|url .*is invalid|URL_INVALID/i],
+  ["markup-refused", /button|keyboard|reply.markup|entit(y|ies)|user not found/i],
+] as const;
+
+export function toTelegramError(error: unknown, method: string, token: string): TelegramError {
+  if (!(error instanceof GrammyError) || !Number.isInteger(error.error_code)) {
+    return new TelegramError(
+      { kind: "temporary" },
+      `Telegram gave no usable answer to ${method}${networkCode(error)}. ` +
+        "Check that this machine can reach the Bot API.",
+    );
+  }
+
+  const { error_code: status, parameters } = error;
+  if (status === 401 || status === 404) {
+    // Temporary, so that cards wait for a working token and are not given up on.
+    return new TelegramError(
+      { kind: "temporary" },
+      "Telegram rejected the bot token. Get a current one from @BotFather, " +
+        "set TELEGRAM_BOT_TOKEN, then restart.",
+      status,
+    );
+  }
+  const description = withoutSecrets(String(error.description), token);
+  const message = `Telegram refused ${method}: ${description} (${status}).`;
+  return new TelegramError(faultOf(error), message, status, parameters.migrate_to_chat_id);
+}
+
+function faultOf({ error_code: status, description, parameters }: GrammyError): ChannelFault {
+  if (status === 429) {
+    return { kind: "rate-limited", retryAfterMs: (Number(parameters.retry_after) || 1) * 1000 };
+  }
+  if (status === 403) return { kind: "unreachable" };
+  if (status === 413) return { kind: "rejected" };
+  if (status !== 400) return { kind: "temporary" };
+  return { kind: BAD_REQUESTS.find(([, words]) => words.test(description))?.[0] ?? "rejected" };
+}
+
+/** Such as ` (ECONNREFUSED)`. The rest of a network error quotes the address, token and all. */
+function networkCode(error: unknown): string {
+  const cause = error instanceof HttpError ? error.error : undefined;
+  const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
+  return /^[A-Z_]+$/.test(code) ? ` (${code})` : "";
+}
+
+/** Telegram quotes a link that it refuses, and a proxy may quote the path, which holds the token. */
+function withoutSecrets(description: string, token: string): string {
+  const secret = token.slice(token.indexOf(":") + 1);
+  return description.replaceAll(secret, "…").replaceAll(/\w+:\/\/\S+/g, "…");
+}
+
+/** Whether a call failed with this wording from Telegram. */
+export function refusedWith(error: unknown, words: RegExp): error is TelegramError {
+  return error instanceof TelegramError && error.status !== undefined && words.test(error.message);
+}

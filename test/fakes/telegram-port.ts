@@ -1,0 +1,66 @@
+import type { AdapterPort, Health, Input, Message, Receipt } from "@countersign/renderer-sdk";
+import { createTelegram, type TelegramOptions } from "@countersign/telegram";
+import { onTestFinished } from "vitest";
+import { type FakeTelegram, startTelegram } from "./telegram.ts";
+
+/** A stand-in Telegram that closes with the test. */
+export async function telegramForTest(options?: Parameters<typeof startTelegram>[0]) {
+  const telegram = await startTelegram(options);
+  onTestFinished(telegram.close);
+  return telegram;
+}
+
+/** Starts the adapter on a port that records what it is told. Replace `answer` to steer it. */
+export async function listen(options: TelegramOptions, stored = new Map<string, string>()) {
+  const adapter = createTelegram(options);
+  const heard = {
+    adapter,
+    stored,
+    inputs: [] as Input[],
+    woken: [] as string[],
+    health: [] as Health[],
+    answer: async (_input: Input): Promise<Receipt> => ({ status: "done" }),
+    texts: () => heard.inputs.map(({ content }) => (content.kind === "text" ? content.text : "")),
+  };
+  const port: AdapterPort = {
+    receive(input) {
+      heard.inputs.push(input);
+      return heard.answer(input);
+    },
+    wake: (chatId) => void heard.woken.push(chatId),
+    health: (health) => void heard.health.push(health),
+    state: {
+      get: async (key) => stored.get(key),
+      set: async (key, value) =>
+        void (value === undefined ? stored.delete(key) : stored.set(key, value)),
+    },
+  };
+  await adapter.start(port);
+  onTestFinished(() => adapter.stop());
+  return heard;
+}
+
+export const credentials = ({ token, apiRoot }: Pick<FakeTelegram, "token" | "apiRoot">) => ({
+  token,
+  apiRoot,
+});
+
+export function message(text: string, rest: Partial<Message> = {}): Message {
+  const blocks = [{ kind: "line", spans: [{ kind: "text", text }] }] as const;
+  return { blocks, buttons: [], reactions: [], alerts: true, ...rest };
+}
+
+export const withDenyButton = (text: string) =>
+  message(text, {
+    buttons: [
+      [{ kind: "deny", label: "Deny", style: "danger", data: "cs:d::abcd2345", command: "" }],
+    ],
+  });
+
+/** The signature is all that the stand-in reads of a picture. */
+export const picture = {
+  kind: "image",
+  name: "qr.png",
+  png: Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a),
+  alt: "QR",
+} as const;
