@@ -25,6 +25,10 @@ export interface Ask extends ToolCall {
   readonly timeoutSeconds?: number | undefined;
   /** Accepts a verdict from a gate in practice mode, where proofs are simulated. */
   readonly practice?: boolean | undefined;
+  /** The host will report this call once more, as the call with this digest. `id` is the host's. */
+  readonly echo?: { readonly id: string; readonly digest: string } | undefined;
+  /** The `echo.id` of the ask that this one repeats. Its own rule still applies. */
+  readonly echoOf?: string | undefined;
 }
 
 export const ALLOWING_OUTCOMES = ["skipped", "granted", "allow-once", "allow-always"] as const;
