@@ -1,0 +1,94 @@
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { messageOf } from "@countersign/call";
+import { z } from "zod";
+import { isOurs } from "./entries.ts";
+import type { Place } from "./trial.ts";
+
+const ANSWER_LIMIT_MS = 30_000;
+/** Before this, Codex ignores `onFailure`. */
+const FIRST_SAFE_VERSION = "0.173";
+
+const Reply = z.object({ id: z.unknown().optional(), result: z.unknown().optional() });
+const Greeting = z.object({ userAgent: z.string() });
+const Hook = z.looseObject({
+  eventName: z.string(),
+  enabled: z.boolean(),
+  trustStatus: z.string(),
+});
+const HookList = z.object({ data: z.array(z.object({ hooks: z.array(Hook) })) });
+
+interface CodexView {
+  readonly version: string | undefined;
+  /** Those of ours that Codex has loaded. */
+  readonly hooks: readonly z.infer<typeof Hook>[];
+}
+
+/** Only Codex can say whether it trusts a hook: it keeps a hash of the entry, made its own way. */
+export async function trustProblems(where: Place): Promise<string[]> {
+  let view: CodexView;
+  try {
+    view = await askCodex(where);
+  } catch (error) {
+    return [
+      `Codex could not be asked whether it trusts the hook (${messageOf(error)}), and it skips one that it does not. Put \`codex\` on PATH.`,
+    ];
+  }
+  const { version, hooks } = view;
+  const problems: string[] = [];
+  if (version && version.localeCompare(FIRST_SAFE_VERSION, "en", { numeric: true }) < 0) {
+    problems.push(
+      `Codex ${version} runs the tool when a hook is killed. Update it to ${FIRST_SAFE_VERSION} or later.`,
+    );
+  }
+  if (!hooks.some(({ eventName }) => eventName === "preToolUse")) {
+    problems.push(
+      "Codex does not load the hook, so every tool runs unasked. Check `features.hooks` in its config.toml, and `/hooks` in Codex.",
+    );
+  }
+  const skipped = hooks
+    .filter(({ enabled, trustStatus }) => !enabled || !["trusted", "managed"].includes(trustStatus))
+    .map(({ eventName }) => eventName);
+  if (skipped.length > 0) {
+    const effect = skipped.includes("preToolUse") ? ", so every tool runs unasked" : "";
+    problems.push(
+      `Codex skips hooks that are not trusted and switched on (${skipped.join(", ")})${effect}. Start Codex, type /hooks, and trust them.`,
+    );
+  }
+  return problems;
+}
+
+async function askCodex({ cwd, env }: Place): Promise<CodexView> {
+  const codex = spawn("codex", ["app-server"], {
+    cwd,
+    env,
+    stdio: ["pipe", "pipe", "ignore"],
+    timeout: ANSWER_LIMIT_MS,
+  });
+  let failure = new Error("it gave no answer");
+  codex.on("error", (error) => (failure = error));
+  // A Codex that is gone shows as the missing answer.
+  codex.stdin.on("error", () => {});
+  const send = (message: object): boolean => codex.stdin.write(`${JSON.stringify(message)}\n`);
+
+  try {
+    let version: string | undefined;
+    send({ id: 1, method: "initialize", params: { clientInfo: { name: "doctor", version: "1" } } });
+    for await (const line of createInterface({ input: codex.stdout })) {
+      const { id, result } = Reply.parse(JSON.parse(line));
+      if (id === 1) {
+        version = /\/([\d.]+)/.exec(Greeting.safeParse(result).data?.userAgent ?? "")?.[1];
+        send({ method: "initialized" });
+        send({ id: 2, method: "hooks/list", params: { cwds: [cwd] } });
+      } else if (id === 2) {
+        const list = HookList.safeParse(result).data;
+        if (!list) throw new Error("it did not list its hooks");
+        return { version, hooks: list.data.flatMap(({ hooks }) => hooks).filter(isOurs) };
+      }
+    }
+    throw failure;
+  } finally {
+    codex.stdin.end();
+    codex.kill();
+  }
+}

@@ -1,0 +1,3 @@
+export { checkHooks, type HookReport } from "./check.ts";
+export { HOST_NAMES, type HookHost, parseHost } from "./hosts.ts";
+export { planInstall } from "./install.ts";

@@ -1,0 +1,97 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { CountersignError, type Json, type JsonObject, messageOf } from "@countersign/call";
+import { createPatch, FILE_HEADERS_ONLY } from "diff";
+import { groupsFor, type HookSetup, isOurs } from "./entries.ts";
+import type { HookHost } from "./hosts.ts";
+import {
+  invalidSettings,
+  isGroup,
+  isList,
+  readSettings,
+  type Settings,
+  settingsFile,
+} from "./settings.ts";
+
+/** A change to a host's settings that can be shown before it is made. */
+export interface InstallPlan {
+  readonly file: string;
+  /** Absent where the file is already as it should be. */
+  readonly change?: { readonly diff: string; apply(): Promise<void> };
+}
+
+/** @throws {CountersignError} INVALID_SETTINGS; from `apply`, SETTINGS_NOT_WRITTEN */
+export async function planInstall(
+  host: HookHost,
+  setup: HookSetup | "remove",
+): Promise<InstallPlan> {
+  const settings = await readSettings(settingsFile(host, process.env));
+  const { file, text, root } = settings;
+  const events = withGroups(settings, setup === "remove" ? {} : groupsFor(host, setup));
+  if (isDeepStrictEqual(events, settings.events)) return { file };
+
+  const hooks = Object.keys(events).length > 0 ? events : undefined;
+  const after = formatLike(text, { ...root, hooks });
+  // No context: the lines around ours may hold the user's keys.
+  const diff = createPatch(file, text, after, undefined, undefined, {
+    context: 0,
+    headerOptions: FILE_HEADERS_ONLY,
+  });
+  return { file, change: { diff, apply: () => replaceFile(settings, after) } };
+}
+
+function withGroups({ file, events }: Settings, ours: Record<string, JsonObject>): JsonObject {
+  const names = new Set([...Object.keys(events), ...Object.keys(ours)]);
+  return Object.fromEntries(
+    names.values().flatMap((name): [string, Json][] => {
+      const before = events[name];
+      if (before !== undefined && !isList(before)) {
+        if (ours[name]) throw invalidSettings(file, `\`hooks.${name}\` must be a list.`);
+        return [[name, before]];
+      }
+      const after = withGroup(before ?? [], ours[name]);
+      return after.length > 0 || before?.length === 0 ? [[name, after]] : [];
+    }),
+  );
+}
+
+/** Ours keeps its place or goes last, because Codex ties its trust in a hook to the position. */
+function withGroup(groups: readonly Json[], ours: JsonObject | undefined): Json[] {
+  const unplaced = ours ? [ours] : [];
+  const kept = groups.flatMap((group): Json[] => {
+    if (!isGroup(group) || !group.hooks.some(isOurs)) return [group];
+    const others = group.hooks.filter((hook) => !isOurs(hook));
+    return others.length > 0 ? [{ ...group, hooks: others }] : unplaced.splice(0);
+  });
+  return [...kept, ...unplaced];
+}
+
+function formatLike(original: string, value: object): string {
+  const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? "  ";
+  const text = `${JSON.stringify(value, undefined, indent)}\n`;
+  return original.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+}
+
+/** In one step, so a host never reads half a file, and through a link, as dotfile managers use. */
+async function replaceFile({ file, text }: Settings, after: string): Promise<void> {
+  let draft: string | undefined;
+  try {
+    if ((await readSettings(file)).text !== text) throw new Error("It changed meanwhile.");
+    const exists = existsSync(file);
+    const target = exists ? await realpath(file) : file;
+    await mkdir(dirname(target), { recursive: true });
+    draft = `${target}.${randomUUID()}`;
+    await writeFile(draft, after, { mode: 0o600, flag: "wx", flush: true });
+    if (exists) await chmod(draft, (await stat(target)).mode);
+    await rename(draft, target);
+  } catch (error) {
+    if (draft) await rm(draft, { force: true });
+    throw new CountersignError(
+      "SETTINGS_NOT_WRITTEN",
+      `${file} was left as it is. ${messageOf(error)} Check the file, then run the command again.`,
+    );
+  }
+}

@@ -1,0 +1,24 @@
+import { type Ask, digestOf } from "@countersign/call";
+import { withCwd } from "@countersign/client";
+import { showAsDiff } from "./edits.ts";
+import type { ToolEvent } from "./event.ts";
+import type { HookHost } from "./hosts.ts";
+import { patchInside } from "./patch.ts";
+
+export async function toAsk(host: HookHost, event: ToolEvent): Promise<Ask> {
+  const { tool, input, cwd, session, run } = event;
+  // A sub-agent keeps its host's name, so no rule misses it; as a requester it shares no trust.
+  const about = { tool, agent: host, session, run, requester: event.subAgent };
+  return host === "codex"
+    ? { ...about, args: withCwd(input, cwd), ...linkFirings(event) }
+    : { ...about, args: withCwd(await showAsDiff(tool, input), cwd) };
+}
+
+/** Codex reports a patch sent through the shell twice. The gate, not a file, remembers the first. */
+function linkFirings(event: ToolEvent): Pick<Ask, "echo" | "echoOf"> {
+  if (event.tool === "apply_patch") return { echoOf: event.parentCallId };
+  const { command } = event.input;
+  if (event.tool !== "Bash" || typeof command !== "string" || !event.callId) return {};
+  const patch = patchInside(command, event.cwd);
+  return patch ? { echo: { id: event.callId, digest: digestOf(patch) } } : {};
+}
