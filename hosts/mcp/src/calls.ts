@@ -1,0 +1,132 @@
+import { randomUUID } from "node:crypto";
+import { type Ask, isJsonObject, messageOf, parseExactJson } from "@countersign/call";
+import { ask, createParking, endSession, withCwd } from "@countersign/client";
+import type {
+  CallToolResult,
+  JSONRPCMessage,
+  JSONRPCRequest,
+  ProgressToken,
+  RequestId,
+} from "@modelcontextprotocol/server";
+
+export interface GateOptions {
+  /** The name that cards show and rules match. */
+  readonly agent: string;
+  /** How long a call waits before it is parked. */
+  readonly waitSeconds: number;
+  readonly practice: boolean;
+  readonly state: string | undefined;
+}
+
+/** Holds back each `tools/call` of one session until the gate allows it. */
+export interface CallGate {
+  /** Calls `forward` if the call is allowed, and otherwise answers the client itself. */
+  hold(request: JSONRPCRequest, line: Uint8Array, forward: () => void): Promise<void>;
+  /** Whether that request was still held, so that the server has never heard of it. */
+  cancel(id: unknown): boolean;
+  close(): Promise<void>;
+}
+
+const PROGRESS_EVERY_MS = 5000;
+const END_LIMIT_MS = 1500;
+/** Above any `limits.ask_depth`: the gate applies that limit, and names it. */
+const MAX_DEPTH = 900;
+/** Any other parameter could change what runs unseen: some servers take `Name` for `name`. */
+const KNOWN_PARAMS = new Set([
+  "name",
+  "arguments",
+  "_meta",
+  "task",
+  "inputResponses",
+  "requestState",
+]);
+
+export function gateCalls(options: GateOptions, send: (message: JSONRPCMessage) => void): CallGate {
+  const { agent, practice, state } = options;
+  const session = `mcp-${randomUUID()}`;
+  const parking = createParking((call, more) => ask(call, { ...more, state }));
+  const held = new Set<{ readonly id: RequestId; readonly cancellation: AbortController }>();
+  let hasAsked = false;
+
+  function block({ id, params }: JSONRPCRequest, reason: string): void {
+    const text = `Countersign: ${reason}`;
+    const result = { isError: true, content: [{ type: "text", text }] } satisfies CallToolResult;
+    // A request that names its protocol revision is of one that needs `resultType`.
+    const needsType = params?._meta?.["io.modelcontextprotocol/protocolVersion"] !== undefined;
+    send({
+      jsonrpc: "2.0",
+      id,
+      result: needsType ? { ...result, resultType: "complete" } : result,
+    });
+  }
+
+  function reportProgress(progressToken: ProgressToken, approvalId: string): NodeJS.Timeout {
+    let reports = 0;
+    const report = (): void => {
+      // Progress must rise, and the server's own follows ours, so ours stays near zero.
+      const progress = ++reports / 1e6;
+      const params = { progressToken, progress, message: `Waiting for approval ${approvalId}` };
+      send({ jsonrpc: "2.0", method: "notifications/progress", params });
+    };
+    report();
+    return setInterval(report, PROGRESS_EVERY_MS);
+  }
+
+  return {
+    async hold(request, line, forward) {
+      const holding = { id: request.id, cancellation: new AbortController() };
+      const { signal } = holding.cancellation;
+      const token = request.params?._meta?.progressToken;
+      let progress: NodeJS.Timeout | undefined;
+      held.add(holding);
+      try {
+        const call = { ...readCall(line), agent, session, practice };
+        hasAsked = true;
+        const answer = await parking.ask(call, {
+          signal,
+          waitMs: options.waitSeconds * 1000,
+          onPending: ({ id }) => {
+            if (token !== undefined) progress ??= reportProgress(token, id);
+          },
+        });
+        if (signal.aborted) return;
+        if (answer.allowed) forward();
+        else block(request, answer.reason);
+      } catch (error) {
+        block(request, `${messageOf(error)} The call did not run. Do not repeat it unchanged.`);
+      } finally {
+        clearInterval(progress);
+        held.delete(holding);
+      }
+    },
+    cancel(id) {
+      const matching = [...held].filter((holding) => holding.id === id);
+      for (const { cancellation } of matching) cancellation.abort();
+      return matching.length > 0;
+    },
+    async close() {
+      for (const { cancellation } of held) cancellation.abort();
+      parking.cancel();
+      if (!hasAsked) return;
+      // If the gate is not told, no trust is left to use: no other process has this session.
+      await endSession(session, { state, signal: AbortSignal.timeout(END_LIMIT_MS) }).catch(
+        () => {},
+      );
+    },
+  };
+}
+
+/** Read again from the bytes, because the SDK's parser rounds long numbers. */
+function readCall(line: Uint8Array): Ask {
+  const request = parseExactJson(line, MAX_DEPTH);
+  const params = isJsonObject(request) && isJsonObject(request["params"]) ? request["params"] : {};
+  const { name, arguments: args } = params;
+  const unknown = Object.keys(params).find((key) => !KNOWN_PARAMS.has(key));
+  if (unknown !== undefined) {
+    throw new Error(`The parameter ${JSON.stringify(unknown)} is not part of tools/call.`);
+  }
+  if (typeof name !== "string") throw new Error("params.name must be the tool's name.");
+  const given = args ?? {};
+  if (!isJsonObject(given)) throw new Error("params.arguments must be an object.");
+  return { tool: name, args: withCwd(given, process.cwd()) };
+}

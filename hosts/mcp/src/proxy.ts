@@ -1,0 +1,90 @@
+import { once } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import {
+  deserializeMessage,
+  isJSONRPCRequest,
+  type JSONRPCMessage,
+  ProtocolErrorCode,
+  serializeMessage,
+} from "@modelcontextprotocol/server";
+import { type CallGate, gateCalls, type GateOptions } from "./calls.ts";
+import { linesOf } from "./lines.ts";
+import { startUpstream, type Upstream } from "./upstream.ts";
+
+/** How long to wait for a server's last words, where a child of its own holds the pipe open. */
+const LAST_WORDS_MS = 500;
+
+/**
+ * Stands between the MCP client on this process's stdio and the server that `command` starts. It
+ * relays messages instead of serving methods, so the two agree on versions and features themselves.
+ * Resolves with the server's exit status once either side has gone.
+ * @throws {CountersignError} SERVER_NOT_STARTED
+ */
+export async function runProxy(command: readonly string[], options: GateOptions): Promise<number> {
+  const server = await startUpstream(command);
+  const calls = gateCalls(options, answer);
+  const fromServer = relayServer(server);
+  const fromClient = relayClient(server, calls);
+  const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<unknown>();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, interrupt);
+  process.stdout.on("error", interrupt);
+
+  // A broken pipe ends the session just as a closed one does.
+  const ends = [fromServer, fromClient].map((relay) => relay.catch(() => {}));
+  await Promise.race([...ends, interrupted]);
+  process.stdin.destroy();
+  const [, status] = await Promise.all([calls.close(), server.stop()]);
+  await Promise.race([ends[0], delay(LAST_WORDS_MS, undefined, { ref: false })]);
+  server.output.destroy();
+  return status;
+}
+
+function answer(message: JSONRPCMessage): void {
+  process.stdout.write(serializeMessage(message));
+}
+
+/** Whole lines only, so that our own messages never land in the middle of one. */
+async function relayServer(server: Upstream): Promise<void> {
+  for await (const line of linesOf(server.output)) {
+    if (!process.stdout.write(line)) await once(process.stdout, "drain");
+  }
+}
+
+async function relayClient(server: Upstream, calls: CallGate): Promise<void> {
+  for await (const line of linesOf(process.stdin)) {
+    const text = line.toString();
+    const message = text.trim() === "" ? undefined : read(text);
+    if (!message) continue;
+    const forward = (): void => void server.input.write(unambiguous(text));
+
+    if (!("method" in message)) forward();
+    else if (message.method === "tools/call") {
+      // As a notification it could not be answered, and a lax server might still run it.
+      if (isJSONRPCRequest(message)) void calls.hold(message, line, forward);
+    } else if (message.method !== "notifications/cancelled") forward();
+    else if (!calls.cancel(message.params?.["requestId"])) forward();
+  }
+}
+
+/** What the SDK does not take for one message, a batch included, never reaches the server. */
+function read(text: string): JSONRPCMessage | undefined {
+  try {
+    return deserializeMessage(text);
+  } catch (error) {
+    const code =
+      error instanceof SyntaxError
+        ? ProtocolErrorCode.ParseError
+        : ProtocolErrorCode.InvalidRequest;
+    const message = "Countersign forwarded nothing: send one JSON-RPC message on each line.";
+    answer({ jsonrpc: "2.0", error: { code, message } });
+    return undefined;
+  }
+}
+
+/** The message as we understood it, with each key once, and with every digit of its numbers. */
+function unambiguous(text: string): string {
+  const exact: unknown = JSON.parse(text, (_key, value: unknown, context?: { source?: string }) =>
+    typeof value === "number" && context?.source ? JSON.rawJSON(context.source) : value,
+  );
+  return `${JSON.stringify(exact)}\n`;
+}
