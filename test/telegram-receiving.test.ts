@@ -167,7 +167,9 @@ describe("long polling", () => {
   test("a second reader is explained, and polling resumes when it has gone", async () => {
     const { telegram, owner, heard } = await setUp();
     await expect.poll(() => telegram.updates.polling).toBe(true);
-    await new Bot(telegram.token, { client: { apiRoot: telegram.apiRoot } }).api.getUpdates();
+    await new Bot(telegram.token, { client: { apiRoot: telegram.apiRoot } }).api
+      .getUpdates({ timeout: 1 })
+      .catch(() => {});
     await expect
       .poll(() => heard.health.at(-1))
       .toMatchObject({ problem: expect.stringContaining("in use elsewhere") });

@@ -56,6 +56,22 @@ describe("sending", () => {
     );
   });
 
+  test("where entities are refused, the words go without them and still ping nobody", async () => {
+    const { telegram, owner, adapter } = await setUp();
+    const description = "Bad Request: ENTITY_MENTION_USER_INVALID";
+    telegram.refuse((_, { entities }) => entities?.length, { code: 400, description });
+    const card = (text: string): Message => ({
+      ...withDenyButton(""),
+      blocks: [{ kind: "pre", text }],
+    });
+    const id = await adapter.send(owner.chat.id, card("ping @victim"), { key });
+    expect(owner.chat.messages).toMatchObject([
+      { text: "│ ping ＠victim", entities: [], buttons: [{ text: "Deny" }] },
+    ]);
+    await adapter.edit(owner.chat.id, id, card("changed"));
+    expect(owner.chat.messages).toMatchObject([{ text: "│ changed" }]);
+  });
+
   describe("words too many for a caption", () => {
     const long: Message = message("x".repeat(1025), {
       attachment: picture,

@@ -31,8 +31,10 @@ export async function listen(options: TelegramOptions, stored = new Map<string, 
     health: (health) => void heard.health.push(health),
     state: {
       get: async (key) => stored.get(key),
-      set: async (key, value) =>
-        void (value === undefined ? stored.delete(key) : stored.set(key, value)),
+      async set(key, value) {
+        if (value === undefined) stored.delete(key);
+        else stored.set(key, value);
+      },
     },
   };
   await adapter.start(port);

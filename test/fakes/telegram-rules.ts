@@ -54,7 +54,7 @@ export function checkText(text: string, sent: Entity[], kind: "message" | "capti
     }
   }
 
-  const entities = sent.slice(0, MAX_ENTITIES);
+  const entities = sent.filter(({ type }) => !(type in AUTOMATIC)).slice(0, MAX_ENTITIES);
   const taken = (at: number) =>
     entities.some(
       ({ type, offset, length }) => type !== "bold" && at >= offset && at < offset + length,

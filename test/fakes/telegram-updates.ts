@@ -36,8 +36,8 @@ export class UpdateQueue {
     }
     this.#allowed = query.allowed_updates ?? this.#allowed;
     this.unconfirmed = this.unconfirmed.filter(({ update_id }) => update_id >= (query.offset ?? 0));
-    this.#endPoll("other getUpdates request; make sure that only one bot instance is running");
     if (this.unconfirmed.length === 0 && query.timeout && !hungUp.aborted) {
+      this.#endPoll("other getUpdates request; make sure that only one bot instance is running");
       const { promise, resolve, reject } = Promise.withResolvers<void>();
       const waiting = (this.#waiting = { wake: () => resolve(), end: reject });
       const timer = setTimeout(waiting.wake, query.timeout * 1000);

@@ -4,7 +4,7 @@ import type { MessageEntity } from "grammy/types";
 /** Telegram silently drops every entity after this many. */
 const MAX_ENTITIES = 100;
 
-export interface FormattedText {
+interface FormattedText {
   readonly text: string;
   readonly entities: MessageEntity[];
 }
@@ -43,10 +43,8 @@ function entityFor(
     case "pre":
       return { type: "pre", ...range, ...(piece.format && { language: piece.format }) };
     case "link":
-      // An address shown as itself opens with one tap; a labelled one asks first.
-      return piece.text === piece.url
-        ? { type: "url", ...range }
-        : { type: "text_link", ...range, url: piece.url };
+      // Telegram finds a bare address by itself, and then cannot refuse it.
+      return piece.text === piece.url ? undefined : { type: "text_link", ...range, url: piece.url };
     case "mention":
       return {
         type: "text_mention",

@@ -14,6 +14,9 @@ export class TelegramError extends ChannelError {
   }
 }
 
+/** A mention of someone whom the bot has never met counts too. */
+export const ENTITIES_REFUSED = /entit(y|ies)|user not found/i;
+
 /** Nearly everything is a 400, so only the wording tells the causes apart. The first match wins. */
 const BAD_REQUESTS = [
   ["gone", /message to (edit|delete) not found|message can't be edited|MESSAGE_ID_INVALID/i],
@@ -22,7 +25,8 @@ const BAD_REQUESTS = [
     /(chat|thread) not found|PEER_ID_INVALID|rights|CHAT_\w+_FORBIDDEN|CHAT_RESTRICTED|CHANNEL_PRIVATE|TOPIC_(CLOSED|DELETED)/i,
   ],
   ["link-refused", /wrong http url|url .*is invalid|URL_INVALID/i],
-  ["markup-refused", /button|keyboard|reply.markup|entit(y|ies)|user not found/i],
+  ["markup-refused", /button|keyboard|reply.markup/i],
+  ["markup-refused", ENTITIES_REFUSED],
 ] as const;
 
 export function toTelegramError(error: unknown, method: string, token: string): TelegramError {

@@ -2,14 +2,15 @@ import {
   type Attachment,
   ChannelError,
   type Message,
+  plainText,
   type SendOptions,
 } from "@countersign/renderer-sdk";
 import { InputFile } from "grammy";
 import type { Chats } from "./chats.ts";
 import { type Client, nonsense } from "./client.ts";
-import { refusedWith, TelegramError } from "./faults.ts";
+import { ENTITIES_REFUSED, refusedWith, TelegramError } from "./faults.ts";
 import { isPrivate, messageId, messageNumbers, parsePlace, type Place } from "./ids.ts";
-import { editRequest, sendRequests } from "./requests.ts";
+import { type Destination, editRequest, sendRequests } from "./requests.ts";
 
 /** Sends, edits and deletes. Each is one try: the caller decides whether there is another. */
 export class Outbox {
@@ -24,23 +25,11 @@ export class Outbox {
   }
 
   send(chatId: string, message: Message, { answers, about }: SendOptions): Promise<string> {
-    return this.#at(chatId, async (place) => {
+    return this.#at(chatId, (place) => {
       // In a private chat it is plain what an answer is to.
       const followsUp = about ?? (isPrivate(place) ? undefined : answers);
       const [replyTo] = messageNumbers(followsUp, place.chat);
-      const sent: number[] = [];
-      try {
-        for (const { method, payload } of sendRequests(message, { ...place, replyTo }, upload)) {
-          const result = await this.#call<{ message_id?: unknown } | null>(method, payload);
-          if (typeof result?.message_id !== "number") throw nonsense(method);
-          sent.push(result.message_id);
-        }
-      } catch (error) {
-        // Nobody else learns the id of a first half, so nobody else could take it down.
-        await this.#delete(place.chat, sent).catch(() => {});
-        throw error;
-      }
-      return messageId(place.chat, ...sent);
+      return orUnformatted(message, (form) => this.#post(form, { ...place, replyTo }));
     });
   }
 
@@ -53,8 +42,10 @@ export class Outbox {
           "The message is not in this Telegram chat any more.",
         );
       }
-      const { method, payload } = editRequest(message, chat, number);
-      await this.#call(method, payload).catch((error: unknown) => {
+      await orUnformatted(message, (form) => {
+        const { method, payload } = editRequest(form, chat, number);
+        return this.#call(method, payload);
+      }).catch((error: unknown) => {
         if (!refusedWith(error, /message is not modified/)) throw error;
       });
     });
@@ -62,6 +53,22 @@ export class Outbox {
 
   remove(chatId: string, id: string): Promise<void> {
     return this.#at(chatId, ({ chat }) => this.#delete(chat, messageNumbers(id, chat)));
+  }
+
+  async #post(message: Message, to: Destination): Promise<string> {
+    const sent: number[] = [];
+    try {
+      for (const { method, payload } of sendRequests(message, to, upload)) {
+        const result = await this.#call<{ message_id?: unknown } | null>(method, payload);
+        if (typeof result?.message_id !== "number") throw nonsense(method);
+        sent.push(result.message_id);
+      }
+    } catch (error) {
+      // Nobody else learns the id of a first half, so nobody else could take it down.
+      await this.#delete(to.chat, sent).catch(() => {});
+      throw error;
+    }
+    return messageId(to.chat, ...sent);
   }
 
   async #delete(chat: number, numbers: readonly number[]): Promise<void> {
@@ -104,6 +111,22 @@ export class Outbox {
 
   #call<Result>(method: string, payload: object): Promise<Result> {
     return this.#client.call(method, payload, { signal: this.#signal() });
+  }
+}
+
+/** The caller can take buttons off a message, but not entities: those are made here. */
+async function orUnformatted<Result>(
+  message: Message,
+  act: (form: Message) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await act(message);
+  } catch (error) {
+    if (!refusedWith(error, ENTITIES_REFUSED) || error.fault.kind !== "markup-refused") throw error;
+    return act({
+      ...message,
+      blocks: [{ kind: "line", spans: [{ kind: "text", text: plainText(message) }] }],
+    });
   }
 }
 

@@ -5,9 +5,13 @@ import type { Place } from "./ids.ts";
 
 const MAX_CAPTION_LENGTH = 1024;
 
-export interface BotRequest {
+interface BotRequest {
   readonly method: string;
   readonly payload: Readonly<Record<string, unknown>>;
+}
+
+export interface Destination extends Place {
+  readonly replyTo?: number | undefined;
 }
 
 /** Turns an attachment into what stands in the payload: an upload, or the file inline. */
@@ -25,11 +29,7 @@ function inline(attachment: Attachment): unknown {
 }
 
 /** One request, or two where the words are too many for a caption. */
-export function sendRequests(
-  message: Message,
-  to: Place & { readonly replyTo?: number | undefined },
-  attach: Attach,
-): BotRequest[] {
+export function sendRequests(message: Message, to: Destination, attach: Attach): BotRequest[] {
   const envelope = {
     chat_id: to.chat,
     ...(to.topic !== undefined && { message_thread_id: to.topic }),
