@@ -16,6 +16,8 @@ export { refersTo } from "./ids.ts";
 export { intentOf, parseReaction } from "./input.ts";
 export type * from "./intent.ts";
 export type * from "./message.ts";
+export { fitNotices, toastOf } from "./notice-fit.ts";
+export type { ListedApproval, Notice } from "./notice.ts";
 export { readPayload } from "./payload.ts";
 export { exactText, plainText, TEXT_CAPABILITIES, withoutMarkup } from "./plain.ts";
 export { reveal, revealLine } from "./reveal.ts";

@@ -1,0 +1,199 @@
+import { actionFor } from "./action.ts";
+import { code, line, strong } from "./blocks.ts";
+import type { Action } from "./card.ts";
+import { commandFor } from "./command.ts";
+import { clip } from "./cut.ts";
+import { drawCard, isOpen } from "./draw.ts";
+import { formatDuration } from "./duration.ts";
+import type { FitOptions } from "./fit.ts";
+import type { Intent } from "./intent.ts";
+import type { Block, Span } from "./message.ts";
+import type { ListedApproval, ListedGrant, Notice } from "./notice.ts";
+import { revealLine } from "./reveal.ts";
+import type { Offer } from "./view.ts";
+import { wording } from "./wording/index.ts";
+
+/** A notice in words, before it is fitted. Only its list may be shortened. */
+export interface Draft {
+  readonly head: readonly Block[];
+  readonly list?: { readonly count: number; readonly rows: readonly Row[] };
+  readonly tail?: readonly Block[];
+}
+
+interface Row {
+  readonly block: Block;
+  readonly action?: Action;
+}
+
+const DOT = " · ";
+const MAX_NAME_LENGTH = 40;
+const MAX_ID_LENGTH = 255;
+
+/** Someone else's text, on one line. */
+const quoted = (text: string, max = MAX_NAME_LENGTH): Span => code(clip(revealLine(text), max));
+
+export function draftOf(notice: Notice, options: FitOptions): Draft {
+  const { notices: words, cards } = wording(options.locale);
+  const typed = (label: string, intent: Intent): Block =>
+    line(label + cards.colon, code(commandFor(intent, options.capabilities)));
+
+  switch (notice.kind) {
+    case "help":
+      return { head: helpBlocks(options) };
+    case "malformed": {
+      const word = notice.word === undefined ? [] : [" ", quoted(notice.word)];
+      const problem = line(words.malformed[notice.problem], ...word);
+      return { head: [problem, typed(words.allCommands, { kind: "help" })] };
+    }
+    case "not-approver":
+    case "not-permitted": {
+      const names = quoted(notice.mayAllow.join(", "), MAX_ID_LENGTH);
+      const who =
+        notice.mayAllow.length > 0 ? [line(cards.fields.approvers + cards.colon, names)] : [];
+      const join =
+        notice.kind === "not-approver" ? [typed(words.yourIdIs, { kind: "whoami" })] : [];
+      return { head: [line(words.says[notice.kind]), ...who, ...join] };
+    }
+    case "whoami": {
+      const { approver } = notice;
+      const head = [
+        line(words.whoami.sender + cards.colon, quoted(notice.senderId, MAX_ID_LENGTH)),
+        line(words.whoami.chat + cards.colon, quoted(notice.chatId, MAX_ID_LENGTH)),
+        approver === undefined
+          ? line(words.whoami.stranger)
+          : line(words.whoami.approver + cards.colon, quoted(approver)),
+      ];
+      return { head };
+    }
+    case "state":
+      return { head: stateBlocks(notice, options) };
+    case "choices":
+      return { head: [line(words.why[notice.why]), ...commandBlocks(notice, options)] };
+    case "open-private-chat": {
+      const url = options.capabilities.links ? notice.openLink : undefined;
+      const link = url === undefined ? [] : [line({ kind: "link", text: url, url })];
+      return { head: [line(quoted(notice.id), DOT, words.says[notice.kind]), ...link] };
+    }
+    case "pending":
+    case "still-blocking": {
+      const rows = notice.first.map((listed) => ({ block: line(...rowOf(listed, options)) }));
+      const head = [line(strong(words.counted[notice.kind](notice.count)))];
+      return { head, list: { count: notice.count, rows } };
+    }
+    case "grants": {
+      const rows = notice.first.map((grant) => grantRow(grant, options));
+      const head = [line(strong(words.counted.grants(notice.count)))];
+      const only = notice.count === 1 ? notice.first[0] : undefined;
+      const revoke = only
+        ? typed(cards.labels.revoke.full, { kind: "revoke", id: only.id })
+        : typed(words.revokeAll, { kind: "revoke-all" });
+      return { head, list: { count: notice.count, rows }, tail: notice.count > 0 ? [revoke] : [] };
+    }
+    case "backlog": {
+      const hosts = notice.hosts.toSorted((a, b) => b.count - a.count);
+      const rows = hosts.map(({ host, count }) => ({
+        block: line(quoted(host), `${DOT}${count}`),
+      }));
+      return {
+        head: [line(strong(words.counted.backlog(notice.count)))],
+        list: { count: rows.length, rows },
+        tail: [
+          typed(words.listThem, { kind: "approvals" }),
+          typed(words.denyAll, { kind: "deny-all" }),
+        ],
+      };
+    }
+    case "denied-all":
+    case "revoked":
+      return { head: [line(words.counted[notice.kind](notice.count))] };
+    case "status": {
+      const channels = notice.channels.map(({ id, up }) =>
+        line(quoted(id), cards.colon, up ? words.status.up : words.status.down),
+      );
+      const head = [
+        line(strong(words.status.running)),
+        ...(notice.practice ? [line(cards.practice)] : []),
+        line(words.counted.pending(notice.pending)),
+        line(words.counted.grants(notice.grants)),
+      ];
+      return { head: [...head, ...channels] };
+    }
+    default: {
+      const id = "id" in notice ? [quoted(notice.id), DOT] : [];
+      const sentence = line(...id, words.says[notice.kind]);
+      if (notice.kind !== "card-refused") return { head: [sentence] };
+      return { head: [sentence, ...commandBlocks({ id: notice.id, offers: [] }, options)] };
+    }
+  }
+}
+
+/** In the card's own words, so that the two never disagree. */
+function stateBlocks(notice: Extract<Notice, { kind: "state" }>, options: FitOptions): Block[] {
+  const { id, tool, state, offers, late } = notice;
+  const view = { id, state, offers, attempts: 0, createdAt: 0, expiresAt: 0 };
+  const { heading, notes } = drawCard(view, options);
+  const before = late ? [wording(options.locale).notices.alreadyEnded] : [];
+  const retry = isOpen(state.kind) && state.kind !== "proving";
+  return [
+    line(...before, strong(heading), DOT, quoted(tool), DOT, quoted(id)),
+    ...notes.map((note) => line(note)),
+    ...(retry ? commandBlocks(notice, options) : []),
+  ];
+}
+
+/** Commands, never buttons: a one-tap yes belongs under the call that it allows. */
+function commandBlocks(
+  { id, offers }: { readonly id: string; readonly offers: readonly Offer[] },
+  options: FitOptions,
+): Block[] {
+  const { cards } = wording(options.locale);
+  const typed = (label: string, intent: Intent): Block =>
+    line(label + cards.colon, code(commandFor(intent, options.capabilities)));
+  return [
+    ...offers.map(({ kind, decision }) =>
+      typed(cards.labels[kind][decision].full, { kind, id, decision }),
+    ),
+    typed(cards.labels.deny.full, { kind: "deny", id }),
+  ];
+}
+
+function rowOf(listed: ListedApproval, { locale, now }: FitOptions): (Span | string)[] {
+  const left = wording(locale).notices.left(formatDuration(listed.expiresAt - now, locale));
+  return [quoted(listed.id), DOT, quoted(listed.tool), DOT, quoted(listed.who), DOT, left];
+}
+
+function grantRow(grant: ListedGrant, options: FitOptions): Row {
+  const { cards } = wording(options.locale);
+  const session = [DOT, cards.fields.session + cards.colon, quoted(grant.session)];
+  const per = Object.keys(grant.per).length > 0 ? [DOT, quoted(JSON.stringify(grant.per), 80)] : [];
+  const action = actionFor({ kind: "revoke", id: grant.id }, options);
+  const named = `${action.label} ${grant.id}`;
+  const fits = named.length <= (options.capabilities.buttons?.maxLabelLength ?? 0);
+  return {
+    block: line(...rowOf(grant, options), ...session, ...per),
+    // A button that does not name its grant would be a guess.
+    ...(fits && { action: { ...action, label: named } }),
+  };
+}
+
+function helpBlocks({ locale, capabilities }: FitOptions): Block[] {
+  const { help } = wording(locale).notices;
+  const id = "ID";
+  const commands: [Intent, string][] = [
+    [{ kind: "verify", id, decision: "allow-once" }, help.verifyOnce],
+    [{ kind: "verify", id, decision: "allow-always" }, help.verifyAndTrust],
+    [{ kind: "allow", id, decision: "allow-once" }, help.allow],
+    [{ kind: "deny", id, reason: help.reason }, help.deny],
+    [{ kind: "deny-all" }, help.denyAll],
+    [{ kind: "approvals" }, help.approvals],
+    [{ kind: "grants" }, help.grants],
+    [{ kind: "revoke", id }, help.revoke],
+    [{ kind: "status" }, help.status],
+    [{ kind: "whoami" }, help.whoami],
+  ];
+  return [
+    line(strong(help.heading)),
+    ...commands.map(([intent, does]) => line(code(commandFor(intent, capabilities)), DOT, does)),
+    line(help.noIdInReply),
+  ];
+}

@@ -1,0 +1,102 @@
+import type { JsonObject } from "@countersign/call";
+import type { Intent } from "./intent.ts";
+import type { Offer, ViewState } from "./view.ts";
+
+/** Something said to a person that is neither a card nor a challenge. */
+export type Notice =
+  | { readonly kind: PlainNotice | "help" }
+  | { readonly kind: NoticeAboutOne; readonly id: string }
+  | Extract<Intent, { kind: "malformed" }>
+  /** `mayAllow` is empty where the chat is not to learn any name. */
+  | { readonly kind: "not-approver" | "not-permitted"; readonly mayAllow: readonly string[] }
+  | {
+      readonly kind: "whoami";
+      readonly senderId: string;
+      readonly chatId: string;
+      readonly approver: string | undefined;
+    }
+  /** Where an approval stands. `late`: it had ended before the person answered. */
+  | {
+      readonly kind: "state";
+      readonly id: string;
+      readonly tool: string;
+      readonly state: ViewState;
+      readonly offers: readonly Offer[];
+      readonly late: boolean;
+    }
+  /** Why an answer did not count, and the commands that would. */
+  | {
+      readonly kind: "choices";
+      readonly why: WhyNot;
+      readonly id: string;
+      readonly offers: readonly Offer[];
+    }
+  | {
+      readonly kind: "open-private-chat";
+      readonly id: string;
+      readonly openLink?: string | undefined;
+    }
+  /** `first` may be fewer than `count`. */
+  | {
+      readonly kind: "pending" | "still-blocking";
+      readonly count: number;
+      readonly first: readonly ListedApproval[];
+    }
+  | { readonly kind: "grants"; readonly count: number; readonly first: readonly ListedGrant[] }
+  | {
+      readonly kind: "backlog";
+      readonly count: number;
+      readonly hosts: readonly { readonly host: string; readonly count: number }[];
+    }
+  | { readonly kind: "denied-all" | "revoked"; readonly count: number }
+  | {
+      readonly kind: "status";
+      readonly practice: boolean;
+      readonly pending: number;
+      readonly grants: number;
+      readonly channels: readonly { readonly id: string; readonly up: boolean }[];
+    };
+
+type PlainNotice =
+  | "which-approval"
+  | "elsewhere"
+  | "done-elsewhere"
+  | "not-stored"
+  | "starting"
+  | "under-way"
+  | "still-starting"
+  | "scanned"
+  | "nothing-to-scan"
+  | "scan-failed"
+  | "not-practice";
+
+type NoticeAboutOne =
+  | "unknown-id"
+  | "unknown-grant"
+  | "sent-privately"
+  | "challenge-closed"
+  | "challenge-refused"
+  | "card-refused";
+
+type WhyNot =
+  | "needs-proof"
+  | "takes-no-proof"
+  | "decision-not-offered"
+  | "too-many-attempts"
+  | "too-long"
+  | "forgeable"
+  | "no-input-id";
+
+export interface ListedApproval {
+  readonly id: string;
+  readonly tool: string;
+  /** The agent, or else its host. */
+  readonly who: string;
+  readonly expiresAt: number;
+}
+
+export interface ListedGrant extends ListedApproval {
+  readonly session: string;
+  /** The argument values that it is limited to. */
+  readonly per: JsonObject;
+}

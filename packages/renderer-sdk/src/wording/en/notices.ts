@@ -1,0 +1,94 @@
+const some = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Its shape is the one that every other language must have. */
+export const notices = {
+  says: {
+    "not-approver": "You are not an approver, so nothing changed.",
+    "not-permitted": "The rule for this call does not let you allow it. You can still deny it.",
+    "which-approval": "Which one? Give its ID, or reply to its card.",
+    "unknown-id": "No approval has this ID, so nothing changed.",
+    "unknown-grant": "No live grant has this ID, so nothing changed.",
+    elsewhere: "This chat is not set up for approvals. Ask me in a private chat.",
+    "done-elsewhere": "Done. This chat is not set up for approvals, so it gets no details.",
+    "not-stored": "The gate could not store that. Please repeat it.",
+    starting: "Starting verification. The QR code and link follow.",
+    "under-way": "Verification is already under way.",
+    "still-starting": "Verification is still being set up. The link will appear in the web chat.",
+    "sent-privately": "I sent you the QR code and link in a private chat.",
+    "open-private-chat":
+      "Your QR code is for you alone, and I cannot write to you first. Send me any private message and I will reply with it.",
+    "challenge-closed": "This verification has ended. Its QR code and link no longer work.",
+    "challenge-refused":
+      "This chat refused the QR code and the link. Verify on the Countersign web page.",
+    "card-refused":
+      "An approval is waiting, but this chat refused its card. Read it on the Countersign web page.",
+    scanned: "Scan simulated.",
+    "nothing-to-scan": "You have no such code waiting for a scan. Start with Verify.",
+    "scan-failed": "The simulated scan failed. Verify again to retry.",
+    "not-practice": "Scans can be simulated only in practice mode.",
+  },
+  why: {
+    "needs-proof": "Not allowed yet: this call takes a World ID proof.",
+    "takes-no-proof": "This call takes no proof from you.",
+    "decision-not-offered": "That choice is not on offer for this call.",
+    "too-many-attempts":
+      "This approval has used up its attempts. Deny it, and let the agent ask again.",
+    "too-long":
+      "This call is too long to read whole here. To allow it, open the Countersign web page.",
+    forgeable:
+      "Not allowed yet: that could have been forged. Type the command on a verified device.",
+    "no-input-id":
+      "That arrived without an ID of its own, so it can only deny. Send it again with one.",
+  },
+  malformed: {
+    "unknown-command": "Nothing changed: I do not know that command.",
+    "missing-decision": "Nothing changed: add a decision, such as deny or allow-once.",
+    "unknown-decision": "Nothing changed: I did not understand the decision.",
+    "missing-id": "Nothing changed: add an ID, or all.",
+    "too-long": "Nothing changed: that command is too long.",
+  },
+  counted: {
+    pending: (count: number): string =>
+      count === 0 ? "No approvals are pending." : `${some(count, "approval")} pending`,
+    "still-blocking": (count: number): string =>
+      `This session is still waiting for ${some(count, "approval")}`,
+    grants: (count: number): string =>
+      count === 0 ? "No live grants." : some(count, "live grant"),
+    backlog: (count: number): string =>
+      `${some(count, "card")} waiting. They follow as fast as this chat allows.`,
+    "denied-all": (count: number): string =>
+      count === 0 ? "No approvals were pending." : `Denied ${some(count, "approval")}.`,
+    revoked: (count: number): string =>
+      count === 0 ? "There were no live grants." : `Revoked ${some(count, "grant")}.`,
+  },
+  alreadyEnded: "Already ended: ",
+  left: (duration: string): string => `${duration} left`,
+  more: (count: number): string => `… and ${count} more`,
+  allCommands: "All commands",
+  yourIdIs: "To see your ID",
+  listThem: "List them",
+  denyAll: "Deny all",
+  revokeAll: "Revoke all",
+  whoami: {
+    sender: "Your ID",
+    chat: "This chat's ID",
+    approver: "You are the approver",
+    stranger: "You are not an approver. To become one, have your ID added to countersign.toml.",
+  },
+  status: { running: "Countersign is running.", up: "connected", down: "not connected" },
+  help: {
+    heading: "Countersign commands",
+    verifyOnce: "verify, and allow one call",
+    verifyAndTrust: "verify, and trust the tool for the session",
+    allow: "allow a call that takes no proof",
+    reason: "[reason]",
+    deny: "deny; the agent is told the reason",
+    denyAll: "deny everything pending",
+    approvals: "list what is pending",
+    grants: "list the trust that has been given",
+    revoke: "end one grant; all in place of ID ends every one",
+    status: "show the gate and its channels",
+    whoami: "show your ID and this chat's",
+    noIdInReply: "A reply to a card needs no ID.",
+  },
+};
