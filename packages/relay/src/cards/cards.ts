@@ -1,0 +1,120 @@
+import type { Approval } from "@countersign/gate";
+import type { Chat } from "@countersign/renderer-sdk";
+import type { Channel } from "../delivery/channel.ts";
+import { NoticeJob } from "../delivery/notice-job.ts";
+import { Places } from "../delivery/places.ts";
+import { hashOf, keyOf } from "../keys.ts";
+import { CardCopy, type CardPlace, type CopyWatcher } from "./copy.ts";
+import { Reminders } from "./reminders.ts";
+
+/** Keeps the cards of one channel equal to the gate's state. */
+export class Cards implements CopyWatcher {
+  readonly reminders: Reminders;
+  readonly #channel: Channel;
+  readonly #places: Places<CardPlace>;
+  /** By approval, then by chat. An ended approval leaves once its last copy is closed. */
+  readonly #copies = new Map<string, Map<string, CardCopy>>();
+  #configuredChats = "";
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+    this.#places = new Places(channel.shelf("cards"), channel.log);
+    this.reminders = new Reminders(channel);
+  }
+
+  /** Takes over the cards that an earlier gate left. */
+  async restore(): Promise<void> {
+    for (const place of await this.#places.load()) {
+      const { approvalId, chat, messageId } = place;
+      const approval = await this.#channel.gate.find(approvalId);
+      if (approval) {
+        this.#channel.messages.pin(chat.id, messageId, approvalId);
+        this.#offer(this.#add(approval, { chat, place }));
+      } else {
+        this.#places.save(keyOf(approvalId, chat.id), undefined);
+      }
+    }
+  }
+
+  /** Brings every copy of one card to this state, and sends it wherever it is still missing. */
+  show(approval: Approval): void {
+    const wanted = approval.ending ? [] : this.#destinationsOf(approval);
+    for (const chat of wanted) {
+      if (!this.#copies.get(approval.id)?.has(chat.id)) this.#add(approval, { chat });
+    }
+    for (const copy of this.#copies.get(approval.id)?.values() ?? []) {
+      copy.approval = approval;
+      copy.wanted = wanted.some((chat) => chat.id === copy.chat.id);
+      this.#offer(copy);
+      if (approval.ending && copy.place) this.reminders.settled(copy.chat, approval);
+      if (!approval.ending && !copy.place) this.reminders.cardQueued(copy.chat);
+    }
+  }
+
+  isShownIn(chatId: string, approvalId: string): boolean {
+    return this.#copies.get(approvalId)?.get(chatId)?.place !== undefined;
+  }
+
+  showAllPending(): void {
+    this.#configuredChats = hashOf(this.#channel.adapter.chats());
+    for (const approval of this.#channel.gate.pending()) this.show(approval);
+  }
+
+  /** An adapter may learn of a chat late, as when it resolves a room's alias. */
+  noticeNewChats(): void {
+    if (this.#configuredChats !== hashOf(this.#channel.adapter.chats())) this.showAllPending();
+  }
+
+  flush(): Promise<void> {
+    return this.#places.flush();
+  }
+
+  moved(copy: CardCopy, from: CardPlace | undefined): void {
+    const { approval, chat, place } = copy;
+    const { gate, messages } = this.#channel;
+    if (from && !place) messages.remember(chat.id, from.messageId, approval.id);
+    if (place && !from) {
+      messages.pin(chat.id, place.messageId, approval.id);
+      gate.markDelivered(approval.id);
+    }
+    if (approval.ending && !copy.due()) return this.#forget(copy, from !== undefined);
+    this.#places.save(keyOf(approval.id, chat.id), place);
+  }
+
+  abandoned({ approval, chat }: CardCopy): void {
+    const fields = { channel: this.#channel.adapter.id, chat: chat.id, approval: approval.id };
+    this.#channel.log.error(fields, "The platform refused a card, even as plain text.");
+    if (approval.ending) return;
+    const notices = [{ kind: "card-refused", id: approval.id }] as const;
+    const job = new NoticeJob(this.#channel, chat, { lane: "notice", notices: () => notices });
+    this.#channel.offer(chat, job);
+  }
+
+  #destinationsOf({ origin }: Approval): readonly Chat[] {
+    const { adapter } = this.#channel;
+    const chats = adapter.chats();
+    if (origin?.channel !== adapter.id || chats.some(({ id }) => id === origin.chat)) return chats;
+    return [...chats, { id: origin.chat, private: false }];
+  }
+
+  #add(approval: Approval, at: { chat: Chat; place?: CardPlace }): CardCopy {
+    const copy = new CardCopy(this.#channel, this, approval, at);
+    const copies = this.#copies.get(approval.id) ?? new Map<string, CardCopy>();
+    this.#copies.set(approval.id, copies.set(at.chat.id, copy));
+    return copy;
+  }
+
+  #offer(copy: CardCopy): void {
+    this.#channel.offer(copy.chat, copy);
+    if (copy.approval.ending && !copy.due()) this.#forget(copy, copy.place !== undefined);
+  }
+
+  /** A card still on its way is safe to forget: `moved` stores it, and its outbox closes it. */
+  #forget({ approval, chat, place }: CardCopy, stored: boolean): void {
+    const copies = this.#copies.get(approval.id);
+    copies?.delete(chat.id);
+    if (copies?.size === 0) this.#copies.delete(approval.id);
+    if (place) this.#channel.messages.remember(chat.id, place.messageId, approval.id);
+    if (stored) this.#places.save(keyOf(approval.id, chat.id), undefined);
+  }
+}

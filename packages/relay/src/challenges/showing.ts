@@ -1,0 +1,142 @@
+import type { Approval, Attempt, Challenge } from "@countersign/gate";
+import type { ChallengeView, Chat } from "@countersign/renderer-sdk";
+import type { Channel } from "../delivery/channel.ts";
+import type { Places } from "../delivery/places.ts";
+import type { Conversation } from "../input/conversation.ts";
+import { viewOf } from "../view.ts";
+import { type Arrival, ChallengeCopy } from "./copy.ts";
+import { findPrivateChat } from "./private-chat.ts";
+import { type ChallengePlace, Takedown } from "./takedown.ts";
+
+type Scan = Extract<Challenge, { kind: "scan" }>;
+
+/** Gets one attempt's challenge to its approver on one channel, and takes it down afterwards. */
+export class Showing {
+  readonly attempt: Attempt;
+  /** The latest input that asked for it, by chat. */
+  readonly askers = new Map<string, Conversation>();
+  readonly #channel: Channel;
+  readonly #places: Places<ChallengePlace>;
+  readonly #approval: Approval;
+  readonly #copies = new Map<string, ChallengeCopy>();
+  /** Undefined when the attempt ended without one. */
+  readonly #presented = Promise.withResolvers<Scan | undefined>();
+  readonly #ended = Promise.withResolvers<true>();
+  #over = false;
+  /** Set while the approver has been asked to open a private chat. */
+  #awaitingPrivateChat: Scan | undefined;
+
+  constructor(
+    channel: Channel,
+    places: Places<ChallengePlace>,
+    approval: Approval,
+    attempt: Attempt,
+  ) {
+    this.#channel = channel;
+    this.#places = places;
+    this.#approval = approval;
+    this.attempt = attempt;
+  }
+
+  present(challenge: Challenge | undefined): void {
+    if (challenge?.kind === "scan") this.#presented.resolve(challenge);
+  }
+
+  end(): void {
+    this.#over = true;
+    this.#presented.resolve(undefined);
+    this.#ended.resolve(true);
+    for (const copy of this.#copies.values()) copy.end();
+  }
+
+  /** Resolves once the asker has been answered, or the attempt has ended. */
+  async ask(asker: Conversation): Promise<void> {
+    const askedBefore = this.askers.has(asker.chat.id);
+    this.askers.set(asker.chat.id, asker);
+    const scan = await this.#presented.promise;
+    if (!scan || this.#over) return;
+    const { id } = this.#approval;
+    if (asker.isPrivate || (!scan.private && asker.maySee(this.#approval))) {
+      asker.returnInline(() => this.#channel.draw.challenge(this.#viewOf(scan)));
+      const arrival = this.#showIn(asker.chat, scan, asker);
+      if (asker.isInline || askedBefore) return;
+      if ((await arrival).kind === "refused" && !this.#over) {
+        asker.say([{ kind: "challenge-refused", id }]);
+      }
+    } else if (!askedBefore) {
+      await this.#showPrivately(asker, scan);
+    }
+  }
+
+  /** The approver has written to the bot in private. */
+  async carryOn(opened: Conversation): Promise<void> {
+    const scan = this.#awaitingPrivateChat;
+    if (!scan) return;
+    const arrival = opened.isPrivate
+      ? await this.#showIn(opened.chat, scan, opened)
+      : await this.#showTo(opened.senderId, scan, opened);
+    if (arrival.kind === "delivered") this.#awaitingPrivateChat = undefined;
+  }
+
+  async #showPrivately(asker: Conversation, scan: Scan): Promise<void> {
+    const { id } = this.#approval;
+    // Some platforms give one person an id in each group, and another in private.
+    const identities = this.#channel.roster.identitiesOf(this.attempt.approver ?? "");
+    let openLink: string | undefined;
+    for (const userId of new Set([asker.senderId, ...identities])) {
+      const arrival = await this.#showTo(userId, scan, asker);
+      if (this.#over) return;
+      if (arrival.kind === "delivered") {
+        if (!asker.chat.private) asker.say([{ kind: "sent-privately", id }]);
+        return;
+      }
+      if (arrival.kind === "unreachable") openLink ??= arrival.openLink;
+    }
+    this.#awaitingPrivateChat = scan;
+    asker.say([{ kind: "open-private-chat", id, openLink }]);
+  }
+
+  async #showTo(userId: string, scan: Scan, asker: Conversation): Promise<Arrival> {
+    const found = await findPrivateChat(this.#channel.adapter, userId, this.#ended.promise);
+    if (found.kind === "unreachable") return found;
+    return this.#showIn({ id: found.chatId, private: true }, scan, asker);
+  }
+
+  async #showIn(chat: Chat, scan: Scan, asker: Conversation): Promise<Arrival> {
+    if (this.#over) return { kind: "refused" };
+    const copy = this.#copies.get(chat.id) ?? this.#newCopy(chat, scan);
+    if (asker.chat.id === chat.id) copy.answers = () => asker.spendReply();
+    this.#channel.offer(chat, copy);
+    return copy.arrival;
+  }
+
+  #newCopy(chat: Chat, scan: Scan): ChallengeCopy {
+    const place = {
+      approvalId: this.#approval.id,
+      attempt: this.attempt.number,
+      chat,
+      messageIds: [],
+    };
+    const takedown = new Takedown(this.#channel, this.#places, place);
+    const copy = new ChallengeCopy(this.#channel, chat, this.#viewOf(scan), takedown);
+    this.#copies.set(chat.id, copy);
+    return copy;
+  }
+
+  #viewOf({ link, qrPng, code }: Scan): ChallengeView {
+    const { id, call } = this.#approval;
+    const { number, decision, alsoReleases } = this.attempt;
+    return {
+      approvalId: id,
+      attempt: number,
+      tool: call.tool,
+      decision,
+      link,
+      qrPng,
+      code,
+      alsoReleases,
+      trust: decision === "allow-always" ? viewOf(this.#approval).trust : undefined,
+      practice: call.practice,
+    };
+  }
+}

@@ -1,0 +1,114 @@
+import type { Decisions, Log, Shelf } from "@countersign/gate";
+import type { Adapter, Chat, Locale, Rate } from "@countersign/renderer-sdk";
+import { type Approvers, Roster } from "../roster.ts";
+import { Drawing } from "./drawing.ts";
+import type { Job } from "./job.ts";
+import { MessageIndex } from "./message-index.ts";
+import { Outbox } from "./outbox.ts";
+import { Pace } from "./pace.ts";
+
+export interface ChannelOptions {
+  readonly gate: Decisions;
+  /** Asked afresh each time, since the config reloads. */
+  readonly approvers: () => Approvers;
+  readonly shelf: (name: string) => Shelf;
+  /** Without one, each channel speaks its own default. */
+  readonly locale?: Locale | undefined;
+  readonly log: Log;
+}
+
+/** One adapter, with the outbox of each chat that has something waiting. */
+export class Channel {
+  readonly adapter: Adapter;
+  readonly gate: Decisions;
+  readonly log: Log;
+  readonly locale: Locale;
+  readonly roster: Roster;
+  readonly draw: Drawing;
+  readonly messages = new MessageIndex();
+  readonly #shelf: (name: string) => Shelf;
+  readonly #outboxes = new Map<string, Outbox>();
+  readonly #started = Promise.withResolvers<void>();
+  readonly #stopping = new AbortController();
+  readonly #overall: Pace;
+
+  constructor(adapter: Adapter, { gate, approvers, shelf, locale, log }: ChannelOptions) {
+    this.adapter = adapter;
+    this.gate = gate;
+    this.log = log;
+    this.locale = locale ?? adapter.capabilities.defaultLocale;
+    this.roster = new Roster(approvers, adapter.id);
+    this.draw = new Drawing(adapter.capabilities, this.locale, () => gate.now());
+    this.#shelf = shelf;
+    this.#overall = new Pace(adapter.capabilities.rates.overall, this.#stopping.signal);
+  }
+
+  get stopped(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
+  shelf(purpose: "cards" | "challenges" | "state"): Shelf {
+    return this.#shelf(`channel/${this.adapter.id}/${purpose}`);
+  }
+
+  isConfigured(chatId: string): boolean {
+    return this.adapter.chats().some((chat) => chat.id === chatId);
+  }
+
+  rateOf(chat: Chat): Rate | undefined {
+    const { privateChat, sharedChat } = this.adapter.capabilities.rates;
+    return chat.private ? privateChat : sharedChat;
+  }
+
+  /** Call it whenever a job may have become due, or stopped being so. */
+  offer(chat: Chat, job: Job): void {
+    if (this.stopped) return;
+    const outbox = this.#outboxes.get(chat.id) ?? this.#open(chat);
+    // A platform that takes no cards may still take an answer.
+    if (job.lane === "answer" && job.due()) outbox.wake();
+    outbox.offer(job);
+  }
+
+  /** How many new cards wait for this chat, by host. */
+  backlog(chatId: string): { host: string; count: number }[] {
+    return this.#outboxes.get(chatId)?.lanes.countByHost("card") ?? [];
+  }
+
+  wake(chatId: string): void {
+    this.#outboxes.get(chatId)?.wake();
+  }
+
+  wakeAll(): void {
+    for (const outbox of this.#outboxes.values()) outbox.wake();
+  }
+
+  /** Nothing is sent until the adapter has started. */
+  beginSending(): void {
+    this.#started.resolve();
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all([...this.#outboxes.values()].map((outbox) => outbox.flush()));
+  }
+
+  close(): void {
+    this.#stopping.abort();
+    for (const outbox of this.#outboxes.values()) outbox.close();
+    this.#outboxes.clear();
+    this.#started.resolve();
+  }
+
+  #open(chat: Chat): Outbox {
+    const outbox = new Outbox({
+      rate: this.rateOf(chat),
+      overall: this.#overall,
+      started: this.#started.promise,
+      stopped: this.#stopping.signal,
+      log: this.log,
+      fields: { channel: this.adapter.id, chat: chat.id },
+      retire: () => this.#outboxes.delete(chat.id),
+    });
+    this.#outboxes.set(chat.id, outbox);
+    return outbox;
+  }
+}

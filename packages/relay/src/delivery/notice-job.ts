@@ -1,0 +1,73 @@
+import { randomUUID } from "node:crypto";
+import type { Chat, Message, Notice } from "@countersign/renderer-sdk";
+import { hashOf } from "../keys.ts";
+import type { Channel } from "./channel.ts";
+import { type Fallback, nextFallback } from "./fallback.ts";
+import type { Job, Lane, Refusal } from "./job.ts";
+
+/** A notice that could not be sent by then would only confuse. */
+const WORTH_SENDING_MS = 5 * 60_000;
+
+interface NoticeOptions {
+  readonly lane: Lane;
+  /** Asked when its turn comes, so that counts and times are fresh. Empty: nothing to say. */
+  readonly notices: () => readonly Notice[];
+  /** Spends one message of an input's reply budget. */
+  readonly answers?: (() => string | undefined) | undefined;
+  readonly waitsForChat?: boolean;
+}
+
+/** Says something once. Unlike a card, it is dropped where the chat cannot be reached. */
+export class NoticeJob implements Job {
+  readonly lane: Lane;
+  readonly #channel: Channel;
+  readonly #chat: Chat;
+  readonly #options: NoticeOptions;
+  readonly #key = randomUUID();
+  readonly #lapsesAt: number;
+  #unsent: Message[] | undefined;
+  #answering: { readonly inputId: string | undefined } | undefined;
+  #fallback: Fallback = [];
+
+  constructor(channel: Channel, chat: Chat, options: NoticeOptions) {
+    this.lane = options.lane;
+    this.#channel = channel;
+    this.#chat = chat;
+    this.#options = options;
+    this.#lapsesAt = options.waitsForChat ? Infinity : channel.gate.now() + WORTH_SENDING_MS;
+  }
+
+  due(): boolean {
+    return this.#unsent?.length !== 0 && this.#channel.gate.now() < this.#lapsesAt;
+  }
+
+  async step(): Promise<void> {
+    const unsent = (this.#unsent ??= this.#channel.draw.notices(
+      this.#options.notices(),
+      this.#fallback,
+    ));
+    const [message] = unsent;
+    if (!message) return;
+    this.#answering ??= { inputId: this.#options.answers?.() };
+    await this.#channel.adapter.send(this.#chat.id, message, {
+      key: hashOf(this.#key, this.#fallback, unsent.length),
+      answers: this.#answering.inputId,
+    });
+    this.#answering = undefined;
+    unsent.shift();
+  }
+
+  refused(refusal: Refusal): void {
+    const fallback = nextFallback(this.#fallback, refusal);
+    this.#unsent = fallback ? undefined : [];
+    this.#fallback = fallback ?? this.#fallback;
+  }
+
+  unreachable(): void {
+    this.#unsent = this.#options.waitsForChat ? undefined : [];
+  }
+
+  cancel(): void {
+    this.#unsent = [];
+  }
+}

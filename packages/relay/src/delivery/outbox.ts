@@ -1,0 +1,167 @@
+import { messageOf } from "@countersign/call";
+import type { Log } from "@countersign/gate";
+import { ChannelError, type ChannelFault, type Rate } from "@countersign/renderer-sdk";
+import { backoffMs } from "../waiting.ts";
+import type { Job } from "./job.ts";
+import { Lanes } from "./lanes.ts";
+import { Pace } from "./pace.ts";
+
+/** After this many faults in a row the message is suspected, not the chat, and others go ahead. */
+const TRIES_IN_LINE = 3;
+const LONGEST_RATE_WAIT_MS = 24 * 3_600_000;
+
+interface OutboxOptions {
+  readonly rate: Rate | undefined;
+  /** Shared by the channel's chats. */
+  readonly overall: Pace;
+  readonly started: Promise<void>;
+  readonly stopped: AbortSignal;
+  readonly log: Log;
+  /** Names the channel and the chat in the log. */
+  readonly fields: object;
+  /** Called once it is empty and its rate has nothing left to remember. */
+  readonly retire: () => void;
+}
+
+type Hold =
+  | { readonly kind: "unreachable" }
+  | { readonly kind: "backing-off" | "rate-limited"; readonly timer: NodeJS.Timeout };
+
+/** Works through one chat's jobs, one platform call at a time, so that no chat delays another. */
+export class Outbox {
+  readonly lanes = new Lanes();
+  readonly #options: OutboxOptions;
+  readonly #pace: Pace;
+  readonly #faults = new WeakMap<Job, number>();
+  /** Jobs that keep failing, each waiting out its own back-off. */
+  readonly #setAside = new Map<Job, NodeJS.Timeout>();
+  #faultsInARow = 0;
+  #wakes = 0;
+  #hold: Hold | undefined;
+  #working: Promise<void> | undefined;
+  #resumed = Promise.withResolvers<void>();
+  #retirement: NodeJS.Timeout | undefined;
+
+  constructor(options: OutboxOptions) {
+    this.#options = options;
+    this.#pace = new Pace(options.rate, options.stopped);
+  }
+
+  /** Call it whenever a job may have become due, or stopped being so. */
+  offer(job: Job): void {
+    clearTimeout(this.#setAside.get(job));
+    this.#setAside.delete(job);
+    if (job.due()) this.lanes.add(job);
+    else this.lanes.delete(job);
+    this.#work();
+  }
+
+  /** There is reason to think that the chat takes messages again. A rate limit still stands. */
+  wake(): void {
+    this.#wakes += 1;
+    if (this.#hold?.kind !== "rate-limited") this.#release();
+    for (const job of Array.from(this.#setAside.keys())) this.offer(job);
+  }
+
+  /** Resolves when nothing is left that could be sent without someone acting. */
+  async flush(): Promise<void> {
+    while (this.#working ?? (this.#hold && "timer" in this.#hold && this.lanes.size > 0)) {
+      await (this.#working ?? this.#resumed.promise);
+    }
+  }
+
+  /** Ends its timers. Call it once the channel's signal has aborted. */
+  close(): void {
+    this.#release();
+    for (const timer of this.#setAside.values()) clearTimeout(timer);
+    clearTimeout(this.#retirement);
+  }
+
+  #work(): void {
+    if (this.#working || this.#options.stopped.aborted) return;
+    clearTimeout(this.#retirement);
+    this.#working = this.#drain();
+  }
+
+  async #drain(): Promise<void> {
+    const { started, stopped, overall, rate, retire } = this.#options;
+    await started;
+    for (let job = this.#next(); job; job = this.#next()) {
+      await this.#pace.turn(job.lane);
+      await overall.turn(job.lane);
+      // An adapter that answers at once would otherwise keep input from being read.
+      await new Promise((resolve) => setImmediate(resolve));
+      // Something more urgent may have come during the wait.
+      const chosen = this.#next();
+      if (chosen) await this.#step(chosen);
+    }
+    this.#working = undefined;
+    const empty = this.lanes.size + this.#setAside.size === 0;
+    if (empty && !stopped.aborted && !(this.#hold && "timer" in this.#hold)) {
+      this.#retirement = setTimeout(retire, rate?.perMs ?? 0).unref();
+    }
+  }
+
+  #next(): Job | undefined {
+    return this.#hold || this.#options.stopped.aborted ? undefined : this.lanes.first();
+  }
+
+  async #step(job: Job): Promise<void> {
+    const { lane } = job;
+    const wakes = this.#wakes;
+    try {
+      await job.step();
+      this.#faultsInARow = 0;
+      this.#faults.delete(job);
+      this.lanes.stepped(job, lane);
+    } catch (error) {
+      const { log, fields, stopped } = this.#options;
+      if (stopped.aborted) return;
+      const fault: ChannelFault =
+        error instanceof ChannelError ? error.fault : { kind: "temporary" };
+      const level = fault.kind === "unreachable" ? "debug" : "warn";
+      log[level]({ ...fields, fault: fault.kind }, `Could not send: ${messageOf(error)}`);
+      this.#recover(job, fault, wakes !== this.#wakes);
+    }
+    if (!this.#setAside.has(job)) this.offer(job);
+  }
+
+  #recover(job: Job, fault: ChannelFault, wokenMeanwhile: boolean): void {
+    switch (fault.kind) {
+      case "rate-limited": {
+        // The floor stops a platform that answers "wait 0" from being asked in a tight loop.
+        const floor = backoffMs(++this.#faultsInARow);
+        const asked = Math.min(fault.retryAfterMs, LONGEST_RATE_WAIT_MS);
+        return this.#pause("rate-limited", asked > 0 ? asked : floor);
+      }
+      case "temporary": {
+        const faults = (this.#faults.get(job) ?? 0) + 1;
+        this.#faults.set(job, faults);
+        if (faults <= TRIES_IN_LINE) {
+          return this.#pause("backing-off", backoffMs(++this.#faultsInARow));
+        }
+        this.lanes.delete(job);
+        const timer = setTimeout(() => this.offer(job), backoffMs(faults));
+        return void this.#setAside.set(job, timer);
+      }
+      case "unreachable":
+        if (wokenMeanwhile) return;
+        this.#hold = { kind: "unreachable" };
+        return job.unreachable?.(fault.openLink);
+      default:
+        return job.refused(fault.kind);
+    }
+  }
+
+  #pause(kind: "backing-off" | "rate-limited", ms: number): void {
+    this.#hold = { kind, timer: setTimeout(() => this.#release(), ms) };
+  }
+
+  #release(): void {
+    if (this.#hold && "timer" in this.#hold) clearTimeout(this.#hold.timer);
+    this.#hold = undefined;
+    this.#work();
+    this.#resumed.resolve();
+    this.#resumed = Promise.withResolvers();
+  }
+}

@@ -1,0 +1,142 @@
+import { activeAttempt, type Approval, type Decisions } from "@countersign/gate";
+import type { Health, Intent, Notice } from "@countersign/renderer-sdk";
+import { listingOf, MOST_LISTED } from "../listing.ts";
+import type { Conversation } from "./conversation.ts";
+import { decide, type Request } from "./decisions.ts";
+import { canonicalId } from "./ids.ts";
+import { type Outcome, stateNotice } from "./outcome.ts";
+
+export interface CommandOptions {
+  readonly health: () => Record<string, Health>;
+  /** Practice only: answers a challenge as that approver's phone would. */
+  readonly simulateScan?: ((link: string, approver: string) => Promise<void>) | undefined;
+}
+
+const done = (...notices: Notice[]): Outcome => ({ status: "done", notices });
+const failed = (...notices: Notice[]): Outcome => ({ status: "failed", notices });
+
+/**
+ * Carries out an approver's command. They may act from any chat, but only some may see details.
+ * @param aboutId The approval whose message the input replies or reacts to.
+ */
+export async function carryOut(
+  command: Intent,
+  aboutId: string | undefined,
+  request: Request & CommandOptions,
+): Promise<Outcome> {
+  const { channel, conversation, approver } = request;
+  const { gate } = channel;
+  const ifSeen = (notice: () => Notice): Notice =>
+    conversation.seesAll ? notice() : { kind: "elsewhere" };
+
+  switch (command.kind) {
+    case "deny":
+    case "allow":
+    case "verify":
+    case "simulate-scan": {
+      const id = command.id === undefined ? aboutId : canonicalId(command.id);
+      if (id === undefined) return failed({ kind: "which-approval" }, pendingList(request));
+      const approval = await gate.find(id);
+      if (!approval)
+        return failed({ kind: "unknown-id", id: command.id ?? id }, pendingList(request));
+      const outcome = await (command.kind === "simulate-scan"
+        ? simulateScan(approval, command.attempt, request)
+        : decide(request, command, approval));
+      if (conversation.maySee(approval) || outcome.proving) return outcome;
+      const kind = outcome.status === "done" ? "done-elsewhere" : "elsewhere";
+      return { status: outcome.status, notices: [{ kind }] };
+    }
+    case "deny-all": {
+      const { reason } = command;
+      const denials = gate.pending().map(({ id }) => gate.deny({ id, approver, reason }));
+      const count = (await Promise.all(denials)).filter(({ kind }) => kind === "settled").length;
+      return done(
+        conversation.seesAll ? { kind: "denied-all", count } : { kind: "done-elsewhere" },
+      );
+    }
+    case "revoke":
+    case "revoke-all": {
+      const id = command.kind === "revoke" ? canonicalId(command.id) : undefined;
+      const count = (await gate.revoke({ id, approver })).length;
+      if (command.kind === "revoke" && count === 0) {
+        return failed(
+          { kind: "unknown-grant", id: command.id },
+          ifSeen(() => grantList(gate)),
+        );
+      }
+      return done(conversation.seesAll ? { kind: "revoked", count } : { kind: "done-elsewhere" });
+    }
+    case "approvals":
+      return done(pendingList(request));
+    case "grants":
+      return done(ifSeen(() => grantList(gate)));
+    case "status":
+      return done(ifSeen(() => statusOf(gate, request.health())));
+    case "help":
+    case "whoami":
+      return answerAnyone(command.kind, conversation);
+    case "malformed":
+      return failed(command);
+  }
+}
+
+export function answerAnyone(
+  kind: "help" | "whoami",
+  { senderId, chat, approver }: Conversation,
+): Outcome {
+  return done(kind === "help" ? { kind } : { kind, senderId, chatId: chat.id, approver });
+}
+
+async function simulateScan(
+  approval: Approval,
+  number: number | undefined,
+  { channel, conversation, approver, simulateScan: scan }: Request & CommandOptions,
+): Promise<Outcome> {
+  const { gate, log } = channel;
+  if (!gate.practice || !scan) return failed({ kind: "not-practice" });
+  if (approval.ending) return { status: "stale", notices: [stateNotice(approval, true)] };
+  const attempt = activeAttempt(approval);
+  const challenge = gate.challenge(approval.id);
+  const theirs = attempt?.approver === approver && (number ?? attempt.number) === attempt.number;
+  if (!theirs || challenge?.kind !== "scan") {
+    return { status: "stale", notices: [{ kind: "nothing-to-scan" }] };
+  }
+  // It stands in for the phone, so it is held to the same standard as a tap that allows.
+  if (conversation.input.forgeable || conversation.inputId === undefined) {
+    const why = conversation.input.forgeable ? "forgeable" : "no-input-id";
+    return failed({ kind: "choices", why, id: approval.id, offers: [] });
+  }
+  try {
+    await scan(challenge.link, approver);
+    return { ...done({ kind: "scanned" }), quiet: true };
+  } catch {
+    // The error's message could quote the link.
+    log.warn({ approval: approval.id }, "A simulated scan failed.");
+    return failed({ kind: "scan-failed" });
+  }
+}
+
+function pendingList({ conversation }: Request): Notice {
+  const pending = conversation.pending();
+  if (pending.length === 0 && !conversation.seesAll) return { kind: "elsewhere" };
+  return { kind: "pending", ...listingOf(pending) };
+}
+
+function grantList(gate: Decisions): Notice {
+  const grants = gate.grants();
+  const first = grants.slice(0, MOST_LISTED).map((grant) => {
+    const { id, tool, session, expiresAt } = grant;
+    return { id, tool, session, expiresAt, who: grant.agent ?? grant.host, per: grant.scope.per };
+  });
+  return { kind: "grants", count: grants.length, first };
+}
+
+function statusOf(gate: Decisions, health: Record<string, Health>): Notice {
+  return {
+    kind: "status",
+    practice: gate.practice,
+    pending: gate.pending().length,
+    grants: gate.grants().length,
+    channels: Object.entries(health).map(([id, { state }]) => ({ id, up: state === "up" })),
+  };
+}

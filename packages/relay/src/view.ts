@@ -1,0 +1,65 @@
+import { activeAttempt, type Approval, type Ending, type Terms } from "@countersign/gate";
+import type { ApprovalView, Offer, ViewState } from "@countersign/renderer-sdk";
+
+/**
+ * The gate's state of one approval, as the renderer reads it.
+ * @param userIdOf An approver's id on the channel drawn for, so that the card can mention them.
+ */
+export function viewOf(
+  approval: Approval,
+  userIdOf: (approver: string) => string | undefined = () => undefined,
+): ApprovalView {
+  const { id, createdAt, expiresAt, call, terms } = approval;
+  const { practice, tool, args, digest, host, agent, session, requester, reason } = call;
+  return {
+    id,
+    createdAt,
+    expiresAt,
+    practice,
+    tool,
+    args,
+    digest,
+    host,
+    agent,
+    session,
+    requester,
+    reason,
+    offers: offersOf(terms),
+    delegated: terms.requirement === "delegate",
+    approvers: terms.approvers?.map((name) => ({ name, userId: userIdOf(name) })),
+    trust: terms.trust && { minutes: terms.trust.minutes, per: terms.trust.per },
+    attempts: approval.attempts.length,
+    state: approval.ending ? endedState(approval.ending) : pendingState(approval),
+  };
+}
+
+function offersOf({ requirement, decisions }: Terms): Offer[] {
+  if (requirement === "delegate") return [];
+  const kind = requirement === "tap" ? "allow" : "verify";
+  return decisions.map((decision) => ({ kind, decision }));
+}
+
+function pendingState(approval: Approval): ViewState {
+  // A delegation's attempt is the gate's own doing: its card shows no one proving.
+  const active = activeAttempt(approval);
+  if (active?.approver !== undefined) {
+    return { kind: "proving", by: active.approver, decision: active.decision };
+  }
+  const last = approval.attempts.at(-1);
+  return last?.state === "failed" ? { kind: "failed", cause: last.cause } : { kind: "pending" };
+}
+
+function endedState(ending: Ending): ViewState {
+  switch (ending.state) {
+    case "allowed": {
+      const [first] = ending.confirmations;
+      return { kind: "allowed", outcome: ending.outcome, by: first?.approver, proof: first?.kind };
+    }
+    case "denied":
+      return { kind: "denied", by: ending.by, reason: ending.reason };
+    case "expired":
+      return { kind: "expired" };
+    case "cancelled":
+      return { kind: "cancelled", cause: ending.cause };
+  }
+}
