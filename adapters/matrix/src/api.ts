@@ -1,0 +1,145 @@
+import { z } from "zod";
+import { isNotFound, temporary, toChannelError } from "./errors.ts";
+import { RoomEvents } from "./events.ts";
+import type { MatrixBot, MatrixClientLike, MatrixLogin } from "./options.ts";
+
+const DEFAULT_TIMEOUT_MS = 20_000;
+
+const Account = z
+  .object({ user_id: z.string(), device_id: z.string().optional() })
+  .transform((who) => ({ userId: who.user_id, deviceId: who.device_id }));
+export type Account = z.output<typeof Account>;
+
+export const Anything = z.looseObject({});
+export const Sent = z.object({ event_id: z.string() }).transform((sent) => sent.event_id);
+
+export interface Request {
+  readonly method: "GET" | "POST" | "PUT";
+  readonly path: string;
+  readonly query?: Readonly<Record<string, string>>;
+  readonly body?: object;
+}
+
+/** A path of the client API, with each value escaped. */
+export function path(parts: TemplateStringsArray, ...values: string[]): string {
+  return `/_matrix/client${String.raw(parts, ...values.map(encodeURIComponent))}`;
+}
+
+export async function openApi(
+  options: (MatrixLogin | MatrixBot) & { readonly timeoutMs?: number | undefined },
+  signal: AbortSignal,
+): Promise<Api> {
+  const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  if ("client" in options) return new Api(options.client, timeoutMs, signal);
+  const { openClient } = await import("./sdk/client.ts");
+  const homeserver = options.homeserver.trim().replace(/\/+$/, "");
+  const client = openClient(homeserver, options.accessToken.trim(), { signal, timeoutMs });
+  return new Api(client, timeoutMs, signal);
+}
+
+/** The homeserver, one try at a time: in a time limit, with checked replies and safe errors. */
+export class Api {
+  readonly #client: MatrixClientLike;
+  readonly #timeoutMs: number;
+  readonly #stopped: AbortSignal;
+
+  constructor(client: MatrixClientLike, timeoutMs: number, stopped: AbortSignal) {
+    this.#client = client;
+    this.#timeoutMs = timeoutMs;
+    this.#stopped = stopped;
+  }
+
+  /** `doing` completes "Could not …". */
+  async call<T>(
+    doing: string,
+    reply: z.ZodType<T>,
+    work: (client: MatrixClientLike) => Promise<unknown>,
+    longPollMs = 0,
+  ): Promise<T> {
+    // A caller's own client cannot be interrupted, so stop waiting for it instead.
+    const limit = AbortSignal.timeout(this.#timeoutMs + longPollMs);
+    const gaveUp = Promise.withResolvers<never>();
+    const giveUp = (): void => gaveUp.reject(limit.reason ?? this.#stopped.reason);
+    for (const signal of [limit, this.#stopped]) signal.addEventListener("abort", giveUp);
+    try {
+      this.#stopped.throwIfAborted();
+      const parsed = reply.safeParse(await Promise.race([work(this.#client), gaveUp.promise]));
+      if (parsed.success) return parsed.data;
+      throw temporary(
+        `Could not ${doing}: the reply was not Matrix. ` +
+          "Check that matrix.homeserver is the client API's address.",
+      );
+    } catch (error) {
+      throw toChannelError(error, doing, this.#client.accessToken);
+    } finally {
+      for (const signal of [limit, this.#stopped]) signal.removeEventListener("abort", giveUp);
+    }
+  }
+
+  request<T>(doing: string, reply: z.ZodType<T>, request: Request): Promise<T> {
+    return this.call(
+      doing,
+      reply,
+      (client) =>
+        client.doRequest(request.method, request.path, { ...request.query }, request.body),
+      Number(request.query?.timeout ?? 0),
+    );
+  }
+
+  whoAmI(): Promise<Account> {
+    return this.call("log in", Account, (client) => client.getWhoAmI());
+  }
+
+  joinedRooms(): Promise<string[]> {
+    return this.call("list the bot's rooms", z.array(z.string()), (client) =>
+      client.getJoinedRooms(),
+    );
+  }
+
+  /** `undefined` only when the homeserver says that the room has no such state. */
+  async roomState(roomId: string, type: string): Promise<Record<string, unknown> | undefined> {
+    try {
+      return await this.call(`read ${type} of ${roomId}`, Anything, (client) =>
+        client.getRoomStateEvent(roomId, type, ""),
+      );
+    } catch (error) {
+      if (isNotFound(error)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Those who have joined the room, or may do so. */
+  async members(roomId: string): Promise<{ userId: string; joined: boolean }[]> {
+    const { chunk } = await this.request(
+      `list the members of ${roomId}`,
+      z.object({ chunk: RoomEvents }),
+      { method: "GET", path: path`/v3/rooms/${roomId}/members` },
+    );
+    return chunk.flatMap(({ state_key: userId, content: { membership } }) =>
+      userId !== undefined && (membership === "join" || membership === "invite")
+        ? [{ userId, joined: membership === "join" }]
+        : [],
+    );
+  }
+
+  /** The homeserver keeps one event for each `txnId`, however often it is sent. */
+  sendEvent(roomId: string, type: string, txnId: string, content: object): Promise<string> {
+    return this.request(`send to ${roomId}`, Sent, {
+      method: "PUT",
+      path: path`/v3/rooms/${roomId}/send/${type}/${txnId}`,
+      body: content,
+    });
+  }
+
+  async redact(roomId: string, eventId: string): Promise<void> {
+    try {
+      await this.request(`take down a message in ${roomId}`, Anything, {
+        method: "PUT",
+        path: path`/v3/rooms/${roomId}/redact/${eventId}/${`redact-${eventId}`}`,
+        body: {},
+      });
+    } catch (error) {
+      if (!isNotFound(error)) throw error;
+    }
+  }
+}

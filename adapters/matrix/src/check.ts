@@ -1,0 +1,82 @@
+import { CountersignError, messageOf } from "@countersign/renderer-sdk";
+import { z } from "zod";
+import { type Account, type Api, openApi } from "./api.ts";
+import { publishedKeys, UNSIGNED_DEVICE } from "./crypto/published.ts";
+import { recoverSigningKeys } from "./crypto/recovery.ts";
+import { isLasting, Refusal } from "./errors.ts";
+import type { MatrixOptions } from "./options.ts";
+import { assertUsable } from "./usable.ts";
+
+const WellKnown = z.object({ "m.homeserver": z.object({ base_url: z.url() }) });
+
+export interface MatrixReport {
+  /** Who the bot is. */
+  readonly userId: string;
+  /** What would keep cards from being read. Each names its fix. */
+  readonly problems: readonly string[];
+}
+
+/**
+ * Tries the login and the rooms. It changes nothing, and is safe beside a running adapter.
+ * @throws {CountersignError} MATRIX_OPTIONS_INVALID, MATRIX_CHECK_FAILED
+ */
+export async function checkMatrix(options: MatrixOptions): Promise<MatrixReport> {
+  assertUsable(options);
+  const api = await openApi(options, new AbortController().signal);
+  try {
+    const account = await api.whoAmI();
+    const joined = await api.joinedRooms();
+    const problems = [];
+    let encrypted = false;
+    for (const roomId of options.rooms) {
+      if (!joined.includes(roomId)) {
+        problems.push(
+          `${account.userId} is not in ${roomId}. Invite it; it joins once the gate runs.`,
+        );
+      } else if (await api.roomState(roomId, "m.room.encryption")) {
+        encrypted = true;
+      }
+    }
+    if (encrypted && "homeserver" in options) {
+      problems.push(...(await signingProblems(api, account, options.recoveryKey)));
+    }
+    return { userId: account.userId, problems };
+  } catch (error) {
+    const elsewhere =
+      "homeserver" in options && (await realAddress(api, error, options.homeserver));
+    const message = elsewhere
+      ? `That address serves no Matrix client API. Set matrix.homeserver to ${elsewhere}`
+      : messageOf(error);
+    throw new CountersignError("MATRIX_CHECK_FAILED", message);
+  }
+}
+
+async function signingProblems(
+  api: Api,
+  account: Account,
+  recoveryKey: string | undefined,
+): Promise<string[]> {
+  const { hasCrossSigning, deviceIsSigned } = await publishedKeys(api, account);
+  if (deviceIsSigned || !hasCrossSigning) return [];
+  if (!recoveryKey) return [UNSIGNED_DEVICE];
+  try {
+    await recoverSigningKeys(api, account.userId, recoveryKey);
+    return [];
+  } catch (error) {
+    if (isLasting(error)) return [error.message];
+    throw error;
+  }
+}
+
+/** The domain in a user id is often not where its homeserver is, but it says where. */
+async function realAddress(api: Api, error: unknown, given: string): Promise<string | undefined> {
+  if (!(error instanceof Refusal) || error.status !== 404) return undefined;
+  const found = await api
+    .request("find the homeserver", WellKnown, {
+      method: "GET",
+      path: "/.well-known/matrix/client",
+    })
+    .catch(() => undefined);
+  const address = found?.["m.homeserver"].base_url;
+  return address === given ? undefined : address;
+}

@@ -1,0 +1,68 @@
+import type { ChannelState } from "@countersign/renderer-sdk";
+import { LocalTrust, type OlmMachine, UserId } from "@matrix-org/matrix-sdk-crypto-wasm";
+
+export interface TrustContext {
+  readonly state: ChannelState;
+  readonly masterKeys: Readonly<Record<string, string>>;
+  readonly warn: (message: string) => void;
+}
+
+type Standing = "pinned" | "changed" | "no-cross-signing";
+
+/**
+ * Which devices are really a person's. A homeserver can add devices and replace keys at will, so a
+ * person is their cross-signing master key as first seen, and their devices are those it signed.
+ */
+export class Trust {
+  readonly #machine: OlmMachine;
+  readonly #context: TrustContext;
+
+  constructor(machine: OlmMachine, context: TrustContext) {
+    this.#machine = machine;
+    this.#context = context;
+  }
+
+  async ownsDevice(userId: string, curve25519Key: string): Promise<boolean> {
+    if ((await this.#standingOf(userId)) !== "pinned") return false;
+    const devices = (await this.#machine.getUserDevices(new UserId(userId))).devices();
+    return devices.some(
+      (device) =>
+        device.curve25519Key?.toBase64() === curve25519Key && device.isCrossSignedByOwner(),
+    );
+  }
+
+  /** Keeps room keys from devices that are not the person's own, where there is a way to tell. */
+  async screenDevicesOf(userId: string): Promise<void> {
+    const standing = await this.#standingOf(userId);
+    for (const device of (await this.#machine.getUserDevices(new UserId(userId))).devices()) {
+      const mayRead =
+        standing === "no-cross-signing" || (standing === "pinned" && device.isCrossSignedByOwner());
+      if (device.isBlacklisted() === mayRead) {
+        await device.setLocalTrust(mayRead ? LocalTrust.Unset : LocalTrust.BlackListed);
+      }
+    }
+  }
+
+  async #standingOf(userId: string): Promise<Standing> {
+    const { state, masterKeys, warn } = this.#context;
+    const current = await this.#masterKeyOf(userId);
+    const remembered = await state.get(`master-key:${userId}`);
+    const pinned = masterKeys[userId] ?? remembered ?? current;
+    if (pinned === undefined) return "no-cross-signing";
+    if (pinned !== remembered) await state.set(`master-key:${userId}`, pinned);
+    if (pinned === current) return "pinned";
+    warn(
+      `The cross-signing identity of ${userId} has changed, so they cannot read encrypted cards ` +
+        "or allow by command. If they reset it themselves, add this under [matrix.master_keys] " +
+        `and restart: "${userId}" = "${current ?? "their master key"}"`,
+    );
+    return "changed";
+  }
+
+  async #masterKeyOf(userId: string): Promise<string | undefined> {
+    const identity = await this.#machine.getIdentity(new UserId(userId));
+    if (!identity) return undefined;
+    const { keys } = JSON.parse(identity.masterKey) as { keys: Record<string, string> };
+    return Object.values(keys)[0];
+  }
+}

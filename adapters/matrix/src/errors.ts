@@ -1,0 +1,105 @@
+import { ChannelError, type ChannelFault, messageOf } from "@countersign/renderer-sdk";
+import { z } from "zod";
+
+const DEFAULT_WAIT_MS = 5000;
+const MAX_QUOTE_LENGTH = 200;
+
+/** The homeserver answered, and said no. */
+export class Refusal extends ChannelError {
+  readonly status: number;
+  readonly errcode: string | undefined;
+
+  constructor(fault: ChannelFault, message: string, status: number, errcode: string | undefined) {
+    super(fault, message);
+    this.status = status;
+    this.errcode = errcode;
+  }
+}
+
+/** The SDK throws a `MatrixError`, or the raw response, which holds the token. Both fit this. */
+const Answered = z.object({
+  statusCode: z.number(),
+  body: z
+    .object({
+      errcode: z
+        .string()
+        .regex(/^[A-Z_.\d]{1,64}$/)
+        .optional()
+        .catch(undefined),
+      error: z.string().optional().catch(undefined),
+      retry_after_ms: z.number().optional().catch(undefined),
+    })
+    .catch({}),
+});
+
+const SystemFault = z.object({ code: z.string().regex(/^[A-Z_\d]{1,64}$/) });
+
+/** Keeps only what is safe to log. `doing` completes "Could not …". */
+export function toChannelError(error: unknown, doing: string, token: string): ChannelError {
+  if (error instanceof ChannelError) return error;
+  const answered = Answered.safeParse(error);
+  if (!answered.success) {
+    return temporary(
+      `Could not ${doing}: no answer from the Matrix homeserver (${causeOf(error)}). ` +
+        "Check matrix.homeserver and the network.",
+    );
+  }
+  const { statusCode: status, body } = answered.data;
+  const said = [status, body.errcode, body.error].filter(Boolean).join(" ");
+  const quote = said.replaceAll(token, "[token]").slice(0, MAX_QUOTE_LENGTH);
+  const [fault, fix] = diagnose(status, body.errcode, body.retry_after_ms);
+  const message = `Could not ${doing}: the Matrix homeserver answered ${JSON.stringify(quote)}. ${fix}`;
+  return new Refusal(fault, message.trimEnd(), status, body.errcode);
+}
+
+function diagnose(
+  status: number,
+  errcode: string | undefined,
+  waitMs = DEFAULT_WAIT_MS,
+): [fault: ChannelFault, fix: string] {
+  if (status === 429) return [{ kind: "rate-limited", retryAfterMs: Math.max(waitMs, 0) }, ""];
+  if (status >= 500 || status === 408) return [{ kind: "temporary" }, ""];
+  if (status === 413) return [{ kind: "rejected" }, "Raise the homeserver's size limit."];
+  if (errcode === undefined) {
+    return [{ kind: "temporary" }, "Check that matrix.homeserver is the client API's address."];
+  }
+  if (errcode === "M_UNKNOWN_TOKEN" || errcode === "M_MISSING_TOKEN") {
+    return [
+      { kind: "temporary" },
+      "Log the bot in again, set MATRIX_ACCESS_TOKEN to the new token, then restart.",
+    ];
+  }
+  if (status === 403 || errcode === "M_NOT_FOUND") {
+    return [{ kind: "unreachable" }, "Check that the bot was invited, and may post there."];
+  }
+  return [{ kind: "rejected" }, ""];
+}
+
+function causeOf(error: unknown): string {
+  if (!(error instanceof Error)) return "unknown fault";
+  const system = SystemFault.safeParse(error.cause ?? error);
+  return system.success ? system.data.code : error.name;
+}
+
+export function temporary(message: string): ChannelError {
+  return new ChannelError({ kind: "temporary" }, message);
+}
+
+export function unreachable(message: string, openLink?: string): ChannelError {
+  return new ChannelError({ kind: "unreachable", openLink }, message);
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof Refusal && error.errcode === "M_NOT_FOUND";
+}
+
+/** Whether trying the same thing again is of no use. */
+export function isLasting(error: unknown): error is ChannelError {
+  return error instanceof ChannelError && !["temporary", "rate-limited"].includes(error.fault.kind);
+}
+
+/** For faults of the store or the crypto library, which never see the token. */
+export function asChannelError(error: unknown): ChannelError {
+  if (error instanceof ChannelError) return error;
+  return temporary(`Matrix failed: ${messageOf(error)}`);
+}

@@ -1,0 +1,75 @@
+import type { InputContent } from "@countersign/renderer-sdk";
+import { z } from "zod";
+import { lenient, type RoomEvent } from "./events.ts";
+
+const Relation = z.object({
+  rel_type: lenient(z.string()),
+  event_id: lenient(z.string()),
+  key: lenient(z.string()),
+  is_falling_back: lenient(z.boolean()),
+  "m.in_reply_to": lenient(z.object({ event_id: z.string() })),
+});
+
+const Text = z.object({
+  // Not m.notice: that is how bots speak, and they must not answer each other.
+  msgtype: z.literal("m.text"),
+  body: z.string(),
+  formatted_body: lenient(z.string()),
+});
+
+/** Edits, and the marks that some clients put on a forward (MSC2723). */
+const SECOND_HAND = ["m.new_content", "m.forwarded", "com.famedly.app.forwarded"];
+
+export interface Reading {
+  readonly content: InputContent;
+  /** The root of the thread that it was written in. */
+  readonly thread?: string | undefined;
+}
+
+/** What a person meant by a decrypted or plain event, if it is the kind that can decide. */
+export function readEvent(event: RoomEvent, botId: string): Reading | undefined {
+  if (event.sender === botId || event.state_key !== undefined) return undefined;
+  const relation = Relation.partial().catch({}).parse(event.content["m.relates_to"]);
+
+  if (event.type === "m.reaction") {
+    const { rel_type: kind, key, event_id: messageId } = relation;
+    if (kind !== "m.annotation" || !key || !messageId) return undefined;
+    return { content: { kind: "reaction", emoji: key, messageId } };
+  }
+
+  const message = Text.safeParse(event.content);
+  if (event.type !== "m.room.message" || !message.success) return undefined;
+  if (relation.rel_type === "m.replace" || SECOND_HAND.some((key) => key in event.content)) {
+    return undefined;
+  }
+  const thread = relation.rel_type === "m.thread" ? relation.event_id : undefined;
+  const repliesTo = relation["m.in_reply_to"]?.event_id;
+  // In a thread, a client fills in a reply that the person did not choose. They chose the root.
+  const messageId = thread && relation.is_falling_back ? thread : (repliesTo ?? thread);
+  const body = repliesTo ? message.data.body.replace(/^(>.*\r?\n)+/, "") : message.data.body;
+  const text = withoutOurName(body.trim(), message.data.formatted_body ?? "", botId);
+  return text ? { content: { kind: "text", text, messageId }, thread } : undefined;
+}
+
+/** `undefined` for a command that names another bot, as in `!approve@other`. */
+function withoutOurName(body: string, html: string, botId: string): string | undefined {
+  const localpart = botId.slice(0, botId.indexOf(":"));
+  const isUs = (name: string): boolean => [botId, localpart].includes(name.toLowerCase());
+
+  const typed = /^@[^\s,]*[^\s,:]/.exec(body)?.[0] ?? "";
+  const mention = isUs(typed) ? typed : leadingPill(body, html, botId);
+  const text = mention ? body.slice(mention.length).replace(/^[\s:,]+/, "") : body;
+
+  const addressed = /^([!/]\w+)(@\S+)/.exec(text);
+  if (!addressed) return text;
+  const [whole, command = "", name = ""] = addressed;
+  return isUs(name) ? command + text.slice(whole.length) : undefined;
+}
+
+/** A mention picked from a list is a link in the HTML, and a display name or Markdown in `body`. */
+function leadingPill(body: string, html: string, botId: string): string | undefined {
+  const ownHtml = html.split("</mx-reply>").at(-1) ?? "";
+  const target = /^(?:<p>)?<a href="https:\/\/matrix\.to\/#\/([^"?]+)/.exec(ownHtml)?.[1];
+  if (target?.replace(/%40/g, "@").replace(/%3A/gi, ":") !== botId) return undefined;
+  return /^\[[^\]]*\]\([^)]*\)|^[^\n]{1,256}?(?=[\s:,]+[!/！／])/.exec(body)?.[0];
+}

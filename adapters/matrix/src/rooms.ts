@@ -1,0 +1,145 @@
+import type { ChannelState } from "@countersign/renderer-sdk";
+import PQueue from "p-queue";
+import { z } from "zod";
+import type { Api } from "./api.ts";
+import { userLink } from "./content.ts";
+import { isLasting, unreachable } from "./errors.ts";
+import type { StrippedEvent } from "./events.ts";
+
+const MEGOLM = "m.megolm.v1.aes-sha2";
+const SHARED_FOR_MS = 60_000;
+
+export interface RoomFacts {
+  readonly encrypted: boolean;
+  readonly private: boolean;
+}
+
+/** What the bot knows of its rooms: which are encrypted, and which only one person can read. */
+export class Rooms {
+  readonly #api: Api;
+  readonly #state: ChannelState;
+  readonly #botId: string;
+  readonly #configured: readonly string[];
+  readonly #private = new Set<string>();
+  /** Spares a busy room a look-up for each message. Privacy is never taken from a cache. */
+  readonly #shared = new Map<string, { readonly facts: RoomFacts; readonly until: number }>();
+  readonly #opening = new PQueue({ concurrency: 1 });
+
+  constructor(api: Api, state: ChannelState, botId: string, configured: readonly string[]) {
+    this.#api = api;
+    this.#state = state;
+    this.#botId = botId;
+    this.#configured = configured;
+  }
+
+  /** Takes note of an event from the homeserver, and says whether it shows encryption. */
+  async observe(roomId: string, event: StrippedEvent): Promise<boolean> {
+    if (event.state_key === undefined) return false;
+    this.#shared.delete(roomId);
+    this.#private.delete(roomId);
+    if (event.type !== "m.room.encryption" || event.state_key !== "") return false;
+    await this.#state.set(`encrypted:${roomId}`, "yes");
+    return true;
+  }
+
+  /** A failed look-up throws, and a room that was once encrypted stays so, whatever we are told. */
+  async isEncrypted(roomId: string): Promise<boolean> {
+    if (await this.#wasEncrypted(roomId)) return true;
+    if ((await this.#api.roomState(roomId, "m.room.encryption")) === undefined) return false;
+    await this.#state.set(`encrypted:${roomId}`, "yes");
+    return true;
+  }
+
+  /**
+   * Whether plaintext is out of place in this room. Once the operator has chosen an encrypted room,
+   * a homeserver must gain nothing by making up an unencrypted one.
+   */
+  async needsEncryption(roomId?: string): Promise<boolean> {
+    if (roomId !== undefined && this.#configured.includes(roomId)) return false;
+    const encrypted = await Promise.all(this.#configured.map((id) => this.#wasEncrypted(id)));
+    return encrypted.includes(true);
+  }
+
+  wasLastSeenPrivate(roomId: string): boolean {
+    return this.#private.has(roomId);
+  }
+
+  /** The room in which `senderId` has just written. */
+  async describe(roomId: string, senderId: string): Promise<RoomFacts> {
+    const cached = this.#shared.get(roomId);
+    if (cached && cached.until > Date.now()) return cached.facts;
+    const encrypted = await this.isEncrypted(roomId);
+    const partner = await this.partnerIn(roomId);
+    const facts = { encrypted, private: partner === senderId };
+    if (partner === undefined) {
+      this.#shared.set(roomId, { facts, until: Date.now() + SHARED_FOR_MS });
+    } else if ((await this.#state.get(`private:${partner}`)) !== roomId) {
+      await this.#state.set(`private:${partner}`, roomId);
+    }
+    return facts;
+  }
+
+  /** The one person besides the bot who can read the room, as of now. */
+  async partnerIn(roomId: string): Promise<string | undefined> {
+    const partner = await this.#lookUpPartner(roomId).catch((error: unknown) => {
+      if (isLasting(error)) return undefined;
+      throw error;
+    });
+    if (partner === undefined) this.#private.delete(roomId);
+    else this.#private.add(roomId);
+    return partner;
+  }
+
+  privateChat(userId: string): Promise<string> {
+    return this.#opening.add(async () => {
+      const remembered = await this.#state.get(`private:${userId}`);
+      for (const roomId of new Set([...this.#configured, remembered])) {
+        if (roomId !== undefined && (await this.partnerIn(roomId)) === userId) return roomId;
+      }
+      const roomId = await this.#create(userId);
+      await this.#state.set(`private:${userId}`, roomId);
+      return roomId;
+    });
+  }
+
+  async #lookUpPartner(roomId: string): Promise<string | undefined> {
+    const members = await this.#api.members(roomId);
+    const botIsIn = members.some(({ userId, joined }) => userId === this.#botId && joined);
+    if (members.length !== 2 || !botIsIn) return undefined;
+    const [joining, history] = await Promise.all([
+      this.#api.roomState(roomId, "m.room.join_rules"),
+      this.#api.roomState(roomId, "m.room.history_visibility"),
+    ]);
+    if ((joining?.join_rule ?? "invite") !== "invite") return undefined;
+    if (history?.history_visibility === "world_readable") return undefined;
+    if ((await this.needsEncryption(roomId)) && !(await this.isEncrypted(roomId))) return undefined;
+    return members.find(({ userId }) => userId !== this.#botId)?.userId;
+  }
+
+  async #create(userId: string): Promise<string> {
+    const encrypted = await this.needsEncryption();
+    const encryption = { type: "m.room.encryption", state_key: "", content: { algorithm: MEGOLM } };
+    try {
+      const roomId = await this.#api.call(`invite ${userId}`, z.string(), (client) =>
+        client.createRoom({
+          preset: "trusted_private_chat",
+          is_direct: true,
+          invite: [userId],
+          initial_state: encrypted ? [encryption] : [],
+        }),
+      );
+      if (encrypted) await this.#state.set(`encrypted:${roomId}`, "yes");
+      return roomId;
+    } catch (error) {
+      if (!isLasting(error)) throw error;
+      throw unreachable(
+        `The homeserver will not let the bot invite ${userId}. They must message ${this.#botId} first.`,
+        userLink(this.#botId),
+      );
+    }
+  }
+
+  async #wasEncrypted(roomId: string): Promise<boolean> {
+    return (await this.#state.get(`encrypted:${roomId}`)) !== undefined;
+  }
+}
