@@ -3,6 +3,7 @@ export type { AllowDecision, Json, JsonObject } from "@countersign/call";
 export { actionFor, buttonRows, type DrawOptions } from "./action.ts";
 export type * from "./adapter.ts";
 export { ChannelError } from "./adapter.ts";
+export { type Answer, ApprovalChannel, type ApprovalChannelOptions } from "./approval-channel.ts";
 export { type ActionIntent, parseButton } from "./button.ts";
 export type * from "./capabilities.ts";
 export type * from "./card.ts";

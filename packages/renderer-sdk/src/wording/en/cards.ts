@@ -88,6 +88,12 @@ export const cards = {
   tooLong: "Too long to show whole in this chat.",
   allowOnPage: "To read and allow it, open the Countersign web page.",
 
+  answers: {
+    ended: "This approval is no longer open.",
+    notOffered: "That choice is not available here.",
+    forbidden: "You may not answer this approval.",
+  },
+
   challenge: {
     heading: "Verify with World ID",
     code: "Check that your phone shows",

@@ -84,6 +84,12 @@ export const cards: typeof english = {
   tooLong: "内容过长，无法在此聊天中完整显示。",
   allowOnPage: "请打开 Countersign 网页阅读并批准。",
 
+  answers: {
+    ended: "此审批已结束。",
+    notOffered: "这里不能使用该选项。",
+    forbidden: "你无权处理此审批。",
+  },
+
   challenge: {
     heading: "用 World ID 验证",
     code: "请核对手机上显示",

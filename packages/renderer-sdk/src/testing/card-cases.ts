@@ -1,0 +1,179 @@
+import assert from "node:assert/strict";
+import { fitChallenge } from "../challenge.ts";
+import { fitUpdate } from "../fit.ts";
+import { withoutMarkup } from "../plain.ts";
+import type { ShownMessage } from "./harness.ts";
+import { APPROVAL_ID, type Cases, type Stage } from "./stage.ts";
+
+const MARKUP = [
+  "*bold* __under__ ~~gone~~ ||spoiler||",
+  "<b>tag</b> &amp; </code></pre><img src=x>",
+  "[label](https://example.org/a_b?c=1&d=2)",
+  "`tick` and ``` fence",
+  "# heading \\n back\\slash",
+];
+const LINK = "https://example.org/verify?t=wld&i=a_b-c&k=x%2By%3D_z_";
+/** One white pixel. */
+const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==",
+  "base64",
+);
+
+/** An adapter may break up markup with characters of no width, or with their full-width twins. */
+function asRead(text: string): string {
+  return text.normalize("NFKC").replaceAll(/[\u200B\u2060]/g, "");
+}
+
+function assertShows(shown: ShownMessage, text: string): void {
+  assert.ok(
+    asRead(shown.text).includes(asRead(text)),
+    `Expected to read ${text} in:\n${shown.text}`,
+  );
+}
+
+async function showAll(
+  stage: Stage,
+  messages: Parameters<Stage["show"]>[0][],
+): Promise<ShownMessage[]> {
+  const shown = [];
+  for (const message of messages) shown.push(await stage.show(message));
+  return shown;
+}
+
+export const cardCases: Cases = {
+  async "a card shows the tool, its arguments, the agent, the id and every choice"(stage) {
+    const card = stage.card();
+    const shown = await stage.show(card);
+    for (const text of ["exec", "git push origin main", "release-agent", APPROVAL_ID]) {
+      assertShows(shown, text);
+    }
+    assert.deepEqual(
+      shown.buttons,
+      card.buttons.flat().map(({ label }) => label),
+    );
+    await stage.seen(shown.id, "the reactions to be seeded", ({ reactions = [] }) =>
+      card.reactions.every((emoji) => reactions.includes(emoji)),
+    );
+    assert.equal((await stage.harness.shown()).length, 1, "One send must make one message.");
+  },
+
+  async "markup in an argument stays text"(stage) {
+    const shown = await stage.show(stage.card({ args: { command: MARKUP.join("\n") } }));
+    for (const text of MARKUP) assertShows(shown, text);
+  },
+
+  async "markup in a one-line field stays text"(stage) {
+    const fields = { tool: "`*a*`", agent: "<i>b</i>&lt;", session: "[c](d)_e_" };
+    const shown = await stage.show(stage.card(fields));
+    for (const text of Object.values(fields)) assertShows(shown, text);
+  },
+
+  async "mentions in the agent's text ping nobody, with markup or without"(stage) {
+    const { personId } = stage.harness;
+    const pings = `@room @everyone @someone <@${personId}> <qqbot-at-user id="${personId}" />`;
+    const view = { args: { command: pings }, agent: "@everyone", reason: pings };
+    const plain = { ...stage.options, capabilities: withoutMarkup(stage.options.capabilities) };
+    for (const options of [stage.options, plain]) {
+      assert.deepEqual((await stage.show(stage.card(view, options))).pinged, []);
+    }
+  },
+
+  async "Chinese, Arabic and emoji arrive unchanged"(stage) {
+    const command = "echo 删除备份 مرحبا 👩‍👩‍👧";
+    assertShows(await stage.show(stage.card({ args: { command } })), command);
+  },
+
+  async "a long call arrives whole before its card, or the card offers only Deny"(stage) {
+    const length = Math.min(stage.adapter.capabilities.text.maxLength, 20_000);
+    const rows = Array.from(
+      { length: Math.ceil(length / 16) },
+      (_, row) => `rm <${row}>&备份😀.db;`,
+    );
+    const messages = stage.fit({ args: { command: rows.join("\n") } });
+    const shown = await showAll(stage, messages);
+    const subject = messages.at(-1)?.subject;
+    if (subject?.kind === "card" && subject.card.actions.length === 1) return;
+    const read = shown.map(({ text, attachment }) => text + new TextDecoder().decode(attachment));
+    const whole = asRead(read.join("\n"));
+    assert.deepEqual(
+      rows.filter((row) => !whole.includes(row)),
+      [],
+    );
+  },
+
+  async "the fullest card that the capabilities allow is accepted, and so is its ending"(stage) {
+    const { maxLength } = stage.adapter.capabilities.text;
+    // Escaping swells these characters most.
+    const view = (count: number): { args: { command: string } } => ({
+      args: { command: "<&备".repeat(count) },
+    });
+    let count = Math.min(maxLength, 20_000);
+    const fitsOnCard = (): boolean => {
+      const command = view(count).args.command;
+      return stage
+        .card(view(count))
+        .blocks.some((block) => block.kind === "pre" && block.text === command);
+    };
+    while (count > 1 && !fitsOnCard()) count = Math.floor(count * 0.97);
+    const { id } = await stage.show(stage.card(view(count)));
+    const state = { kind: "denied", by: "owner", reason: "理".repeat(500) } as const;
+    await stage.adapter.edit?.(stage.harness.chatId, id, stage.card({ ...view(count), state }));
+  },
+
+  async "an ended card says what happened and loses its buttons"(stage) {
+    const { adapter, harness, options } = stage;
+    assert.equal(
+      adapter.edit !== undefined,
+      adapter.capabilities.edits,
+      "`edit` goes with `edits`.",
+    );
+    const { id } = await stage.show(stage.card());
+    const ended = stage.card({ state: { kind: "expired" } });
+    assert.ok(ended.subject?.kind === "card");
+    const { card } = ended.subject;
+
+    if (!adapter.edit) return assertShows(await stage.show(fitUpdate(card, options)), card.heading);
+    await adapter.edit(harness.chatId, id, ended);
+    const shown = await stage.seen(id, "the edit", ({ text }) => text.includes(card.heading));
+    assert.deepEqual(shown.buttons, []);
+    // An edit that changes nothing succeeds.
+    await adapter.edit(harness.chatId, id, ended);
+  },
+
+  async "a challenge's link and QR arrive byte for byte, with no preview, and can be taken down"(
+    stage,
+  ) {
+    const { adapter, harness } = stage;
+    // There, a challenge goes back in the receipt and is never sent.
+    if (adapter.capabilities.inlineReplies) return;
+    const challenge = {
+      approvalId: APPROVAL_ID,
+      attempt: 1,
+      tool: "exec",
+      decision: "allow-once",
+      link: LINK,
+      qrPng: PNG,
+      code: "4F7K",
+      alsoReleases: [],
+      practice: false,
+    } as const;
+    const shown = await showAll(stage, fitChallenge(challenge, stage.options));
+    const { links, images } = adapter.capabilities;
+    assert.equal(
+      shown.some(({ text }) => text.includes(LINK)),
+      links,
+      "The link, byte for byte.",
+    );
+    assert.equal(
+      shown.some(({ attachment }) => attachment && PNG.equals(attachment)),
+      images,
+      "The QR.",
+    );
+    assert.ok(!shown.some(({ previewsLinks }) => previewsLinks), "Link previews must be off.");
+
+    if (!adapter.remove) return;
+    // Twice: a message that is already gone is no fault.
+    for (const { id } of [...shown, ...shown]) await adapter.remove(harness.chatId, id);
+    await stage.until("the challenge to be gone", async () => (await harness.shown()).length === 0);
+  },
+};

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { inspect } from "node:util";
+import { ChannelError, type ChannelFault } from "../adapter.ts";
+import { withoutMarkup } from "../plain.ts";
+import type { SendFault } from "./harness.ts";
+import { APPROVAL_ID, type Cases, type Stage } from "./stage.ts";
+
+const REPORTED_AS: Readonly<Record<SendFault, ChannelFault["kind"]>> = {
+  "rate-limited": "rate-limited",
+  "server-error": "temporary",
+  "connection-lost": "temporary",
+  "markup-refused": "markup-refused",
+  "link-refused": "link-refused",
+  unreachable: "unreachable",
+};
+
+async function sendUnder(stage: Stage, fault: SendFault): Promise<void> {
+  const arm = stage.harness.faults?.[fault];
+  if (!arm) return;
+  await arm();
+  const card = stage.card({ args: { command: "curl https://example.org/" } });
+  const error = await stage.send(card).then(
+    () => assert.fail("The send must fail. Retrying is the caller's job."),
+    (failure: unknown) => failure,
+  );
+
+  assert.ok(error instanceof ChannelError, "An adapter rejects only with a ChannelError.");
+  assert.equal(error.fault.kind, REPORTED_AS[fault]);
+  if (error.fault.kind === "rate-limited") assert.ok(error.fault.retryAfterMs > 0);
+  const loggable = inspect([error, stage.health], { depth: null, showHidden: true });
+  assert.ok(
+    !stage.harness.secrets.some((secret) => loggable.includes(secret)),
+    "An error or a health report holds a credential.",
+  );
+
+  if (fault === "unreachable") return stage.settle();
+  const plain = { ...stage.options, capabilities: withoutMarkup(stage.options.capabilities) };
+  const shown = await stage.show(
+    stage.card({}, fault === "markup-refused" ? plain : stage.options),
+  );
+  assert.ok(shown.text.includes(APPROVAL_ID), "The next try must go through.");
+  if (fault === "markup-refused") assert.deepEqual(shown.buttons, []);
+  await stage.settle();
+}
+
+export const faultCases: Cases = Object.fromEntries(
+  (Object.keys(REPORTED_AS) as SendFault[]).map((fault) => [
+    `a send that meets ${fault} fails as ${REPORTED_AS[fault]}, leaks no credential, and stops nothing`,
+    (stage: Stage) => sendUnder(stage, fault),
+  ]),
+);
