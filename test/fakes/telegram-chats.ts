@@ -29,6 +29,8 @@ export class Room {
   /** Why the bot may not write here. */
   barred: string | undefined;
   migratedTo: Room | undefined;
+  /** An admin bot sees every message, whatever its privacy mode. */
+  botIsAdmin = false;
   lastMessageId = 0;
 
   constructor(id: number, type: Room["type"]) {

@@ -49,7 +49,7 @@ export class Person {
     };
     if (chat.room === this.chat.room) chat.room.barred = undefined;
     const mentionsBot = text.includes(`@${this.#platform.me.username}`);
-    if (chat.room.type === "private" || command || replyTo || mentionsBot) {
+    if (chat.room.type === "private" || chat.room.botIsAdmin || command || replyTo || mentionsBot) {
       this.#platform.updates.push({ message });
     }
     return message;

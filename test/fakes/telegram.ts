@@ -39,6 +39,7 @@ export async function startTelegram({
   const methods = botMethods(platform);
   const calls: { method: string; payload: Payload; refused?: string }[] = [];
   const faults = new Set<(method: string, payload: Payload) => void>();
+  const hangUps = new Set<string>();
   let serial = 0;
 
   async function answer(request: IncomingMessage, hungUp: AbortSignal) {
@@ -64,6 +65,7 @@ export async function startTelegram({
   }
 
   const server = createServer((request, response) => {
+    if (hangUps.delete(request.url?.split("/").at(-1) ?? "")) return void response.destroy();
     const hangUp = new AbortController();
     response.on("close", () => hangUp.abort());
     answer(request, hangUp.signal).then(
@@ -133,6 +135,9 @@ export async function startTelegram({
       faults.add(fault);
       return () => void faults.delete(fault);
     },
+
+    /** Closes the connection of the next call to this method, with no answer. */
+    hangUpOn: (method: string) => void hangUps.add(method),
 
     close,
     [Symbol.asyncDispose]: close,
