@@ -33,7 +33,7 @@ importers:
         specifier: ^10.0.1
         version: 10.0.1
       fake-indexeddb:
-        specifier: ^6.2.9
+        specifier: 6.2.9
         version: 6.2.9
       fastest-levenshtein:
         specifier: ^1.0.16
