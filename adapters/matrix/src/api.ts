@@ -40,12 +40,12 @@ export async function openApi(
 /** The homeserver, one try at a time: in a time limit, with checked replies and safe errors. */
 export class Api {
   readonly #client: MatrixClientLike;
-  readonly #timeoutMs: number;
+  readonly timeoutMs: number;
   readonly #stopped: AbortSignal;
 
   constructor(client: MatrixClientLike, timeoutMs: number, stopped: AbortSignal) {
     this.#client = client;
-    this.#timeoutMs = timeoutMs;
+    this.timeoutMs = timeoutMs;
     this.#stopped = stopped;
   }
 
@@ -57,7 +57,7 @@ export class Api {
     longPollMs = 0,
   ): Promise<T> {
     // A caller's own client cannot be interrupted, so stop waiting for it instead.
-    const limit = AbortSignal.timeout(this.#timeoutMs + longPollMs);
+    const limit = AbortSignal.timeout(this.timeoutMs + longPollMs);
     const gaveUp = Promise.withResolvers<never>();
     const giveUp = (): void => gaveUp.reject(limit.reason ?? this.#stopped.reason);
     for (const signal of [limit, this.#stopped]) signal.addEventListener("abort", giveUp);

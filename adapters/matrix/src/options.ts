@@ -22,7 +22,7 @@ export type MatrixOptions = (MatrixLogin | MatrixBot) & {
   readonly id?: string | undefined;
   /** The ids of the rooms that get every card. */
   readonly rooms: readonly string[];
-  /** The longest wait for one request. The default is 20 seconds. */
+  /** The longest wait for one request, and the length of a long poll. The default is 20 seconds. */
   readonly timeoutMs?: number | undefined;
   /** Hears of what needs an operator's eye but stops nothing. Each message names the fix. */
   readonly warn?: ((message: string) => void) | undefined;

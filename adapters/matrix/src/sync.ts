@@ -3,7 +3,6 @@ import { type Api, path } from "./api.ts";
 import { isLasting } from "./errors.ts";
 import { listOf, type RoomEvent, RoomEvents, StrippedEvent } from "./events.ts";
 
-const LONG_POLL_MS = 30_000;
 const PAGE_SIZE = 100;
 
 const STATE_TYPES = [
@@ -73,7 +72,7 @@ export function fetchBatch(api: Api, since: string | undefined, wait: boolean): 
     query: {
       ...(since === undefined ? {} : { since }),
       filter: filter(since === undefined ? 1 : PAGE_SIZE),
-      timeout: String(wait ? LONG_POLL_MS : 0),
+      timeout: String(wait ? api.timeoutMs : 0),
     },
   });
 }

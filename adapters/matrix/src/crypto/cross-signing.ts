@@ -53,7 +53,7 @@ async function signWithExistingKeys(device: Device, context: CrossSigningContext
   await device.refreshKeysOf(context.account.userId);
   // The library refuses keys that are not those of the published identity.
   const held = await machine.importCrossSigningKeys(...keys).catch(() => undefined);
-  const own = await machine.getDevice(machine.userId, machine.deviceId);
+  using own = await machine.getDevice(machine.userId, machine.deviceId);
   if (!held?.hasSelfSigning || !own) throw unreachable(UNSIGNED_DEVICE);
   await device.send([await own.verify()]);
 }

@@ -1,5 +1,10 @@
 import type { ChannelState } from "@countersign/renderer-sdk";
-import { LocalTrust, type OlmMachine, UserId } from "@matrix-org/matrix-sdk-crypto-wasm";
+import {
+  type Device,
+  LocalTrust,
+  type OlmMachine,
+  UserId,
+} from "@matrix-org/matrix-sdk-crypto-wasm";
 
 export interface TrustContext {
   readonly state: ChannelState;
@@ -24,7 +29,8 @@ export class Trust {
 
   async ownsDevice(userId: string, curve25519Key: string): Promise<boolean> {
     if ((await this.#standingOf(userId)) !== "pinned") return false;
-    const devices = (await this.#machine.getUserDevices(new UserId(userId))).devices();
+    using handles = new DisposableStack();
+    const devices = await this.#devicesOf(userId, handles);
     return devices.some(
       (device) =>
         device.curve25519Key?.toBase64() === curve25519Key && device.isCrossSignedByOwner(),
@@ -34,7 +40,8 @@ export class Trust {
   /** Keeps room keys from devices that are not the person's own, where there is a way to tell. */
   async screenDevicesOf(userId: string): Promise<void> {
     const standing = await this.#standingOf(userId);
-    for (const device of (await this.#machine.getUserDevices(new UserId(userId))).devices()) {
+    using handles = new DisposableStack();
+    for (const device of await this.#devicesOf(userId, handles)) {
       const mayRead =
         standing === "no-cross-signing" || (standing === "pinned" && device.isCrossSignedByOwner());
       if (device.isBlacklisted() === mayRead) {
@@ -59,8 +66,14 @@ export class Trust {
     return "changed";
   }
 
+  /** Each handle holds the key store open until it is freed. */
+  async #devicesOf(userId: string, handles: DisposableStack): Promise<Device[]> {
+    using all = await this.#machine.getUserDevices(new UserId(userId));
+    return all.devices().map((device) => handles.use(device));
+  }
+
   async #masterKeyOf(userId: string): Promise<string | undefined> {
-    const identity = await this.#machine.getIdentity(new UserId(userId));
+    using identity = await this.#machine.getIdentity(new UserId(userId));
     if (!identity) return undefined;
     const { keys } = JSON.parse(identity.masterKey) as { keys: Record<string, string> };
     return Object.values(keys)[0];

@@ -1,0 +1,145 @@
+import { once } from "node:events";
+import { serve } from "@hono/node-server";
+import { vi } from "vitest";
+import { KeyServer } from "./matrix-keys.ts";
+import { matrixPerson } from "./matrix-person.ts";
+import { MatrixFault, randomId, RoomStream } from "./matrix-rooms.ts";
+import { homeserverRoutes } from "./matrix-routes.ts";
+
+function refuse(...fault) {
+  throw new MatrixFault(...fault);
+}
+
+const SEND_FAULTS = {
+  "rate-limited": () =>
+    refuse(429, "M_LIMIT_EXCEEDED", "Too Many Requests", { retry_after_ms: 900 }),
+  "server-error": () => refuse(500, "M_UNKNOWN", "Internal server error"),
+  unreachable: () => refuse(403, "M_FORBIDDEN", "You don't have permission to post that"),
+  "connection-lost": (c) => {
+    c.env.incoming.socket.destroy();
+    refuse(500, "M_UNKNOWN", "Nobody hears this");
+  },
+};
+
+/**
+ * A homeserver on loopback, which refuses what a real one refuses.
+ *
+ * ```ts
+ * await using matrix = await startMatrix();
+ * const owner = matrix.person("owner");
+ * const room = matrix.room([owner]);
+ * // Point the gate at matrix.url, with matrix.bot.accessToken and rooms = [room]. Then:
+ * const card = await matrix.waitForMessage(room, /rm -rf/);
+ * owner.react(room, card.id, "❌");
+ * ```
+ */
+export async function startMatrix() {
+  const stream = new RoomStream();
+  const home = {
+    stream,
+    keys: new KeyServer(stream),
+    tokens: new Map(),
+    media: new Map(),
+    accountData: [],
+    botId: "@countersign:example.org",
+    sendFaults: [],
+    /** The method and path of every request so far. */
+    requests: [],
+    /** The ids of users whom nobody may invite. */
+    refusingInvites: new Set(),
+    /** Change these at any time. Synapse's default `rate` is `{ burst: 10, everyMs: 5000 }`. */
+    limits: { timeline: 10, page: 5, uploadBytes: 50 * 2 ** 20, rate: undefined },
+  };
+  const { fetch } = homeserverRoutes(home);
+  const server = serve({ fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false });
+  await once(server, "listening");
+
+  /** A new device for this user. */
+  function login(name) {
+    const [userId, deviceId] = [`@${name}:example.org`, randomId(6)];
+    const accessToken = `syt_${randomId(24)}`;
+    home.tokens.set(accessToken, home.keys.addDevice(userId, deviceId));
+    return { userId, deviceId, accessToken };
+  }
+  const bot = login("countersign");
+
+  /** The bot's unencrypted messages as a client shows them: edited, and without the deleted. */
+  function messages(roomId) {
+    const isShown = ({ sender, type, content }) =>
+      sender === bot.userId &&
+      type === "m.room.message" &&
+      content.body &&
+      !content["m.new_content"];
+    return stream
+      .events(roomId)
+      .filter(isShown)
+      .map(({ event_id: id, content: original }) => {
+        const edits = stream.relations(roomId, id, "m.replace");
+        const edit = edits.findLast(({ sender }) => sender === bot.userId);
+        const content = edit?.content["m.new_content"] ?? original;
+        return {
+          id,
+          text: content.body,
+          html: content.formatted_body,
+          content,
+          replyTo: original["m.relates_to"]?.["m.in_reply_to"]?.event_id,
+          file: home.media.get(content.url),
+          reactions: seeded(roomId, id),
+        };
+      });
+  }
+
+  /** The bot's own reactions under a message, encrypted or not. */
+  function seeded(roomId, eventId) {
+    return stream
+      .relations(roomId, eventId, "m.annotation")
+      .filter(({ sender }) => sender === bot.userId)
+      .map(({ content }) => content["m.relates_to"].key);
+  }
+
+  async function close() {
+    server.closeAllConnections();
+    await new Promise((resolve) => server.close(resolve));
+  }
+
+  return {
+    ...home,
+    url: `http://127.0.0.1:${server.address().port}`,
+    bot,
+    login,
+    messages,
+    seeded,
+    person: (name) => matrixPerson(stream, `@${name}:example.org`),
+
+    /** A room that the first person made, and that the others and the bot have joined. */
+    room([creator, ...others], { encrypted = false } = {}) {
+      const invite = [bot, ...others].map(({ userId }) => userId);
+      const roomId = matrixPerson(stream, creator.userId).createRoom({ invite, encrypted });
+      for (const userId of invite) stream.join(roomId, userId);
+      return roomId;
+    },
+
+    /** The bot's next event meets this fault, and is not stored. */
+    failNextSend: (fault: keyof typeof SEND_FAULTS) =>
+      void home.sendFaults.push(SEND_FAULTS[fault]),
+
+    /** The newest message of the bot whose text matches, once there is one. */
+    waitForMessage: (roomId, pattern) =>
+      vi.waitFor(
+        () => {
+          const shown = messages(roomId);
+          const match = shown.findLast(({ text }) => matches(text, pattern));
+          if (match) return match;
+          throw new Error(`No ${pattern} in:\n${shown.map(({ text }) => text).join("\n---\n")}`);
+        },
+        { timeout: 20_000, interval: 20 },
+      ),
+
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}
+
+export function matches(text, pattern) {
+  return typeof pattern === "string" ? text.includes(pattern) : pattern.test(text);
+}
