@@ -66,7 +66,7 @@ export class Link {
       Promise.all([this.#cards.flush(), this.#challenges.flush()]);
     await within(FLUSH_MS, channel.flush().then(stored));
     channel.close();
-    this.#cards.reminders.close();
+    this.#cards.close();
     await channel.adapter.stop().catch((error: unknown) => {
       channel.log.warn(
         { channel: this.id },

@@ -4,6 +4,7 @@ import type { Channel } from "../delivery/channel.ts";
 import { NoticeJob } from "../delivery/notice-job.ts";
 import { Places } from "../delivery/places.ts";
 import { hashOf, keyOf } from "../keys.ts";
+import { Backlogs } from "./backlogs.ts";
 import { CardCopy, type CardPlace, type CopyWatcher } from "./copy.ts";
 import { Reminders } from "./reminders.ts";
 
@@ -11,6 +12,7 @@ import { Reminders } from "./reminders.ts";
 export class Cards implements CopyWatcher {
   readonly reminders: Reminders;
   readonly #channel: Channel;
+  readonly #backlogs: Backlogs;
   readonly #places: Places<CardPlace>;
   /** By approval, then by chat. An ended approval leaves once its last copy is closed. */
   readonly #copies = new Map<string, Map<string, CardCopy>>();
@@ -19,6 +21,7 @@ export class Cards implements CopyWatcher {
   constructor(channel: Channel) {
     this.#channel = channel;
     this.#places = new Places(channel.shelf("cards"), channel.log);
+    this.#backlogs = new Backlogs(channel);
     this.reminders = new Reminders(channel);
   }
 
@@ -47,7 +50,7 @@ export class Cards implements CopyWatcher {
       copy.wanted = wanted.some((chat) => chat.id === copy.chat.id);
       this.#offer(copy);
       if (approval.ending && copy.place) this.reminders.settled(copy.chat, approval);
-      if (!approval.ending && !copy.place) this.reminders.cardQueued(copy.chat);
+      if (!approval.ending && !copy.place) this.#backlogs.cardQueued(copy.chat);
     }
   }
 
@@ -67,6 +70,11 @@ export class Cards implements CopyWatcher {
 
   flush(): Promise<void> {
     return this.#places.flush();
+  }
+
+  close(): void {
+    this.reminders.close();
+    this.#backlogs.close();
   }
 
   moved(copy: CardCopy, from: CardPlace | undefined): void {

@@ -77,11 +77,13 @@ export class Challenges {
 
   /** Says how an attempt ended, unless the card in that chat says it loudly enough. */
   #tell(asker: Conversation, approval: Approval): void {
-    const failed = !approval.ending && approval.attempts.at(-1)?.state === "failed";
+    const { ending, attempts } = approval;
+    const failed = !ending && attempts.at(-1)?.state === "failed";
+    const theirOwn = ending?.state === "denied" && ending.by === asker.approver;
     const hasCard = this.#cards.isShownIn(asker.chat.id, approval.id);
     // An edit makes no sound, and after a failure it is the person's move.
     const silent = this.#channel.adapter.capabilities.edits;
-    const news = failed ? silent || !hasCard : approval.ending !== undefined && !hasCard;
+    const news = failed ? silent || !hasCard : ending !== undefined && !hasCard && !theirOwn;
     if (asker.isInline || news) asker.say(asker.about(approval, [stateNotice(approval)]));
   }
 }

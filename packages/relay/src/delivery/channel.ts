@@ -1,5 +1,5 @@
 import type { Decisions, Log, Shelf } from "@countersign/gate";
-import type { Adapter, Chat, Locale, Rate } from "@countersign/renderer-sdk";
+import type { Adapter, Chat, Locale } from "@countersign/renderer-sdk";
 import { type Approvers, Roster } from "../roster.ts";
 import { Drawing } from "./drawing.ts";
 import type { Job } from "./job.ts";
@@ -55,11 +55,6 @@ export class Channel {
     return this.adapter.chats().some((chat) => chat.id === chatId);
   }
 
-  rateOf(chat: Chat): Rate | undefined {
-    const { privateChat, sharedChat } = this.adapter.capabilities.rates;
-    return chat.private ? privateChat : sharedChat;
-  }
-
   /** Call it whenever a job may have become due, or stopped being so. */
   offer(chat: Chat, job: Job): void {
     if (this.stopped) return;
@@ -99,14 +94,17 @@ export class Channel {
   }
 
   #open(chat: Chat): Outbox {
-    const outbox = new Outbox({
-      rate: this.rateOf(chat),
+    const { privateChat, sharedChat } = this.adapter.capabilities.rates;
+    const outbox: Outbox = new Outbox({
+      rate: chat.private ? privateChat : sharedChat,
       overall: this.#overall,
       started: this.#started.promise,
       stopped: this.#stopping.signal,
       log: this.log,
       fields: { channel: this.adapter.id, chat: chat.id },
-      retire: () => this.#outboxes.delete(chat.id),
+      retire: () => {
+        if (this.#outboxes.get(chat.id) === outbox) this.#outboxes.delete(chat.id);
+      },
     });
     this.#outboxes.set(chat.id, outbox);
     return outbox;

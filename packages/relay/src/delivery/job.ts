@@ -4,6 +4,11 @@ import type { ChannelFault } from "@countersign/renderer-sdk";
 export const LANES = ["answer", "update", "notice", "card", "stranger"] as const;
 export type Lane = (typeof LANES)[number];
 
+/** These leave a part of each rate unused, for the others. */
+export function canWait(lane: Lane): boolean {
+  return lane === "card" || lane === "stranger";
+}
+
 /** A fault that trying the same thing again would not cure. */
 export type Refusal = Exclude<ChannelFault["kind"], "rate-limited" | "temporary" | "unreachable">;
 

@@ -2,7 +2,7 @@ import { messageOf } from "@countersign/call";
 import type { Log } from "@countersign/gate";
 import { ChannelError, type ChannelFault, type Rate } from "@countersign/renderer-sdk";
 import { backoffMs } from "../waiting.ts";
-import type { Job } from "./job.ts";
+import { canWait, type Job, type Lane } from "./job.ts";
 import { Lanes } from "./lanes.ts";
 import { Pace } from "./pace.ts";
 
@@ -37,6 +37,7 @@ export class Outbox {
   readonly #setAside = new Map<Job, NodeJS.Timeout>();
   #faultsInARow = 0;
   #wakes = 0;
+  #spareTurn: "none" | "awaited" | "held" = "none";
   #hold: Hold | undefined;
   #working: Promise<void> | undefined;
   #resumed = Promise.withResolvers<void>();
@@ -103,12 +104,25 @@ export class Outbox {
   }
 
   #next(): Job | undefined {
-    return this.#hold || this.#options.stopped.aborted ? undefined : this.lanes.first();
+    const job = this.#hold || this.#options.stopped.aborted ? undefined : this.lanes.first();
+    if (!job || !canWait(job.lane) || this.#spareTurn === "held") return job;
+    if (this.#spareTurn === "none") void this.#awaitSpareTurn(job.lane);
+    return undefined;
+  }
+
+  /** Apart from the main loop, which stays free for whatever is more urgent. */
+  async #awaitSpareTurn(lane: Lane): Promise<void> {
+    this.#spareTurn = "awaited";
+    await this.#pace.spareTurn(lane);
+    await this.#options.overall.spareTurn(lane);
+    this.#spareTurn = "held";
+    this.#work();
   }
 
   async #step(job: Job): Promise<void> {
     const { lane } = job;
     const wakes = this.#wakes;
+    if (canWait(lane)) this.#spareTurn = "none";
     try {
       await job.step();
       this.#faultsInARow = 0;
