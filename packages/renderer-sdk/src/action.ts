@@ -25,7 +25,7 @@ export function actionFor(
 ): Action {
   const { labels } = wording(locale).cards;
   const ours = "decision" in intent ? labels[intent.kind][intent.decision] : labels[intent.kind];
-  const usable = PLAIN_LABEL.test(hostLabel) && !READS_AS_NO.test(hostLabel);
+  const usable = PLAIN_LABEL.test(hostLabel) && !READS_AS_NO.test(hostLabel.normalize("NFKC"));
   const max = capabilities.buttons?.maxLabelLength ?? Infinity;
   const choices = [...(usable ? [hostLabel] : []), ours.full];
   return {

@@ -3,34 +3,19 @@ import {
   type Adapter,
   ChannelError,
   type ChannelState,
-  type Chat,
   type Health,
   type Input,
   type Receipt,
 } from "./adapter.ts";
-import type { ActionIntent } from "./button.ts";
+import { type Answer, readAnswer } from "./answer.ts";
 import type { Capabilities, Locale } from "./capabilities.ts";
 import { drawCard, isOpen } from "./draw.ts";
 import { fitCard, type FitOptions, fitUpdate } from "./fit.ts";
-import { refersTo } from "./ids.ts";
-import { intentOf } from "./input.ts";
 import type { Message } from "./message.ts";
 import { readPayload } from "./payload.ts";
 import { withoutMarkup } from "./plain.ts";
 import type { ApprovalView, ViewState } from "./view.ts";
 import { wording } from "./wording/index.ts";
-
-/** A choice that a card offered, and who made it. Whether they may is for the host to decide. */
-export interface Answer {
-  /** `verify` asks for a proof to begin: it is not a yes. `id` is the payload's own. */
-  readonly intent: Extract<ActionIntent, { kind: "deny" | "allow" | "verify" }> & {
-    readonly id: string;
-  };
-  readonly senderId: string;
-  readonly chat: Chat;
-  /** The same when the platform delivers the input again. */
-  readonly inputId: string | undefined;
-}
 
 export interface ApprovalChannelOptions {
   /** Return `"forbidden"` for a sender who may not answer. If it throws, the input comes again. */
@@ -169,50 +154,14 @@ export class ApprovalChannel {
     }
   }
 
-  async #receive({ id: inputId, chat, senderId, content, forgeable }: Input): Promise<Receipt> {
-    const words = wording(this.#locale).cards;
+  async #receive(input: Input): Promise<Receipt> {
     const here = [...this.#open.values()].flatMap(({ view, copies }) =>
-      copies.filter(({ chatId }) => chatId === chat.id).map((copy) => ({ view, copy })),
+      copies.filter(({ chatId }) => chatId === input.chat.id).map((copy) => ({ ...copy, view })),
     );
-    const repliedTo = here.find(({ copy }) => copy.messageId === content.messageId);
-    const intent = intentOf(content, repliedTo?.view.offers);
-    if (intent?.kind !== "deny" && intent?.kind !== "allow" && intent?.kind !== "verify") {
-      return { status: "ignored" };
-    }
-
-    const { id } = intent;
-    const target =
-      id === undefined
-        ? repliedTo
-        : (here.find(({ view }) => view.id === id) ??
-          here.find(({ view }) => refersTo(id, view.id)));
-    // The bot may have an /approve of its own, but a button of ours is always ours.
-    if (!target && content.kind !== "button") return { status: "ignored" };
-    if (!target || !isOpen(target.view.state.kind))
-      return { status: "stale", toast: words.answers.ended };
-    const { view, copy } = target;
-    if (Date.now() >= view.expiresAt) return { status: "stale", toast: words.headings.expired };
-
-    if (intent.kind !== "deny") {
-      const offered = view.offers.some(
-        ({ kind, decision }) => kind === intent.kind && decision === intent.decision,
-      );
-      const authentic = intent.kind === "allow" ? !forgeable : inputId !== undefined;
-      if (!offered || !authentic || !copy.canAllow)
-        return { status: "forbidden", toast: words.answers.notOffered };
-      if (intent.kind === "verify" && (intent.drawnAfter ?? view.attempts) !== view.attempts) {
-        return { status: "stale", toast: words.headings[view.state.kind] };
-      }
-    }
-    const result = await this.#options.onAnswer({
-      intent: { ...intent, id: view.id },
-      senderId,
-      chat,
-      inputId,
-    });
-    return result === "forbidden"
-      ? { status: result, toast: words.answers.forbidden }
-      : { status: "done" };
+    const answer = readAnswer(input, here, this.#locale);
+    if ("status" in answer) return answer;
+    if ((await this.#options.onAnswer(answer)) !== "forbidden") return { status: "done" };
+    return { status: "forbidden", toast: wording(this.#locale).cards.answers.forbidden };
   }
 
   #fitOptions(capabilities: Capabilities): FitOptions {

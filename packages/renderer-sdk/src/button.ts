@@ -5,7 +5,7 @@ import type { Intent } from "./intent.ts";
 
 /** Telegram's limit, and the smallest of any platform. */
 const MAX_DATA_BYTES = 64;
-const DATA = /^cs:(d|r|s|[av][1t]):(\d{0,9}):([!-~]{0,60})$/;
+const DATA = /^cs:((?:[dr]|a[1t])(?=::)|s|v[1t]):(\d{0,9}):([!-~]{0,60})$/;
 
 /** The intents that a button can stand for. */
 export type ActionIntent = Extract<

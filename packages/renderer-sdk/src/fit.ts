@@ -1,33 +1,21 @@
 import { CountersignError } from "@countersign/call";
 import { buttonRows, type DrawOptions } from "./action.ts";
-import { code, line, quietMessage, strong } from "./blocks.ts";
-import { callBlocks, labelled, MAX_HEADING_TOOL_LENGTH, previewBlocks } from "./call-blocks.ts";
+import { code, line, strong } from "./blocks.ts";
+import { labelled, previewBlocks } from "./call-blocks.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Card } from "./card.ts";
-import { clip } from "./cut.ts";
 import { isOpen } from "./draw.ts";
 import { formatDuration } from "./duration.ts";
 import { typedId } from "./ids.ts";
+import { headingTool, type Layout, layOut } from "./layout.ts";
 import type { Block, Message, Span } from "./message.ts";
-import { partsAllowed, splitIntoParts } from "./parts.ts";
-import { exactText, sizeOf } from "./plain.ts";
+import { sizeOf } from "./plain.ts";
 import { wording } from "./wording/index.ts";
 
 export interface FitOptions extends DrawOptions {
   /** Milliseconds since 1970, for the time left. */
   readonly now: number;
 }
-
-/** Where a channel shows the whole call. It never depends on the state, so an edit keeps it. */
-type Layout =
-  | { readonly kind: "on-card"; readonly call: readonly Block[] }
-  | { readonly kind: "before-card"; readonly before: readonly Message[]; readonly notice: string }
-  | { readonly kind: "nowhere"; readonly notice: string };
-
-/** Kept free for the heading, notes and commands of any state. */
-const FRAME_ROOM = { utf16: 900, "utf8-bytes": 1200 };
-/** Platforms cap the formatting in one message: Telegram, at 100 entities. */
-const MAX_MARKED_UP_BLOCKS = 36;
 
 /**
  * The messages that show a card on one channel, in order. The last is the card itself, and the one
@@ -51,37 +39,6 @@ export function fitCard(card: Card, options: FitOptions): Message[] {
 export function fitUpdate(card: Card, options: FitOptions): Message {
   const shown = offeredHere(card, layOut(card, options), options);
   return { ...cardMessage(shown, [[]], options), alerts: card.state === "failed" };
-}
-
-function layOut(card: Card, { locale, capabilities }: DrawOptions): Layout {
-  const words = wording(locale).cards;
-  const { maxLength, unit } = capabilities.text;
-  const id = typedId(card.id);
-  const call = callBlocks(card, words);
-  const frame = Math.min(FRAME_ROOM[unit], maxLength * 0.6) + 4 * id.length;
-  // Counted whether or not markup is on, so that falling back to plain text keeps the layout.
-  const crowded = capabilities.files && maxLength < 100_000 && call.length > MAX_MARKED_UP_BLOCKS;
-  if (!crowded && sizeOf(call, capabilities) <= maxLength - frame) return { kind: "on-card", call };
-
-  const maxParts = partsAllowed(capabilities);
-  if (capabilities.files && maxParts > 0) {
-    const title = line(strong(words.wholeCall), " · ", code(id));
-    const name = `call-${id.replaceAll(/[^\w-]/g, "-")}.txt`;
-    const tool = labelled({ label: words.fields.tool, value: headingTool(card) }, words);
-    const text = `${exactText({ blocks: [title, ...tool, ...call] })}\n`;
-    const file: Message = { ...quietMessage([title]), attachment: { kind: "file", name, text } };
-    return { kind: "before-card", before: [file], notice: words.inFile };
-  }
-
-  const title = (part: number, count: number): Block =>
-    line(strong(words.part(part, count)), " · ", code(id));
-  const room = maxLength - sizeOf([title(maxParts, maxParts)], capabilities) - 1;
-  const parts = splitIntoParts(call, room, maxParts, capabilities);
-  if (!parts) return { kind: "nowhere", notice: words.tooLong };
-  const before = parts.map((part, index) =>
-    quietMessage([title(index + 1, parts.length), ...part]),
-  );
-  return { kind: "before-card", before, notice: words.inParts(parts.length) };
 }
 
 function offeredHere(card: Card, layout: Layout, { locale }: DrawOptions): Card {
@@ -120,10 +77,6 @@ function cardMessage(
     };
   }
   throw tooSmall(capabilities);
-}
-
-function headingTool(card: Card): string {
-  return clip(card.tool, MAX_HEADING_TOOL_LENGTH);
 }
 
 function headingLine(card: Card, { locale }: DrawOptions): Block {

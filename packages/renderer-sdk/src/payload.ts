@@ -1,7 +1,5 @@
 import {
   type AllowDecision,
-  CountersignError,
-  isJsonObject,
   type Json,
   type JsonObject,
   maskArgs,
@@ -9,13 +7,12 @@ import {
 } from "@countersign/call";
 import { parseCommand } from "./command.ts";
 import { refersTo } from "./ids.ts";
+import { listAt, objectAt, oneOf, refuse, requiredText, textAt, timeAt } from "./payload-fields.ts";
 import type { ApprovalView, Offer } from "./view.ts";
 
 const ALLOWS = ["allow-once", "allow-always"] as const;
 const DECISIONS = [...ALLOWS, "deny"] as const;
 const SEVERITIES = ["info", "warning", "critical"] as const;
-/** The last moment that a `Date` can hold. */
-const MAX_TIME = 8.64e15;
 
 /**
  * Reads a host's approval request, in OpenClaw's shape, and masks its secrets.
@@ -40,19 +37,20 @@ export function readPayload(payload: unknown): ApprovalView {
     );
   }
   const severity = field("severity");
+  const masked = (name: string): string | undefined => field(name) && maskText(field(name) ?? "");
 
   return {
     id,
     createdAt,
     expiresAt,
-    tool: field("toolName") ?? (args["command"] ? "exec" : undefined),
+    tool: masked("toolName") ?? (args["command"] ? "exec" : undefined),
     args,
     title: textAt("request.title", title),
     description: textAt("request.description", description),
     severity: severity === undefined ? undefined : oneOf("request.severity", severity, SEVERITIES),
-    host: field("pluginId"),
-    agent: field("agentId"),
-    session: field("sessionKey"),
+    host: masked("pluginId"),
+    agent: masked("agentId"),
+    session: masked("sessionKey"),
     ...readChoices(id, request),
     attempts: 0,
     state: { kind: "pending" },
@@ -124,47 +122,4 @@ function readAction(path: string, value: Json): { label: string; command: string
     label: requiredText(`${path}.label`, action["label"]),
     command: requiredText(`${path}.command`, action["command"]),
   };
-}
-
-function refuse(path: string, problem: string): never {
-  throw new CountersignError("INVALID_PAYLOAD", `${path} ${problem}`);
-}
-
-function objectAt(path: string, value: unknown): JsonObject {
-  return isJsonObject(value) ? value : refuse(path, "must be a JSON object, in braces.");
-}
-
-/** OpenClaw writes an absent field as `null`. */
-function textAt(path: string, value: unknown): string | undefined {
-  if (value === undefined || value === null || value === "") return undefined;
-  return typeof value === "string" ? value : refuse(path, "must be a string. Put it in quotes.");
-}
-
-function requiredText(path: string, value: unknown): string {
-  const text = textAt(path, value);
-  return text?.trim() ? text : refuse(path, "is missing. Give it as a string.");
-}
-
-function timeAt(path: string, value: unknown): number {
-  const time = typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
-  if (typeof time === "number" && time >= 0 && time <= MAX_TIME) return time;
-  return refuse(path, "must be a time in milliseconds since 1970, such as 1798216774126.");
-}
-
-function oneOf<T extends string>(path: string, value: unknown, choices: readonly T[]): T {
-  const word = typeof value === "string" ? value.trim().toLowerCase() : undefined;
-  return (
-    choices.find((choice) => choice === word) ??
-    refuse(path, `must be one of: ${choices.join(", ")}.`)
-  );
-}
-
-function listAt<T>(
-  path: string,
-  value: Json | undefined,
-  read: (path: string, item: Json) => T,
-): T[] | undefined {
-  if (value === undefined || value === null) return undefined;
-  if (!Array.isArray(value)) refuse(path, "must be a list, in square brackets.");
-  return value.map((item: Json, index) => read(`${path}[${index}]`, item));
 }

@@ -22,6 +22,9 @@ const SHAPES = [
   String.raw`https://discord\.com/api/webhooks/\d{1,24}/(?<secret>[\w-]{40,100})${TOKEN_END}`,
 ].map((shape) => new RegExp(shape, "dg"));
 
+/** A branch or a package may start like a token: `sk-fix-the-login-page`. */
+const WORDS = /^(?:(?:[a-z]{1,14}|\d{1,5})(?:[-_]|$)){1,125}$/;
+
 const WORD = String.raw`(?<secret>[^\s"'\`;&|<>(){}\[\]\\,]{1,512})`;
 const WORD_END = String.raw`(?=$|[\s"';&|,)}\]]|\\["n])`;
 const QUOTE = String.raw`\\?["']`;
@@ -52,7 +55,7 @@ const KEY_LINE = /(?:\r?\n|\\n){1,2}[ +]{0,12}?([A-Za-z\d+/]{1,4096}={0,2})(?=\r
 /** Where the literal secrets of a text are. The ranges may overlap, and come in any order. */
 export function findSecrets(text: string, usage: Usage): Range[] {
   const found = [
-    ...SHAPES.flatMap((shape) => matching(text, shape, () => true)),
+    ...SHAPES.flatMap((shape) => matching(text, shape, (value) => !WORDS.test(value))),
     ...matching(text, URL_PASSWORD, () => true),
     ...matching(text, BEARER, (value) => isInertLiteral(value) && /\d/.test(value)),
     ...PROGRAM_FLAGS.flatMap(({ program, pattern }) =>

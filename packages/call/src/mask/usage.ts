@@ -13,7 +13,7 @@ const DECODES_OR_EVALUATES =
 const PIPE_TO_INTERPRETER =
   /\|\s{0,8}(?:sudo\s{1,8})?(?:[\w/]{0,30}\/)?(?:(?:ba|z|da|k)?sh|python3?|node|perl|ruby|xargs)(?![\w.-])/g;
 const VARIABLE =
-  /\$\{?(?:env:)?(\w{1,80})|%(\w{1,80})%|\(["']?(\w{1,80})["']?\)|\benv(?:iron)?(?:\.|\[["'])(\w{1,80})|\bprintenv (\w{1,80})/g;
+  /\$\{?(?:env:)?(\w{1,80})|%(\w{1,80})%|(?<=[([{,+] ?)["']?(\w{1,80})(?=["']? ?[)\]},+])|\benv(?:iron)?(?:\.|\[["'])(\w{1,80})|\bprintenv (\w{1,80})/g;
 const BEFORE_A_CREDENTIAL =
   /(?:\b(?:Bearer|Basic|token) |:\/\/[\w.-]{1,60}:|--([\w-]{1,40}) |\b([\w-]{1,40})["']?(?:=|: ?))["']?$/i;
 const FILE_COMMAND =

@@ -36,7 +36,7 @@ export const inputCases: Cases = {
   async "each button comes back with its own data, however long the id"(stage) {
     const { harness } = stage;
     if (!stage.adapter.capabilities.buttons) return;
-    assert.ok(harness.tap, "With the `buttons` capability, the harness needs `tap`.");
+    assert.ok(harness.tap !== undefined, "With the `buttons` capability, the harness needs `tap`.");
     const card = stage.card({ id: `plugin:${"Ab3-".repeat(20)}z` });
     const { id } = await stage.show(card);
     for (const { label, data } of card.buttons.flat()) {
@@ -50,7 +50,10 @@ export const inputCases: Cases = {
   async "a person's reaction names its card, and the bot's own decide nothing"(stage) {
     const { harness } = stage;
     if (!stage.adapter.capabilities.reactions) return;
-    assert.ok(harness.react, "With the `reactions` capability, the harness needs `react`.");
+    assert.ok(
+      harness.react !== undefined,
+      "With the `reactions` capability, the harness needs `react`.",
+    );
     const { id } = await stage.show(stage.card());
     await stage.seen(id, "the reactions to be seeded", ({ reactions }) => reactions?.length === 3);
     await stage.settle();

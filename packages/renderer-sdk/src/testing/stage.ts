@@ -89,7 +89,11 @@ export class Stage {
     );
   }
 
-  seen(id: string, what: string, test = (_: ShownMessage): boolean => true): Promise<ShownMessage> {
+  seen(
+    id: string,
+    what: string,
+    test: (message: ShownMessage) => boolean = () => true,
+  ): Promise<ShownMessage> {
     return this.until(what, async () =>
       (await this.harness.shown()).find((message) => message.id === id && test(message)),
     );
