@@ -44,9 +44,9 @@ async function harness(encrypted) {
           ? phone.download({ content })
           : matrix.media.get(content.url)?.bytes,
       })),
-    type: async (text) => void (await person.say(room, text)),
-    reply: async (replyTo, text) => void (await person.say(room, text, { replyTo })),
-    react: async (id, emoji) => void (await person.react(room, id, emoji)),
+    type: async (text) => person.say(room, text),
+    reply: async (replyTo, text) => person.say(room, text, { replyTo }),
+    react: async (id, emoji) => person.react(room, id, emoji),
     echoes: {
       "edited in": (command) => owner.edit(room, owner.say(room, "hello"), command),
       quoted: (command) => post({ body: `> ${command}\n\nwho wrote this?` }),

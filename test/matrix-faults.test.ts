@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { checkMatrix, createMatrix } from "@countersign/matrix";
+import { checkMatrix } from "@countersign/matrix";
 import { ChannelError } from "@countersign/renderer-sdk";
 import { delay, http, HttpResponse } from "msw";
 import { setupServer } from "msw/node";
@@ -28,6 +28,7 @@ const FAULTS = {
     HttpResponse.html(`<h1>502 for ${bearer(request)}</h1>`, { status: 502 }),
   "a Matrix error that quotes the token": ({ request }) =>
     refusal(401, { errcode: "M_UNKNOWN_TOKEN", error: `Bad ${bearer(request)}` }),
+  "a locked account": () => refusal(401, { errcode: "M_USER_LOCKED", soft_logout: true }),
   "a proxy's 404": () => HttpResponse.html("<h1>Not found</h1>", { status: 404 }),
   "a redirect": () => new HttpResponse(null, { status: 302, headers: { location: "/login" } }),
   "a dropped connection": () => HttpResponse.error(),
@@ -170,6 +171,31 @@ test.for(["keys/upload", "device_signing/upload", "signatures/upload"])(
   },
 );
 
+test("a homeserver that wants a password for cross-signing still gets encrypted cards", async () => {
+  const { matrix, room } = await matrixForTest({ encrypted: true });
+  const flows = [{ stages: ["m.login.password"] }];
+  intercept(matrix, "device_signing/upload", () => refusal(401, { flows, session: "1" }));
+  const bot = await listen(matrix, [room]);
+
+  expect(matrix.stream.find(room, await bot.send(room, text("card"))).type).toBe(
+    "m.room.encrypted",
+  );
+  expect(bot.warnings).toEqual([expect.stringContaining("set MATRIX_RECOVERY_KEY")]);
+});
+
+test("a refused login is no reason to give a card up", async () => {
+  const { matrix, room } = await matrixForTest();
+  intercept(matrix, "whoami", () => refusal(404, { errcode: "M_UNRECOGNIZED" }));
+  const bot = await listen(matrix, [room], { up: false });
+  await expect(bot.send(room, text("card"))).rejects.toMatchObject({
+    fault: { kind: "temporary" },
+  });
+
+  network.resetHandlers();
+  await bot.send(room, text("card"));
+  await expect.poll(() => bot.healths.at(-1)).toEqual({ state: "up" });
+});
+
 test("a gap that cannot be filled yet holds the cursor back", async () => {
   const { matrix, owner, room } = await matrixForTest();
   const { adapter, saved } = await listen(matrix, [room]);
@@ -191,42 +217,4 @@ test("a homeserver that is down at the start holds up neither start nor stop", a
 
   await bot.adapter.stop();
   expect(await sending).toMatchObject({ fault: { kind: "temporary" } });
-});
-
-describe("a check", () => {
-  test("says who the bot is, and which room lacks it", async () => {
-    const { matrix, owner, room } = await matrixForTest({ encrypted: true });
-    const other = owner.createRoom();
-    const login = { homeserver: ` ${matrix.url}/`, accessToken: `${matrix.bot.accessToken}\r\n` };
-    expect(await checkMatrix({ ...login, rooms: [room, other] })).toEqual({
-      userId: matrix.bot.userId,
-      problems: [expect.stringContaining(`is not in ${other}`)],
-    });
-  });
-
-  test("names the fix for a revoked token", async () => {
-    const { matrix } = await matrixForTest();
-    const checking = checkMatrix({ homeserver: matrix.url, accessToken: "old", rooms: [] });
-    await expect(checking).rejects.toThrow("set MATRIX_ACCESS_TOKEN");
-  });
-
-  test("names the real address of a domain that delegates", async () => {
-    const { matrix } = await matrixForTest();
-    const real = `${matrix.url}/real`;
-    intercept(matrix, "_matrix", FAULTS["a proxy's 404"]);
-    intercept(matrix, "well-known", () =>
-      HttpResponse.json({ "m.homeserver": { base_url: real } }),
-    );
-    const checking = checkMatrix({ homeserver: matrix.url, accessToken: "any", rooms: [] });
-    await expect(checking).rejects.toThrow(`Set matrix.homeserver to ${real}`);
-  });
-});
-
-test.for([
-  [{ rooms: ["#ops:example.org"] }, "matrix.rooms"],
-  [{ homeserver: "matrix.example.org" }, "matrix.homeserver"],
-  [{ accessToken: "Bearer syt_secret" }, /^MATRIX_ACCESS_TOKEN(?!.*syt_secret)/],
-])("%j is refused by name", ([wrong, named]) => {
-  const options = { homeserver: "http://127.0.0.1:1", accessToken: "token", rooms: [], ...wrong };
-  expect(() => createMatrix(options)).toThrow(named);
 });

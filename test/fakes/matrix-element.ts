@@ -2,10 +2,7 @@ import { Attachment, EncryptedAttachment } from "@matrix-org/matrix-sdk-crypto-w
 import { createClient } from "matrix-js-sdk";
 import { OnlySignedDevicesIsolationMode } from "matrix-js-sdk/lib/crypto-api/index.js";
 import { logger as globalLogger } from "matrix-js-sdk/lib/logger.js";
-import { vi } from "vitest";
-import { matches } from "./matrix.ts";
-
-const WAIT = { timeout: 30_000, interval: 20 };
+import { newestMatch, until } from "./matrix.ts";
 
 const quiet = () => undefined;
 const logger = {
@@ -36,15 +33,15 @@ export async function startElement(matrix, name, { signed = true } = {}) {
   await client.initRustCrypto({ useIndexedDB: false });
   const crypto = client.getCrypto();
   await client.startClient();
-  await vi.waitUntil(() => client.isInitialSyncComplete(), WAIT);
-  await vi.waitUntil(() => matrix.tokens.get(login.accessToken).keys, WAIT);
+  await until(() => client.isInitialSyncComplete());
+  await until(() => matrix.tokens.get(login.accessToken).keys);
   if (signed) {
     await crypto.bootstrapCrossSigning({ setupNewCrossSigning: true });
-    await vi.waitUntil(async () => {
+    await until(async () => {
       await crypto.userHasCrossSigningKeys(login.userId);
       const status = await crypto.getDeviceVerificationStatus(login.userId, login.deviceId);
       return status.crossSigningVerified;
-    }, WAIT);
+    });
     crypto.setDeviceIsolationMode(new OnlySignedDevicesIsolationMode());
   }
 
@@ -63,7 +60,7 @@ export async function startElement(matrix, name, { signed = true } = {}) {
   }
 
   async function send(roomId, content) {
-    await vi.waitUntil(() => crypto.isEncryptionEnabledInRoom(roomId), WAIT);
+    await until(() => crypto.isEncryptionEnabledInRoom(roomId));
     // Element learns of a new device from its sync, a moment after a test has made it.
     await crypto.userHasCrossSigningKeys(matrix.bot.userId, true);
     return (await client.sendEvent(roomId, "m.room.message", content)).event_id;
@@ -85,13 +82,7 @@ export async function startElement(matrix, name, { signed = true } = {}) {
         "m.relates_to": { rel_type: "m.annotation", event_id: eventId, key },
       }),
 
-    waitForMessage: (roomId, pattern) =>
-      vi.waitFor(() => {
-        const shown = messages(roomId);
-        const match = shown.findLast(({ text, failure }) => !failure && matches(text, pattern));
-        if (match) return match;
-        throw new Error(`No ${pattern} in:\n${shown.map(({ text }) => text).join("\n---\n")}`);
-      }, WAIT),
+    waitForMessage: (roomId, pattern) => newestMatch(() => messages(roomId), pattern),
 
     download({ content: { file } }) {
       const sealed = new EncryptedAttachment(

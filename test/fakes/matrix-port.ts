@@ -1,9 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createMatrix } from "@countersign/matrix";
 import { onTestFinished, vi } from "vitest";
-import { startMatrix } from "./matrix.ts";
-
-const WAIT = { timeout: 30_000, interval: 10 };
+import { startMatrix, until } from "./matrix.ts";
 
 export const text = (words, rest = {}) => ({
   blocks: [{ kind: "line", spans: [{ kind: "text", text: words }] }],
@@ -55,7 +53,7 @@ export async function listen(matrix, rooms, { saved = new Map(), up = true, ...o
   };
   onTestFinished(() => adapter.stop());
   await adapter.start(port);
-  if (up) await vi.waitUntil(() => healths.at(-1)?.state === "up", WAIT);
+  if (up) await until(() => healths.at(-1)?.state === "up");
 
   const said = () => inputs.map(({ content }) => content.text ?? content.emoji);
   return {
@@ -68,6 +66,6 @@ export async function listen(matrix, rooms, { saved = new Map(), up = true, ...o
     said,
     send: (roomId, message, how) => adapter.send(roomId, message, { key: randomUUID(), ...how }),
     /** The input with this text or emoji, once it has come. */
-    heard: (words) => vi.waitUntil(() => inputs[said().indexOf(words)], WAIT),
+    heard: (words) => until(() => inputs[said().indexOf(words)]),
   };
 }

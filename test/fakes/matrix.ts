@@ -1,6 +1,6 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { serve } from "@hono/node-server";
-import { vi } from "vitest";
 import { KeyServer } from "./matrix-keys.ts";
 import { matrixPerson } from "./matrix-person.ts";
 import { MatrixFault, randomId, RoomStream } from "./matrix-rooms.ts";
@@ -124,22 +124,27 @@ export async function startMatrix() {
       void home.sendFaults.push(SEND_FAULTS[fault]),
 
     /** The newest message of the bot whose text matches, once there is one. */
-    waitForMessage: (roomId, pattern) =>
-      vi.waitFor(
-        () => {
-          const shown = messages(roomId);
-          const match = shown.findLast(({ text }) => matches(text, pattern));
-          if (match) return match;
-          throw new Error(`No ${pattern} in:\n${shown.map(({ text }) => text).join("\n---\n")}`);
-        },
-        { timeout: 20_000, interval: 20 },
-      ),
+    waitForMessage: (roomId, pattern) => newestMatch(() => messages(roomId), pattern),
 
     close,
     [Symbol.asyncDispose]: close,
   };
 }
 
-export function matches(text, pattern) {
-  return typeof pattern === "string" ? text.includes(pattern) : pattern.test(text);
+/** The first value of `look` that is truthy. */
+export async function until(look, failure = () => `Timed out: ${look}`) {
+  for (const deadline = Date.now() + 30_000; Date.now() < deadline; await sleep(20)) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new Error(failure());
+}
+
+export function newestMatch(shown, pattern) {
+  const matches = (text) =>
+    typeof pattern === "string" ? text.includes(pattern) : pattern.test(text);
+  return until(
+    () => shown().findLast(({ text, failure }) => !failure && matches(text)),
+    () => [`No ${pattern} in:`, ...shown().map(({ text }) => text)].join("\n---\n"),
+  );
 }

@@ -1,7 +1,7 @@
 import type { AdapterPort, Health } from "@countersign/renderer-sdk";
 import { openApi } from "./api.ts";
 import { BorrowedClient } from "./borrowed-client.ts";
-import { asChannelError } from "./errors.ts";
+import { asChannelError, isLasting, temporary } from "./errors.ts";
 import type { MatrixOptions } from "./options.ts";
 import { OwnSync } from "./own-sync.ts";
 import { backoffMs, pause } from "./pause.ts";
@@ -60,7 +60,8 @@ export class Connection {
   connected(): Promise<Connected> {
     this.#loggingIn ??= this.#logIn().catch((error: unknown) => {
       this.#loggingIn = undefined;
-      throw error;
+      // It says nothing of the message that was being sent, which must not be given up.
+      throw isLasting(error) ? temporary(error.message) : error;
     });
     return this.#loggingIn;
   }

@@ -69,6 +69,7 @@ function diagnose(
       "Log the bot in again, set MATRIX_ACCESS_TOKEN to the new token, then restart.",
     ];
   }
+  if (status === 401) return [{ kind: "temporary" }, "Ask the homeserver's administrator."];
   if (status === 403 || errcode === "M_NOT_FOUND") {
     return [{ kind: "unreachable" }, "Check that the bot was invited, and may post there."];
   }

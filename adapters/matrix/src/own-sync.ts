@@ -8,6 +8,9 @@ import { SealedEvents } from "./sealed-events.ts";
 import type { Session, Source } from "./session.ts";
 import { afterJoining, type Batch, fetchBatch, timelineSince } from "./sync.ts";
 
+/** Keeps a server that will not hold a long poll from being asked in a tight loop. */
+const IDLE_PAUSE_MS = 100;
+
 /** Receives for the bot's own login. The SDK's loop skips gaps and waits for no listener. */
 export class OwnSync implements Source {
   readonly #session: Session;
@@ -82,6 +85,7 @@ export class OwnSync implements Source {
       }
     }
     if (batch.next_batch !== this.#since) await port.state.set(this.#cursorKey, batch.next_batch);
+    else if (wait) await pause(IDLE_PAUSE_MS, this.#session.signal);
     this.#since = batch.next_batch;
     return problem;
   }

@@ -36,7 +36,6 @@ export class Rooms {
   async observe(roomId: string, event: StrippedEvent): Promise<boolean> {
     if (event.state_key === undefined) return false;
     this.#shared.delete(roomId);
-    this.#private.delete(roomId);
     if (event.type !== "m.room.encryption" || event.state_key !== "") return false;
     await this.#state.set(`encrypted:${roomId}`, "yes");
     return true;

@@ -1,9 +1,14 @@
-import type { ChannelState } from "@countersign/renderer-sdk";
+import { type ChannelState, messageOf } from "@countersign/renderer-sdk";
 import { type Account, Anything, type Api, path } from "../api.ts";
-import { isLasting, unreachable } from "../errors.ts";
+import { isLasting, Refusal, unreachable } from "../errors.ts";
 import type { Device } from "./device.ts";
 import { publishedKeys, UNSIGNED_DEVICE } from "./published.ts";
 import { recoverSigningKeys, type SigningKeys } from "./recovery.ts";
+
+/** Before Matrix 1.11, even an account's first cross-signing keys took one. */
+const NEEDS_PASSWORD =
+  "This homeserver asks for a password to set up cross-signing. Open the bot's account in " +
+  "Element, set up recovery there, and set MATRIX_RECOVERY_KEY to the key that it shows.";
 
 export interface CrossSigningContext {
   readonly api: Api;
@@ -25,8 +30,10 @@ export async function crossSign(device: Device, context: CrossSigningContext): P
     else await createIdentity(device, context);
     await device.refreshKeysOf(context.account.userId);
   } catch (error) {
-    if (!isLasting(error)) throw error;
-    context.warn(`The bot's device is not cross-signed. ${error.message}`);
+    const wantsPassword = error instanceof Refusal && error.status === 401 && !error.errcode;
+    if (!wantsPassword && !isLasting(error)) throw error;
+    const why = wantsPassword ? NEEDS_PASSWORD : messageOf(error);
+    context.warn(`The bot's device is not cross-signed. ${why}`);
   }
 }
 

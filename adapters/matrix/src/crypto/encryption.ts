@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   Attachment,
   DecryptionSettings,
@@ -122,7 +123,8 @@ export class Encryption implements ClientCrypto {
   }
 
   async #decrypt(roomId: string, event: RoomEvent): Promise<Decrypted | undefined> {
-    // The library would merge in the relation that travels in the clear, which anyone can change.
+    // The relation that counts travels in the clear, where a homeserver can change it. The library
+    // would merge it in, so hold it back, to compare it with the encrypted copy.
     const { "m.relates_to": clearRelation, ...sealed } = event.content;
     const decrypted = await this.#device.machine
       .decryptRoomEvent(
@@ -133,10 +135,9 @@ export class Encryption implements ClientCrypto {
       .catch(() => undefined);
     const payload = decrypted && Payload.safeParse(JSON.parse(decrypted.event)).data;
     if (!decrypted || !payload) return undefined;
-    const relation = payload.content["m.relates_to"] ?? clearRelation;
-    const content = { ...payload.content, "m.relates_to": relation };
+    const content = { ...payload.content, "m.relates_to": clearRelation };
     const authentic =
-      relation === payload.content["m.relates_to"] &&
+      isDeepStrictEqual(clearRelation, payload.content["m.relates_to"]) &&
       decrypted.sender.toString() === event.sender &&
       decrypted.shieldState(false).color === ShieldColor.None &&
       (await this.#trust.ownsDevice(event.sender, decrypted.senderCurve25519Key));
