@@ -29,6 +29,7 @@ describe("a literal secret is masked", () => {
     "client_secret: §\nregion: eu",
     'password = "§"',
     'TOKEN=§; curl -H "Authorization: Bearer $TOKEN" https://example.org',
+    'TOKEN=§; curl "https://example.org/?token=$TOKEN"',
     "gh auth login ghp_§",
     "use sk-ant-§.",
     "git clone https://ghp_§@example.org/a/b",

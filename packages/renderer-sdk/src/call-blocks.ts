@@ -10,6 +10,7 @@ type Words = Wording["cards"];
 const MAX_INLINE_LENGTH = 40;
 export const MAX_HEADING_TOOL_LENGTH = 64;
 const PREVIEWED_ARGUMENTS = 3;
+const PREVIEWED_LINES = 5;
 
 /** All that the agent and its host sent. It is the same in every state of the card. */
 export function callBlocks(card: Card, words: Words): Block[] {
@@ -27,7 +28,10 @@ export function previewBlocks(card: Card, words: Words, valueLength: number): Bl
   const short = (field: Field, length = valueLength): Field => ({
     ...field,
     label: clip(field.label, MAX_INLINE_LENGTH),
-    value: clip(field.value, length),
+    value: clip(
+      field.value,
+      Math.min(length, field.value.split("\n", PREVIEWED_LINES).join("\n").length + 1),
+    ),
   });
   const quotes = card.args.length === 0 ? card.quotes.filter(({ late }) => !late) : [];
   return [

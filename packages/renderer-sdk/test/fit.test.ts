@@ -23,6 +23,11 @@ test("a long call comes whole in a file, before a card that says so", () => {
   expect(rest).toEqual([]);
 });
 
+test("the card of a long call shows only its first lines", () => {
+  const card = last(fit({ args: { content: "row\n".repeat(5000) } }, on(RICH)));
+  expect(boxed(card)).toEqual(["row\nrow\nrow\nrow\nrow…"]);
+});
+
 test("without files it comes in parts, cut between whole characters", () => {
   const family = "👩‍👩‍👧";
   const messages = fit({ args: { command: family.repeat(250) } }, on(NARROW));

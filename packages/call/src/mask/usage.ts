@@ -14,8 +14,9 @@ const PIPE_TO_INTERPRETER =
   /\|\s{0,8}(?:sudo\s{1,8})?(?:[\w/]{0,30}\/)?(?:(?:ba|z|da|k)?sh|python3?|node|perl|ruby|xargs)(?![\w.-])/g;
 const VARIABLE =
   /\$\{?(?:env:)?(\w{1,80})|%(\w{1,80})%|(?<=[([{,+] ?)["']?(\w{1,80})(?=["']? ?[)\]},+])|\benv(?:iron)?(?:\.|\[["'])(\w{1,80})|\bprintenv (\w{1,80})/g;
+/** Not `A_TOKEN=$B_TOKEN`, which passes the value on to a variable that may then be run. */
 const BEFORE_A_CREDENTIAL =
-  /(?:\b(?:Bearer|Basic|token) |:\/\/[\w.-]{1,60}:|--([\w-]{1,40}) |\b([\w-]{1,40})["']?(?:=|: ?))["']?$/i;
+  /(?:\b(?:Bearer|Basic|token) |:\/\/[\w.-]{1,60}:|--([\w-]{1,40})[ =]|\b([\w-]{1,40})["']?: ?|\?(\w{1,40})=)["']?$/i;
 const FILE_COMMAND =
   /^\s*(?:sudo\s+)?(?:\S*\/)?(?:rm|rmdir|mv|cp|ln|dd|tee|shred|truncate|chmod|chown|kill|scp|rsync|cd)\s/;
 
@@ -59,8 +60,6 @@ function runsData(text: string): boolean {
 function standsAsCredential(text: string, index: number): boolean {
   const slot = BEFORE_A_CREDENTIAL.exec(text.slice(Math.max(0, index - 80), index));
   if (!slot) return false;
-  // `A_TOKEN=$B_TOKEN` only passes the value on, to a variable that may then be run.
-  if (slot[2] !== undefined && /^\w+=/.test(slot[0])) return false;
-  const name = slot[1] ?? slot[2];
+  const name = slot[1] ?? slot[2] ?? slot[3];
   return name === undefined || isSecretName(name);
 }
