@@ -19,10 +19,11 @@ export async function postJson(
     redirect: "manual",
     signal: options.signal,
   });
-  return { status: response.status, body: await readJson(response) };
+  return { status: response.status, body: parseJson((await readText(response)) ?? "") };
 }
 
-export async function readJson(response: Response): Promise<unknown> {
+/** `undefined` when the body is too long to be a sane reply. */
+export async function readText(response: Response): Promise<string | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {
@@ -30,7 +31,7 @@ export async function readJson(response: Response): Promise<unknown> {
     if (size > MAX_REPLY_BYTES) return undefined;
     chunks.push(chunk);
   }
-  return parseJson(Buffer.concat(chunks).toString());
+  return Buffer.concat(chunks).toString();
 }
 
 export function parseJson(text: string): unknown {
@@ -57,4 +58,9 @@ export function isSafeUrl(text: string): boolean {
   const url = URL.parse(text);
   if (!url || url.username || url.password) return false;
   return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
+}
+
+/** A host to listen on, as it is written in a URL. */
+export function urlHost(host: string): string {
+  return host.includes(":") ? `[${host}]` : host;
 }

@@ -9,7 +9,8 @@ import { environmentOf, type WorldSettings } from "./settings.ts";
 import { signWithKey, type SignedRequest } from "./signing.ts";
 import { withinPatience, type Pace } from "./timing.ts";
 
-export type Step = "signature" | "bridge" | "phone" | "checks" | "portal";
+export const STEPS = ["signature", "bridge", "phone", "checks", "portal"] as const;
+export type Step = (typeof STEPS)[number];
 
 export interface ProofOrder {
   readonly purpose: Purpose;
@@ -17,7 +18,7 @@ export interface ProofOrder {
   readonly description: string;
   /** Shows the link, which is a secret: whoever holds it can answer. */
   present(link: string): void | Promise<void>;
-  passed?(step: Step): void;
+  passed?(step: Step, detail: string): void;
 }
 
 /** A proof that World has confirmed for this very request. */
@@ -30,13 +31,23 @@ export interface Proof {
 
 /**
  * One proof from start to finish: the same for an approval, an enrolment and a check.
- * @throws {CountersignError} with the cause in plain words; anything at all once `pace.signal` aborts
+ * @throws {CountersignError} with the cause in plain words
  */
 export async function obtainProof(
   settings: WorldSettings,
   order: ProofOrder,
   pace: Pace,
 ): Promise<Proof> {
+  try {
+    return await takeSteps(settings, order, pace);
+  } catch (error) {
+    // A step that was cut short would otherwise blame the service that it was waiting for.
+    if (pace.signal.aborted) throw new CountersignError("STOPPED", "The proof was stopped.");
+    throw error;
+  }
+}
+
+async function takeSteps(settings: WorldSettings, order: ProofOrder, pace: Pace): Promise<Proof> {
   const { purpose, description } = order;
   const signed = await sign(settings, order, pace);
   const { rp_id: rpId, nonce, expires_at: expiresAt } = signed.context;
@@ -46,7 +57,8 @@ export async function obtainProof(
       "The approver enrolled under another relying party. On the gate's machine, run `countersign enroll NAME --replace`.",
     );
   }
-  order.passed?.("signature");
+  const signer = settings.brokerUrl === undefined ? "the gate's own key" : "the broker";
+  order.passed?.("signature", `Signed for ${rpId} by ${signer}.`);
 
   pace.signal.throwIfAborted();
   const opening = openRequest(settings, signed, purpose, description);
@@ -56,18 +68,22 @@ export async function obtainProof(
       `World's bridge, which carries the request to the phone, did not take it. Try again; if this lasts, check the gate's network${settings.bridgeUrl ? " and world.bridge_url" : ""}.`,
     );
   });
-  order.passed?.("bridge");
+  order.passed?.("bridge", "The bridge took the request.");
 
   await order.present(request.connectorURI);
   const deadline = Math.min(Date.now() + pace.challengeMs, expiresAt * 1000);
   const answer = await awaitAnswer(request, purpose, deadline, pace);
-  order.passed?.("phone");
+  order.passed?.("phone", "The phone answered.");
 
   const claim = checkAnswer(answer, purpose, signed, environmentOf(settings));
-  order.passed?.("checks");
+  const bundle = claim.integrityBundle ? "with" : "without";
+  order.passed?.(
+    "checks",
+    `One proof of human (schema ${claim.item.issuer_schema_id}), ${bundle} an integrity bundle.`,
+  );
 
   await confirmWithPortal(settings, signed, claim, pace);
-  order.passed?.("portal");
+  order.passed?.("portal", `The portal confirmed it in ${environmentOf(settings)}.`);
 
   return {
     rpId,

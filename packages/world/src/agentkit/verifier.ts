@@ -1,0 +1,31 @@
+import { CountersignError } from "@countersign/call";
+import type { Verifier } from "@countersign/gate/verifier";
+import type { DelegationDesk } from "./desk.ts";
+import type { Delegate, HumanLookup } from "./settings.ts";
+
+export interface DelegationSettings {
+  readonly delegates: readonly Delegate[];
+  readonly lookUpHuman: HumanLookup;
+  /** Names the verifier in the history. Default: `agentkit`. */
+  readonly id?: string | undefined;
+}
+
+/**
+ * Allows a call once a listed wallet, registered in AgentBook, signs for it. No person is asked:
+ * whatever can read the wallet's key can approve. viem loads with the first attempt.
+ */
+export function createDelegationVerifier(settings: DelegationSettings): Verifier {
+  let desk: Promise<DelegationDesk> | undefined;
+  return {
+    id: settings.id ?? "agentkit",
+    async verify(attempt) {
+      if (attempt.approver !== undefined) {
+        throw new CountersignError("NOT_A_DELEGATION", "A wallet cannot stand in for an approver.");
+      }
+      desk ??= import("./desk.ts").then(
+        ({ DelegationDesk }) => new DelegationDesk(settings.delegates, settings.lookUpHuman),
+      );
+      await (await desk).serve(attempt);
+    },
+  };
+}
