@@ -1,0 +1,14 @@
+export type * from "./api.ts";
+export * from "./approval.ts";
+export { type AskOptions, Gate } from "./gate.ts";
+export type * from "./history.ts";
+export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+export type { Policy } from "./policy.ts";
+export { askTooLarge, readAsk } from "./read-ask.ts";
+export * from "./rules.ts";
+export type { Database } from "./store/database.ts";
+export type { Ledger } from "./store/ledger.ts";
+export { openSqlite } from "./store/sqlite.ts";
+export { Store } from "./store/store.ts";
+export type { Token, Tokens } from "./store/tokens.ts";
+export type * from "./verifier.ts";

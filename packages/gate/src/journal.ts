@@ -1,0 +1,79 @@
+import { CountersignError, messageOf } from "@countersign/call";
+import type { Log } from "./api.ts";
+import type { Approval } from "./approval.ts";
+import type { SessionEvent } from "./session.ts";
+import type { Ledger } from "./store/ledger.ts";
+
+/**
+ * Commits events, and knows what to do when that fails. What only blocks (a Deny, an expiry, a
+ * revocation) takes effect anyway and is written later, ahead of everything else. What could let a
+ * call run takes effect only once it is stored.
+ */
+export class Journal {
+  readonly #ledger: Pick<Ledger, "commit">;
+  readonly #log: Log;
+  #unsaved: readonly SessionEvent[] = [];
+
+  constructor(ledger: Pick<Ledger, "commit">, log: Log) {
+    this.#ledger = ledger;
+    this.#log = log;
+  }
+
+  get isBehind(): boolean {
+    return this.#unsaved.length > 0;
+  }
+
+  /** An approval that has ended, though the store does not say so yet. */
+  unsavedEnding(id: string): Approval | undefined {
+    return this.#unsaved
+      .flatMap((event) => (event.type === "approval-ended" ? [event.approval] : []))
+      .find((approval) => approval.id === id);
+  }
+
+  /** @throws {CountersignError} STORE_FAILED, when the events must not take effect. */
+  async record(events: readonly SessionEvent[], now: number): Promise<void> {
+    const all = [...this.#unsaved, ...events];
+    if (all.length === 0) return;
+    try {
+      await this.#ledger.commit(all, now);
+      this.#unsaved = [];
+    } catch (error) {
+      this.#log.error(
+        { cause: messageOf(error) },
+        "The store could not be written. Calls are blocked.",
+      );
+      if (events.every(onlyBlocks)) {
+        this.#unsaved = all;
+        return;
+      }
+      // A commit that reports failure may have landed. No trust may come of it.
+      this.#unsaved = [...this.#unsaved, ...events.flatMap(undoGrant)];
+      throw storeFailed();
+    }
+  }
+}
+
+export function storeFailed(): CountersignError {
+  return new CountersignError(
+    "STORE_FAILED",
+    "The gate could not write to its store. Check its disk or database, then try again.",
+  );
+}
+
+function onlyBlocks(event: SessionEvent): boolean {
+  switch (event.type) {
+    case "approval-ended":
+      return event.approval.ending?.state !== "allowed";
+    case "attempt-ended":
+    case "grant-ended":
+    case "run-ended":
+      return true;
+    default:
+      return false;
+  }
+}
+
+function undoGrant(event: SessionEvent): SessionEvent[] {
+  if (event.type !== "grant-created") return [];
+  return [{ type: "grant-ended", grant: event.grant, cause: { kind: "not-stored" } }];
+}

@@ -1,0 +1,90 @@
+import { hash } from "node:crypto";
+import { type AllowDecision, type Ask, canonicalJson, type JsonObject } from "@countersign/call";
+import type { CallRecord, Requirement, Terms, TrustScope } from "./approval.ts";
+import type { Limits } from "./limits.ts";
+import type { Judgement, Rulebook } from "./rules.ts";
+
+/** All of the config that the gate obeys. It can be replaced while approvals are pending. */
+export interface Policy {
+  readonly rules: Rulebook;
+  readonly approvers: readonly string[];
+  readonly timeoutSeconds: number;
+  readonly trustMinutes: number;
+  readonly limits: Limits;
+}
+
+/** The ids of the verifiers that the gate has. */
+export interface VerifierIds {
+  readonly person?: string | undefined;
+  readonly delegate?: string | undefined;
+}
+
+/** What the policy makes of an ask, before the session's state is looked at. */
+export type Assessment =
+  | { readonly kind: "skipped" | "denied" | "refused"; readonly reason: string }
+  | { readonly kind: "ask-a-person"; readonly terms: Terms };
+
+export function assess(
+  ask: Ask,
+  call: CallRecord,
+  policy: Policy,
+  verifiers: VerifierIds,
+): Assessment {
+  if (call.practice && ask.practice !== true) {
+    return refused(
+      "This gate is in practice mode, where proofs are simulated, so it takes only asks marked " +
+        'as practice (--practice, or "practice": true).',
+    );
+  }
+  const judgement = policy.rules.judge(call.host, ask);
+  const { action, source, approvers } = judgement;
+  if (action === "skip") return { kind: "skipped", reason: `No approval is needed (${source}).` };
+  if (action === "deny") {
+    return {
+      kind: "denied",
+      reason: `The gate's rules deny this call (${source}). Do not repeat it.`,
+    };
+  }
+
+  if (action === "delegate") {
+    if (!verifiers.delegate)
+      return refused(`Nobody could allow it: no delegate is listed (${source}).`);
+  } else if (!policy.approvers.some((name) => approvers?.includes(name) ?? true)) {
+    return refused(`Nobody could allow it: none of its approvers is configured (${source}).`);
+  } else if (action !== "tap" && !verifiers.person) {
+    return refused(
+      `Nobody could allow it: it needs a proof, and World ID is not set up (${source}).`,
+    );
+  }
+
+  const offered = offeredBy(action, ask);
+  const decisions = offered.filter((decision) => ask.decisions?.includes(decision) ?? true);
+  if (decisions.length === 0) {
+    return refused(
+      `Nobody could allow it: the ask's decisions rule out ${offered.join(" and ")} (${source}).`,
+    );
+  }
+  const trust = decisions.includes("allow-always")
+    ? trustScope(ask, call, judgement, policy.trustMinutes)
+    : undefined;
+  return { kind: "ask-a-person", terms: { requirement: action, decisions, approvers, trust } };
+}
+
+function refused(why: string): Assessment {
+  return { kind: "refused", reason: `${why} Do not repeat the call until that is changed.` };
+}
+
+function offeredBy(requirement: Requirement, ask: Ask): AllowDecision[] {
+  const canTrust = requirement === "verify" && ask.session !== undefined;
+  return canTrust ? ["allow-once", "allow-always"] : ["allow-once"];
+}
+
+function trustScope(ask: Ask, call: CallRecord, rule: Judgement, minutes: number): TrustScope {
+  const keyed = (args: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(args).filter(([name]) => rule.trustPer?.includes(name)));
+  const { host, agent, session, requester, tool, practice } = call;
+  // Keyed by the real values: two different secrets look alike once masked.
+  const covered = { host, agent, session, requester, tool, practice, per: keyed(ask.args) };
+  const key = hash("sha256", canonicalJson([covered, rule.fingerprint, rule.approvers ?? null]));
+  return { key, rule: rule.fingerprint, per: keyed(call.args), minutes };
+}

@@ -1,0 +1,74 @@
+import { randomInt } from "node:crypto";
+import { CountersignError } from "@countersign/call";
+import type { Database, Statement } from "./database.ts";
+
+type Migration = (types: Database["types"]) => Statement[];
+
+/** Entry n takes a store from version n to n + 1. A released entry never changes. */
+const MIGRATIONS: readonly Migration[] = [
+  ({ serialKey }) => [
+    [
+      `CREATE TABLE gate (
+         epoch BIGINT NOT NULL, serial BIGINT NOT NULL,
+         committed_at BIGINT NOT NULL, was_real INTEGER NOT NULL)`,
+    ],
+    // A random first serial keeps two stores from handing out the same ids.
+    ["INSERT INTO gate VALUES (0, ?, 0, 0)", randomInt(2 ** 39)],
+    [
+      `CREATE TABLE history (
+         seq ${serialKey}, at BIGINT NOT NULL, kind TEXT NOT NULL, id TEXT,
+         host TEXT, agent TEXT, tool TEXT, outcome TEXT, detail TEXT NOT NULL, call TEXT)`,
+    ],
+    ["CREATE UNIQUE INDEX history_id ON history (id) WHERE id IS NOT NULL"],
+    ["CREATE INDEX history_pending ON history (seq) WHERE outcome = 'pending'"],
+    ["CREATE TABLE grants (id TEXT PRIMARY KEY, detail TEXT NOT NULL)"],
+    [
+      `CREATE TABLE ended_runs (
+         host TEXT NOT NULL, run TEXT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (host, run))`,
+    ],
+    [
+      `CREATE TABLE denials (
+         host TEXT NOT NULL, run TEXT NOT NULL, digest TEXT NOT NULL,
+         reason TEXT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (host, run, digest))`,
+    ],
+    ["CREATE TABLE spent (hash TEXT PRIMARY KEY)"],
+    [
+      `CREATE TABLE tokens (
+         hash TEXT PRIMARY KEY, role TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,
+         practice INTEGER NOT NULL, created_at BIGINT NOT NULL, expires_at BIGINT)`,
+    ],
+    [
+      `CREATE TABLE verifier_memory (
+         verifier TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (verifier, key))`,
+    ],
+    [
+      `CREATE TABLE shelves (
+         shelf TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (shelf, key))`,
+    ],
+  ],
+];
+
+/**
+ * Brings the store to this version's schema, each step in one transaction.
+ * @throws {CountersignError} STORE_TOO_NEW
+ */
+export async function migrate(db: Database, migrations = MIGRATIONS): Promise<void> {
+  await db.write([["CREATE TABLE IF NOT EXISTS schema_versions (version INTEGER PRIMARY KEY)"]]);
+  const [row] = await db.query<{ version: number | null }>(
+    "SELECT MAX(version) AS version FROM schema_versions",
+  );
+  const found = row?.version ?? 0;
+  if (found > migrations.length) {
+    throw new CountersignError(
+      "STORE_TOO_NEW",
+      `The store has schema version ${found}, and this Countersign knows only up to ` +
+        `${migrations.length}. Upgrade Countersign, or restore a backup made by this version.`,
+    );
+  }
+  for (const [index, migration] of migrations.entries()) {
+    if (index < found) continue;
+    // The guard changes no row where another process has just made the same step.
+    const claim = "INSERT INTO schema_versions VALUES (?) ON CONFLICT DO NOTHING";
+    await db.write(migration(db.types), [claim, index + 1]);
+  }
+}

@@ -1,0 +1,87 @@
+import { hash, randomBytes } from "node:crypto";
+import type { Database } from "./database.ts";
+
+export interface Token {
+  readonly role: "host" | "approver";
+  readonly name: string;
+  /** A `sign-in` code does one thing, once: it is exchanged for a `browser` token. */
+  readonly kind: "bearer" | "browser" | "sign-in";
+  /** Counts only while the gate is in practice mode. */
+  readonly practice: boolean;
+  readonly createdAt: number;
+  readonly expiresAt: number | undefined;
+}
+
+type NewToken = Pick<Token, "role" | "name"> &
+  Partial<Pick<Token, "kind" | "practice" | "expiresAt">>;
+
+interface TokenRow extends Pick<Token, "role" | "name" | "kind"> {
+  readonly practice: number;
+  readonly created_at: number;
+  readonly expires_at: number | null;
+}
+
+const LIVE = "(expires_at IS NULL OR expires_at > ?)";
+
+/** Named tokens. Only hashes are stored, and nothing is cached, so a change counts at once. */
+export class Tokens {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Resolves with the secret, which cannot be read again. */
+  async add({
+    role,
+    name,
+    kind = "bearer",
+    practice = false,
+    expiresAt,
+  }: NewToken): Promise<string> {
+    const secret = `cs_${role}_${randomBytes(24).toString("hex")}`;
+    const now = Date.now();
+    const values = [hashOf(secret), role, name, kind, Number(practice), now, expiresAt ?? null];
+    await this.#db.write([
+      ["DELETE FROM tokens WHERE expires_at <= ?", now],
+      ["INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?)", ...values],
+    ]);
+    return secret;
+  }
+
+  async find(secret: string): Promise<Token | undefined> {
+    const sql = `SELECT * FROM tokens WHERE hash = ? AND ${LIVE}`;
+    const [row] = await this.#db.query<TokenRow>(sql, hashOf(secret), Date.now());
+    return row && tokenOf(row);
+  }
+
+  async list(): Promise<Token[]> {
+    const sql = `SELECT * FROM tokens WHERE ${LIVE} ORDER BY created_at`;
+    return (await this.#db.query<TokenRow>(sql, Date.now())).map(tokenOf);
+  }
+
+  /** True for exactly one caller, however many race. */
+  remove(secret: string): Promise<boolean> {
+    return this.#db.write([], ["DELETE FROM tokens WHERE hash = ?", hashOf(secret)]);
+  }
+
+  /** Ends every token of that name. False when there was none. */
+  revoke(name: string): Promise<boolean> {
+    return this.#db.write([], ["DELETE FROM tokens WHERE name = ?", name]);
+  }
+}
+
+function hashOf(secret: string): string {
+  return hash("sha256", secret);
+}
+
+function tokenOf({ role, name, kind, practice, created_at, expires_at }: TokenRow): Token {
+  return {
+    role,
+    name,
+    kind,
+    practice: practice === 1,
+    createdAt: created_at,
+    expiresAt: expires_at ?? undefined,
+  };
+}
