@@ -108,7 +108,10 @@ export class Link {
         wake(input.chat.id);
         return receipt;
       },
-      wake,
+      wake: (chatId) => {
+        wake(chatId);
+        this.#challenges.carryOn();
+      },
       health: (health) => this.#report(health),
       state: { get: (key) => state.get(key), set: (key, value) => state.set(key, value) },
     };

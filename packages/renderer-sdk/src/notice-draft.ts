@@ -41,8 +41,8 @@ export function draftOf(notice: Notice, options: FitOptions): Draft {
     case "help":
       return { head: helpBlocks(options) };
     case "malformed": {
-      const word = notice.word === undefined ? [] : [" ", quoted(notice.word)];
-      const problem = line(words.malformed[notice.problem], ...word);
+      const word = notice.word === undefined ? [] : [quoted(notice.word), DOT];
+      const problem = line(...word, words.malformed[notice.problem]);
       return { head: [problem, typed(words.allCommands, { kind: "help" })] };
     }
     case "not-approver":

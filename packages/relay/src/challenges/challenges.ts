@@ -1,3 +1,4 @@
+import { messageOf } from "@countersign/call";
 import { activeAttempt, type Approval, type Attempt, type Challenge } from "@countersign/gate";
 import type { Cards } from "../cards/cards.ts";
 import type { Channel } from "../delivery/channel.ts";
@@ -28,8 +29,15 @@ export class Challenges {
     }
   }
 
-  /** Shows the attempt's challenge to the approver who asked, as soon as there is one. */
-  async show(asker: Conversation, approval: Approval, attempt: Attempt): Promise<void> {
+  /**
+   * Shows the attempt's challenge to the approver who asked, as soon as there is one. Resolves once
+   * they have been answered, and never rejects.
+   */
+  show(asker: Conversation, approval: Approval, attempt: Attempt): Promise<void> {
+    return this.#show(asker, approval, attempt).catch((error: unknown) => this.#logFailure(error));
+  }
+
+  async #show(asker: Conversation, approval: Approval, attempt: Attempt): Promise<void> {
     const { gate } = this.#channel;
     const current = gate.pending(approval).find(({ id }) => id === approval.id);
     if (current && activeAttempt(current)?.number === attempt.number) {
@@ -58,12 +66,12 @@ export class Challenges {
     for (const asker of showing.askers.values()) this.#tell(asker, approval);
   }
 
-  /** An approver wrote in private, so challenges that waited for such a chat can go. */
-  async carryOn(opened: Conversation): Promise<void> {
-    const theirs = [...this.#showings.values()].filter(
-      ({ attempt }) => attempt.approver === opened.approver,
-    );
-    await Promise.all(theirs.map((showing) => showing.carryOn(opened)));
+  /** A chat has woken, or an approver has written in private: a waiting challenge may now go. */
+  carryOn(opened?: Conversation): void {
+    for (const showing of this.#showings.values()) {
+      if (opened && showing.attempt.approver !== opened.approver) continue;
+      showing.carryOn(opened).catch((error: unknown) => this.#logFailure(error));
+    }
   }
 
   endAll(): void {
@@ -73,6 +81,11 @@ export class Challenges {
 
   flush(): Promise<void> {
     return this.#places.flush();
+  }
+
+  #logFailure(error: unknown): void {
+    const { log, adapter } = this.#channel;
+    log.error({ channel: adapter.id }, `Could not show a challenge: ${messageOf(error)}`);
   }
 
   /** Says how an attempt ended, unless the card in that chat says it loudly enough. */

@@ -17,7 +17,7 @@ export class ChallengeCopy implements Job {
   answers: (() => string | undefined) | undefined;
   readonly #channel: Channel;
   readonly #takedown: Takedown;
-  readonly #arrival = Promise.withResolvers<Arrival>();
+  #arrival = Promise.withResolvers<Arrival>();
   /** Dropped when the attempt ends: from then on nothing more can be presented. */
   #view: ChallengeView | undefined;
   #unsent: Message[] | undefined;
@@ -32,7 +32,7 @@ export class ChallengeCopy implements Job {
     this.#takedown = takedown;
   }
 
-  /** How the first try went. A copy for an unreachable chat still goes when that wakes. */
+  /** How the current try goes. A copy for an unreachable chat still goes when that wakes. */
   get arrival(): Promise<Arrival> {
     return this.#arrival.promise;
   }
@@ -79,6 +79,7 @@ export class ChallengeCopy implements Job {
   unreachable(openLink: string | undefined): void {
     this.#answering = undefined;
     this.#arrival.resolve({ kind: "unreachable", openLink });
+    this.#arrival = Promise.withResolvers();
   }
 
   #fit(view: ChallengeView): Message[] {

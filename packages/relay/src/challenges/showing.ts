@@ -24,7 +24,7 @@ export class Showing {
   readonly #ended = Promise.withResolvers<true>();
   #over = false;
   /** Set while the approver has been asked to open a private chat. */
-  #awaitingPrivateChat: Scan | undefined;
+  #awaitingPrivateChat: { readonly scan: Scan; readonly asker: Conversation } | undefined;
 
   constructor(
     channel: Channel,
@@ -68,32 +68,41 @@ export class Showing {
     }
   }
 
-  /** The approver has written to the bot in private. */
-  async carryOn(opened: Conversation): Promise<void> {
-    const scan = this.#awaitingPrivateChat;
-    if (!scan) return;
-    const arrival = opened.isPrivate
+  /** A private chat may have opened: the one that the approver has just written in, if any. */
+  async carryOn(opened?: Conversation): Promise<void> {
+    if (!this.#awaitingPrivateChat) return;
+    const { scan, asker } = this.#awaitingPrivateChat;
+    const arrival = opened?.isPrivate
       ? await this.#showIn(opened.chat, scan, opened)
-      : await this.#showTo(opened.senderId, scan, opened);
+      : await this.#seek(asker, scan);
     if (arrival.kind === "delivered") this.#awaitingPrivateChat = undefined;
   }
 
   async #showPrivately(asker: Conversation, scan: Scan): Promise<void> {
     const { id } = this.#approval;
-    // Some platforms give one person an id in each group, and another in private.
-    const identities = this.#channel.roster.identitiesOf(this.attempt.approver ?? "");
-    let openLink: string | undefined;
-    for (const userId of new Set([asker.senderId, ...identities])) {
-      const arrival = await this.#showTo(userId, scan, asker);
-      if (this.#over) return;
-      if (arrival.kind === "delivered") {
-        if (!asker.chat.private) asker.say([{ kind: "sent-privately", id }]);
-        return;
-      }
-      if (arrival.kind === "unreachable") openLink ??= arrival.openLink;
+    const arrival = await this.#seek(asker, scan);
+    if (this.#over) return;
+    if (arrival.kind === "unreachable") {
+      this.#awaitingPrivateChat = { scan, asker };
+      asker.say([{ kind: "open-private-chat", id, openLink: arrival.openLink }]);
+    } else if (arrival.kind === "refused") {
+      asker.say([{ kind: "challenge-refused", id }]);
+    } else if (!asker.chat.private) {
+      asker.say([{ kind: "sent-privately", id }]);
     }
-    this.#awaitingPrivateChat = scan;
-    asker.say([{ kind: "open-private-chat", id, openLink }]);
+  }
+
+  /** Tries each of the approver's ids: some platforms give one in groups and another in private. */
+  async #seek(asker: Conversation, scan: Scan): Promise<Arrival> {
+    const identities = this.#channel.roster.identitiesOf(this.attempt.approver ?? "");
+    let best: Arrival = { kind: "refused" };
+    for (const userId of new Set([asker.senderId, ...identities])) {
+      if (this.#over) break;
+      const arrival = await this.#showTo(userId, scan, asker);
+      if (arrival.kind === "delivered") return arrival;
+      if (best.kind === "refused") best = arrival;
+    }
+    return best;
   }
 
   async #showTo(userId: string, scan: Scan, asker: Conversation): Promise<Arrival> {

@@ -46,14 +46,18 @@ export class Inbox {
           ? undefined
           : channel.messages.approvalOf(chat.id, content.messageId);
       const intent = await this.#intentOf(input, aboutId);
-      return intent ? await this.#once(intent, aboutId, conversation) : { status: "ignored" };
+      if (intent) return await this.#once(intent, aboutId, conversation);
+      if (!conversation.isInline) return { status: "ignored" };
+      // Nobody else is listening there, so silence would look like a fault.
+      const notices = [{ kind: "malformed", problem: "unknown-command" }] as const;
+      return this.#answer({ status: "ignored", notices }, conversation);
     } catch (error) {
       // A rejection would have the adapter repeat this input, and keep a later Deny behind it.
       channel.log.error({ channel: channel.adapter.id }, `Input failed: ${messageOf(error)}`);
       return this.#answer({ status: "failed", notices: [{ kind: "not-stored" }] }, conversation);
     } finally {
       if (input.chat.private && conversation.approver !== undefined) {
-        void this.#inBackground(challenges.carryOn(conversation));
+        challenges.carryOn(conversation);
       }
     }
   }
@@ -109,17 +113,19 @@ export class Inbox {
     const { channel, challenges } = this.#options;
     const { approver, senderId, isInline } = conversation;
     const toast = notices[0] && channel.draw.toast(notices[0]);
-    let shown: Promise<boolean | undefined> = Promise.resolve(true);
+    let shown = Promise.resolve();
     if (proving) {
-      const showing = challenges.show(conversation, proving.approval, proving.attempt);
-      shown = this.#inBackground(showing);
+      shown = challenges.show(conversation, proving.approval, proving.attempt);
     } else if (isInline) {
       conversation.say(notices);
     } else if (!quiet && (approver || this.#strangers.take(senderId, channel.gate.now()))) {
       conversation.say(notices);
     }
     if (!isInline) return { status, toast };
-    const replies = within(CHALLENGE_WAIT_MS, shown).then((ready) => {
+    const replies = within(
+      CHALLENGE_WAIT_MS,
+      shown.then(() => true),
+    ).then((ready) => {
       if (!ready) conversation.say([{ kind: "still-starting" }]);
       return conversation.takeInline();
     });
@@ -138,16 +144,5 @@ export class Inbox {
     if (approval && conversation.maySee(approval))
       return approval.terms.approvers ?? roster.names();
     return conversation.seesAll ? roster.names() : [];
-  }
-
-  #inBackground(work: Promise<void>): Promise<boolean> {
-    const { log, adapter } = this.#options.channel;
-    return work.then(
-      () => true,
-      (error: unknown) => {
-        log.error({ channel: adapter.id }, `Could not show a challenge: ${messageOf(error)}`);
-        return false;
-      },
-    );
   }
 }
