@@ -11,8 +11,8 @@ export const TELEGRAM_CAPABILITIES: Capabilities = {
   files: true,
   links: true,
   rates: {
-    // About one a second, with the short bursts that Telegram allows.
-    privateChat: { count: 5, perMs: 5000 },
+    // One a second, in the short bursts that Telegram allows: one approval takes up to eight calls.
+    privateChat: { count: 10, perMs: 10_000 },
     sharedChat: { count: 20, perMs: 60_000 },
     overall: { count: 30, perMs: 1000 },
   },
