@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { stripTypeScriptTypes } from "node:module";
 import { extname } from "node:path";
-import type { Locale } from "@countersign/renderer-sdk";
+import { type Locale, wording } from "@countersign/renderer-sdk";
 import { Hono } from "hono";
 import { etag } from "hono/etag";
 
@@ -48,8 +48,10 @@ export function pageRoutes(locale: Locale): Hono {
   });
 }
 
-async function loadAssets(_locale: Locale): Promise<Map<string, Asset>> {
+async function loadAssets(locale: Locale): Promise<Map<string, Asset>> {
   const assets = new Map<string, Asset>();
+  const words = JSON.stringify({ locale, words: wording(locale).page });
+  assets.set("wording.json", { type: "application/json", text: words });
   for (const name of await readdir(PAGE_FOLDER)) {
     const type = CONTENT_TYPES[extname(name)];
     if (!type) continue;

@@ -1,12 +1,15 @@
 import type { Locale } from "../capabilities.ts";
 import { cards as enCards } from "./en/cards.ts";
 import { notices as enNotices } from "./en/notices.ts";
+import { page as enPage } from "./en/page.ts";
 import { cards as zhCards } from "./zh/cards.ts";
 import { notices as zhNotices } from "./zh/notices.ts";
+import { page as zhPage } from "./zh/page.ts";
 
 const english = {
   cards: enCards,
   notices: enNotices,
+  page: enPage,
 };
 
 export type Wording = typeof english;
@@ -14,6 +17,7 @@ export type Wording = typeof english;
 const chinese: Wording = {
   cards: zhCards,
   notices: zhNotices,
+  page: zhPage,
 };
 
 /** Everything that a person reads, in their language. */

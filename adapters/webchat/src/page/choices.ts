@@ -1,0 +1,51 @@
+import type { Action } from "@countersign/renderer-sdk";
+import { attempt, toast } from "./announce.ts";
+import { button, el } from "./dom.ts";
+import { chat } from "./session.ts";
+import { words } from "./words.ts";
+
+/** Sends a choice, and shows its answer unless that is a challenge, which the card shows. */
+export function choose(input: Parameters<typeof chat>[0]): Promise<void> {
+  return attempt(async () => {
+    const answers = (await chat(input)).filter(({ link }) => link === undefined);
+    if (answers.length > 0) toast(answers.map(({ text }) => text).join("\n"));
+  });
+}
+
+export function actionButton(action: Action, leads: boolean): HTMLElement {
+  const style = action.kind === "deny" ? "danger" : leads ? "primary" : "";
+  return button(action.label, `decides ${style}`, () => choose({ action: action.data }));
+}
+
+/** A button, and the form that it opens. */
+export function denyWithReason(id: string): { opener: HTMLElement; form: HTMLElement } {
+  const input = el("input", { id: `reason-${id}`, maxlength: "500", autocomplete: "off" });
+  const form = el(
+    "form",
+    { class: "reason", hidden: "" },
+    el("label", { class: "soft", for: input.id }, words.card.reason),
+    el(
+      "div",
+      { class: "row" },
+      input,
+      el("button", { class: "decides danger" }, words.card.sendDenial),
+    ),
+  );
+  const opener = button(words.card.denyWithReason, "quiet", () => open(Boolean(form.hidden)));
+  opener.ariaExpanded = "false";
+
+  function open(opened: boolean): void {
+    form.hidden = !opened;
+    opener.ariaExpanded = String(opened);
+    (opened ? input : opener).focus();
+  }
+
+  form.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key === "Escape" && !isComposing) open(false);
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void choose({ text: `/approve ${id} deny ${input.value}` });
+  });
+  return { opener, form };
+}

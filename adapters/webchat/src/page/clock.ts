@@ -1,0 +1,48 @@
+import { el } from "./dom.ts";
+import { locale, say, words } from "./words.ts";
+
+const URGENT_MS = 60_000;
+
+/** How far the gate's clock is ahead of this device's. */
+let skewMs = 0;
+
+export function setGateTime(now: number): void {
+  skewMs = now - Date.now();
+}
+
+export function gateTime(): number {
+  return Date.now() + skewMs;
+}
+
+/** The time left, which keeps itself current. */
+export function countdown(expiresAt: number): HTMLElement {
+  const element = el("span", { class: "countdown", role: "timer", "data-until": `${expiresAt}` });
+  tick(element);
+  return element;
+}
+
+function tick(element: HTMLElement): void {
+  const leftMs = Math.max(0, Number(element.dataset.until) - gateTime());
+  element.textContent = say(words.timeLeft, { time: clockFace(Math.ceil(leftMs / 1000)) });
+  element.classList.toggle("urgent", leftMs < URGENT_MS);
+}
+
+function clockFace(seconds: number): string {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const pad = (value: number): string => String(value).padStart(2, "0");
+  return `${hours > 0 ? `${hours}:${pad(minutes)}` : minutes}:${pad(seconds % 60)}`;
+}
+
+/** A past moment: its time of day if that was today, otherwise its date too. */
+export function moment(at: number): HTMLElement {
+  const date = new Date(at);
+  const today = date.toDateString() === new Date(gateTime()).toDateString();
+  const text = date.toLocaleString(locale, {
+    ...(!today && { month: "short", day: "numeric" }),
+    hour: "numeric",
+    minute: "2-digit",
+  });
+  return el("time", { datetime: date.toISOString(), title: date.toLocaleString(locale) }, text);
+}
+
+setInterval(() => document.querySelectorAll<HTMLElement>(".countdown").forEach(tick), 1000);

@@ -1,0 +1,55 @@
+import { choose } from "./choices.ts";
+import { countdown } from "./clock.ts";
+import { button, el, keepingFocus, section, syncRows } from "./dom.ts";
+import { facts, visible } from "./fields.ts";
+import { get } from "./session.ts";
+import { say, words } from "./words.ts";
+
+/** What this page reads of `GET /v1/grants`. */
+interface Grant {
+  readonly id: string;
+  readonly tool: string;
+  readonly agent?: string;
+  readonly session: string;
+  readonly approver: string;
+  readonly scope: { readonly per: Record<string, unknown> };
+  readonly expiresAt: number;
+}
+
+const list = el("ul", { class: "rows" });
+const empty = el("p", { class: "soft" }, words.grants.empty);
+export const grants = section("grants", words.grants.heading, list, empty);
+
+export async function loadGrants(): Promise<void> {
+  const live = await get<Grant[]>("v1/grants");
+  keepingFocus(grants.querySelector("h2"), () => syncRows(list, live, ({ id }) => id, drawGrant));
+  empty.hidden = live.length > 0;
+}
+
+function drawGrant(grant: Grant): HTMLElement {
+  const tool = visible(grant.tool);
+  const revoke = button(words.grants.revoke, "decides danger", async () => {
+    await choose({ text: `/agentkit revoke ${grant.id}` });
+    // If this fails the row stays, and the next refresh corrects it.
+    await loadGrants().catch(() => {});
+  });
+  revoke.ariaLabel = say(words.grants.revokeNamed, { tool });
+  const per = Object.entries(grant.scope.per);
+  return el(
+    "li",
+    { class: "grant" },
+    el(
+      "div",
+      { class: "row" },
+      el("code", { class: "tool" }, tool),
+      countdown(grant.expiresAt),
+      revoke,
+    ),
+    facts([
+      ...per.map(([name, value]) => ({ label: visible(name), value: visible(value) })),
+      { label: words.fields.agent, value: visible(grant.agent) },
+      { label: words.fields.session, value: visible(grant.session) },
+      { label: words.fields.by, value: visible(grant.approver) },
+    ]),
+  );
+}
