@@ -6,6 +6,8 @@ const TOAST_MS = 7000;
 const spoken = el("div", { class: "unseen", "aria-live": "polite" });
 const shown = el("div", { class: "toasts", role: "status" });
 
+shown.addEventListener("click", () => shown.replaceChildren());
+
 export const liveRegions = [spoken, shown];
 
 /** Tells a screen reader of a change that others can see. */

@@ -42,7 +42,11 @@ export class CardView {
     keepingFocus(this.#notes, () => {
       fill(this.#header, ...drawHeader(card));
       const late = card.quotes.filter((quote) => quote.late);
-      fill(this.#notes, el("p", {}, card.notes.join(" ")), boxes(late, "quotes"));
+      fill(
+        this.#notes,
+        el("div", {}, ...card.notes.map((note) => el("p", {}, note))),
+        boxes(late, "quotes"),
+      );
       if (isOpen(card)) this.#offer(card);
       else this.#close(card);
     });

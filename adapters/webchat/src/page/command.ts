@@ -30,7 +30,6 @@ form.addEventListener("submit", (event) => {
     if (input.value === text) input.value = "";
     append(el("pre", { class: "typed" }, text));
     for (const reply of replies) append(el("p", {}, reply.text));
-    if (replies.length === 0) append(el("p", {}, words.command.notACommand));
   });
 });
 

@@ -17,7 +17,7 @@ interface Grant {
 }
 
 const list = el("ul", { class: "rows" });
-const empty = el("p", { class: "soft" }, words.grants.empty);
+const empty = el("p", { class: "soft", hidden: "" }, words.grants.empty);
 export const grants = section("grants", words.grants.heading, list, empty);
 
 export async function loadGrants(): Promise<void> {

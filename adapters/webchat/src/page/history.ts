@@ -33,7 +33,7 @@ interface Call {
 let entries: Entry[] = [];
 
 const list = el("ol", { class: "rows" });
-const empty = el("p", { class: "soft" }, words.history.empty);
+const empty = el("p", { class: "soft", hidden: "" }, words.history.empty);
 const more = button(words.history.more, "quiet", () => attempt(loadEarlier));
 more.hidden = true;
 export const historyList = section("history", words.history.heading, list, empty, more);

@@ -95,6 +95,8 @@ function focusLinked(): void {
   const view = linked === undefined ? undefined : views.get(linked);
   if (!view) return;
   linked = undefined;
+  // Left in the address, the same link would do nothing a second time.
+  history.replaceState(null, "", location.pathname);
   view.element.focus({ preventScroll: true });
   bringIntoView(view.element, "start");
 }

@@ -71,6 +71,5 @@ export const page = {
   command: {
     heading: "Command",
     send: "Send",
-    notACommand: "That is not a command. Try /agentkit help.",
   },
 };

@@ -72,6 +72,5 @@ export const page: typeof english = {
   command: {
     heading: "命令",
     send: "发送",
-    notACommand: "这不是命令。试试 /agentkit help。",
   },
 };
