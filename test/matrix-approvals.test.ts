@@ -9,7 +9,7 @@ import { until } from "./fakes/matrix.ts";
 
 const LINK = /https?:\/\/\S+/;
 
-async function setUp({ encrypted = false, file = undefined } = {}) {
+async function setUp({ encrypted = false, file = ":memory:" } = {}) {
   const { matrix, owner, room } = await matrixForTest({ encrypted });
   const phone = encrypted ? await startElement(matrix, "owner") : undefined;
   onTestFinished(() => phone?.stop());

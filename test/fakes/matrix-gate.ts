@@ -57,7 +57,7 @@ export async function gateOnMatrix(matrix, rooms, file = ":memory:") {
   return {
     logged,
     stop,
-    scan: world.scan,
+    scan: (request) => world.scan(request),
     ask: (command, tool = "exec") =>
       gate.ask("host", { tool, args: { command }, agent: "main", session: "one", practice: true }),
   };
