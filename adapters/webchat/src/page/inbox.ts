@@ -76,7 +76,12 @@ function showCard(card: Card): void {
   if (!isOpen(card)) {
     withdrawNotification(card.id);
     retireLater(view);
-  } else if (!known) notify(card);
+  } else if (!known) {
+    notify(card);
+    // Ended cards must not push the only one that waits off the screen.
+    const alone = views.values().every((other) => other === view || !isOpen(other.card));
+    if (alone && views.size > 1) bringIntoView(view.element, "nearest");
+  }
 }
 
 function showChallenge(approvalId: string): void {
