@@ -38,10 +38,9 @@ async function gate(event: ToolEvent, flags: HookFlags): Promise<void> {
   const parent = process.ppid;
   setInterval(() => process.ppid === parent || stopped(), 500).unref();
 
-  // The gate expires the approval first, so that its card says so; then we give up; then the host.
+  // Not sent as `timeoutSeconds`, which would also lengthen a shorter wait in the gate's config.
   const signal = AbortSignal.timeout(timeLeftMs(flags));
-  const timeoutSeconds = Math.max(1, Math.floor((timeLeftMs(flags) - marginMs(flags)) / 1000));
-  const call = { ...(await toAsk(host, event)), timeoutSeconds, practice };
+  const call = { ...(await toAsk(host, event)), practice };
   const verdict = await ask(call, { state, signal });
   if (verdict.allowed) return;
   deny(
@@ -68,13 +67,10 @@ async function end(
   }
 }
 
-function marginMs({ timeoutSeconds }: HookFlags): number {
-  return Math.min(10_000, timeoutSeconds * 200);
-}
-
-function timeLeftMs(flags: HookFlags): number {
-  const sinceStartMs = process.uptime() * 1000;
-  return Math.max(0, Math.floor(flags.timeoutSeconds * 1000 - marginMs(flags) - sinceStartMs));
+/** Ends before the host's own time-out, after which it might run the tool. */
+function timeLeftMs({ timeoutSeconds }: HookFlags): number {
+  const marginSeconds = Math.min(10, timeoutSeconds / 4);
+  return Math.max(0, Math.floor((timeoutSeconds - marginSeconds - process.uptime()) * 1000));
 }
 
 async function readInput(args: readonly string[]): Promise<Uint8Array> {

@@ -13,6 +13,7 @@ import type { Answer, Decisions, GateEvent, Log, ProofRequest } from "./api.ts";
 import type { Approval, CallRecord, CancelCause, Grant, Origin } from "./approval.ts";
 import { type Report, RunningAttempts } from "./attempts.ts";
 import { steadyClock } from "./clock.ts";
+import { Echoes } from "./echoes.ts";
 import { approvalId } from "./ids.ts";
 import { Journal, storeFailed } from "./journal.ts";
 import { assess, type Policy, type VerifierIds } from "./policy.ts";
@@ -62,6 +63,7 @@ export class Gate implements Decisions {
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #sessions = new LiveSessions((key) => void this.#tick([key]));
   readonly #waiting = new WaitingAsks();
+  readonly #echoes = new Echoes();
   readonly #listeners = new Set<(event: GateEvent) => void>();
   readonly #catchUp: NodeJS.Timeout;
   #policy: Policy;
@@ -174,6 +176,7 @@ export class Gate implements Decisions {
   endSession(host: string, session: string): Promise<void> {
     // Queued as an ask is, so that it also ends the asks that came before it.
     return this.#durably(async () => {
+      this.#echoes.endSession(host, session);
       await this.#apply([sessionKey({ host, session })], { type: "end-session" });
     }, ASK_PRIORITY);
   }
@@ -263,7 +266,8 @@ export class Gate implements Decisions {
     await this.#journal.record([], this.now());
     if (this.#journal.isBehind) throw storeFailed();
 
-    const assessment = assess(ask, call, this.#policy, this.#verifiers);
+    const byRules = assess(ask, call, this.#policy, this.#verifiers);
+    const assessment = this.#echoes.apply(byRules, call, ask.echoOf, this.now());
     const id = assessment.kind === "ask-a-person" ? approvalId(await this.#ledger.serial()) : "";
     const command: Command = {
       type: "ask",
@@ -281,6 +285,10 @@ export class Gate implements Decisions {
     const verdict = opened
       ? this.#wait(opened, bytes, options)
       : answered && verdictFor(call, answered);
+    const { echo } = ask;
+    if (echo && opened && verdict instanceof Promise) {
+      void verdict.then((given) => this.#echoes.expect(opened, echo, given, this.now()));
+    }
     this.#announce(events);
     if (!verdict) throw new Error("The ask was neither answered nor opened.");
     return { verdict };

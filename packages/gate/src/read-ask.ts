@@ -21,6 +21,8 @@ const FIELDS = [
   "decisions",
   "timeoutSeconds",
   "practice",
+  "echo",
+  "echoOf",
 ];
 const MAX_NAME_LENGTH = 512;
 
@@ -70,6 +72,8 @@ export function readAsk(input: unknown, limits: Limits): CheckedAsk {
     decisions: readDecisions(body),
     timeoutSeconds: readTimeout(body, limits),
     practice: practice ?? undefined,
+    echo: readEcho(body),
+    echoOf: readName(body, "echoOf"),
   };
   return { ask, bytes };
 }
@@ -96,6 +100,13 @@ function readName(body: JsonObject, field: string): string | undefined {
     refuse(`${field} is longer than ${MAX_NAME_LENGTH} characters. Use a shorter name.`);
   }
   return value || undefined;
+}
+
+function readEcho({ echo = null }: JsonObject): Ask["echo"] {
+  if (echo === null) return undefined;
+  const [id, digest] = isJsonObject(echo) ? [readName(echo, "id"), readName(echo, "digest")] : [];
+  if (!id || !digest) refuse("echo must be an object with an id and a digest.");
+  return { id, digest };
 }
 
 function readDecisions({ decisions = null }: JsonObject): AllowDecision[] | undefined {
