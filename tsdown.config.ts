@@ -28,6 +28,12 @@ export default defineConfig({
   fixedExtension: false,
   dts: { entry: Object.values(LIBRARY) },
   deps: { onlyBundle: false, onlyImport: Object.keys(manifest.dependencies) },
+  // So that importing one name from these does not load the chunks behind the rest of their index.
+  treeshake: {
+    moduleSideEffects: [
+      { test: /packages[\\/](call|client|renderer-sdk)[\\/]src[\\/]/, sideEffects: false },
+    ],
+  },
   plugins: [...matrixBundle.plugins, pages(), licences()],
   report: false,
   checks: { pluginTimings: false },

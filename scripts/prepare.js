@@ -8,7 +8,7 @@ if (!process.env.npm_config_user_agent?.startsWith("pnpm/")) {
   const { status } = spawnSync("tsdown", {
     shell: true,
     env: { ...process.env, NODE_NO_WARNINGS: "1" },
-    // Standard output belongs to `npm pack`, which prints the tarball's name there.
+    // Standard output belongs to `npm pack --json`.
     stdio: ["ignore", process.stderr, process.stderr],
   });
   process.exitCode = status ?? 1;

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import manifest from "../../../package.json" with { type: "json" };
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const run = promisify(execFile);
@@ -48,11 +49,8 @@ export async function packedTarball(): Promise<string> {
   const clone = await mkdtemp(join(folder, "clone-"));
   try {
     await copySources(clone);
-    const { stdout } = await run("npm", ["pack", "--loglevel=error"], {
-      cwd: clone,
-      env: plainEnv(),
-    });
-    await rename(join(clone, stdout.trim()), tarball);
+    await run("npm", ["pack", "--loglevel=error"], { cwd: clone, env: plainEnv() });
+    await rename(join(clone, `${manifest.name}-${manifest.version}.tgz`), tarball);
   } finally {
     await rm(clone, { recursive: true, force: true });
   }
