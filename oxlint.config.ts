@@ -1,0 +1,75 @@
+import { defineConfig, type OxlintOverride } from "oxlint";
+
+/** Which workspace packages each folder's source may import. A folder with no row may import none. */
+const MAY_IMPORT = {
+  "packages/renderer-sdk": ["call"],
+  "packages/gate": ["call"],
+  "packages/relay": ["call", "gate", "renderer-sdk"],
+  "packages/world": ["call", "gate/verifier"],
+  "packages/client": ["call"],
+  "packages/server": [
+    "call",
+    "client",
+    "gate",
+    "gate/*",
+    "practice",
+    "relay",
+    "renderer-sdk",
+    "world",
+    "world/*",
+    "matrix",
+    "qqbot",
+    "telegram",
+    "webchat",
+  ],
+  "packages/cli": ["**"],
+  "packages/tui": ["renderer-sdk"],
+  "adapters/*": ["renderer-sdk"],
+  "hosts/*": ["call", "client"],
+  "hosts/openclaw": ["call", "client", "renderer-sdk", "server", "server/*"],
+};
+
+function importRule(folder: string, allowed: readonly string[]): OxlintOverride {
+  const patterns = [
+    {
+      group: ["@countersign/**", ...allowed.map((name) => `!@countersign/${name}`)],
+      message: `${folder} may import: ${allowed.join(", ") || "no other folder"}.`,
+    },
+    {
+      // Only a path into another folder has to name one of these, however deep it starts.
+      regex: "^(countersign-gate(/|$)|\\..*/(src|test|bench|scripts|dist|node_modules)/)",
+      message: "Import another folder by its @countersign name.",
+    },
+  ];
+  return {
+    files: [`${folder}/src/**`],
+    rules: { "no-restricted-imports": ["error", { patterns }] },
+  };
+}
+
+export default defineConfig({
+  plugins: ["typescript", "unicorn", "oxc", "import", "promise"],
+  categories: { correctness: "error" },
+  rules: {
+    eqeqeq: "error",
+    "import/no-cycle": "error",
+    "typescript/no-explicit-any": "error",
+    "typescript/no-floating-promises": "error",
+    "typescript/no-misused-promises": "error",
+    "typescript/no-non-null-assertion": "error",
+    "typescript/switch-exhaustiveness-check": [
+      "error",
+      { considerDefaultExhaustiveForUnions: true },
+    ],
+    "typescript/explicit-function-return-type": ["error", { allowExpressions: true }],
+  },
+  // The last one that matches a file wins.
+  overrides: [
+    importRule("packages/*", []),
+    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => importRule(folder, allowed)),
+    {
+      files: ["**/test/**", "scripts/*.js"],
+      rules: { "typescript/explicit-function-return-type": "off" },
+    },
+  ],
+});
