@@ -412,6 +412,9 @@ importers:
       '@countersign/renderer-sdk':
         specifier: workspace:*
         version: link:../renderer-sdk
+      '@countersign/webchat':
+        specifier: workspace:*
+        version: link:../../adapters/webchat
 
   packages/world:
     dependencies:
