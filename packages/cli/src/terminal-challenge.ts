@@ -1,14 +1,15 @@
-import { qrForTerminal, type Sitting } from "@countersign/world/operator";
+import type { Sitting } from "@countersign/world/operator";
+import { qrForTerminal } from "@countersign/world/qr";
 
 /** Shows a World ID challenge on stderr, which keeps its link out of any saved report. */
 export function atTerminal(practice: boolean): Sitting {
   return {
     // Ctrl-C ends the process, and nothing is stored before the proof is confirmed.
     signal: new AbortController().signal,
-    async present({ link, code }) {
+    present({ link, code }) {
       const lines = practice
         ? ["Practice: open this link on this machine, where a page stands in for World App."]
-        : [await qrForTerminal(link), "Scan this with World App, or open the link on the phone."];
+        : [...qrForTerminal(link), "Scan this with World App, or open the link on the phone."];
       console.error(
         [...lines, link, `The phone should show the code ${code}. Waiting for five minutes…`].join(
           "\n",

@@ -2,4 +2,3 @@
 export { startBroker } from "./broker/server.ts";
 export { enrol, removeEnrolment, type Sitting } from "./id/enrol.ts";
 export { checkWorld, type StepReport } from "./id/phone-check.ts";
-export { qrForTerminal } from "./id/qr.ts";

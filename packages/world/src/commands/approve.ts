@@ -105,7 +105,7 @@ async function answerAsApprover(
   const said = replies.flatMap(({ text }) => text.split("\n"));
   if (link && json) printLines([JSON.stringify({ approvalId, outcome: "pending", link })]);
   else if (link) {
-    console.log(await qrForTerminal(link));
+    console.log(qrForTerminal(link).join("\n"));
     printLines(said.some((line) => line.includes(link)) ? said : [...said, link]);
   }
 
