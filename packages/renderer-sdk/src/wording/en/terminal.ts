@@ -1,0 +1,24 @@
+/** The terminal's own words. What it shares with the web page is in `page`. */
+export const terminal = {
+  waiting: (count: number): string => `${count} waiting`,
+  position: (at: number, count: number): string => `${at} of ${count}`,
+  offline: (url: string): string => `No answer from ${url}. Reconnecting…`,
+  recent: "Ended",
+  above: (count: number): string => `↑ ${count} more ${count === 1 ? "line" : "lines"}`,
+  below: (count: number): string => `↓ ${count} more ${count === 1 ? "line" : "lines"}`,
+  readFirst: "Read the call to its end first: ↓, Space or End.",
+  noRoomForQr: (columns: number, rows: number): string =>
+    `The QR code needs a window of ${columns} × ${rows}. Enlarge this one, or open the link.`,
+  keys: {
+    choose: "←→ choose",
+    confirm: "Enter confirm",
+    scroll: "↑↓ scroll",
+    next: "Tab next",
+    dismiss: "Esc dismiss",
+    select: "↑↓ select",
+    open: "Enter open",
+    send: "Enter deny",
+    back: "Esc back",
+    quit: "q quit",
+  },
+};

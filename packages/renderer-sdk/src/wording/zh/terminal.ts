@@ -1,0 +1,25 @@
+import type { terminal as english } from "../en/terminal.ts";
+
+export const terminal: typeof english = {
+  waiting: (count) => `${count} 个待审批`,
+  position: (at, count) => `第 ${at} 个，共 ${count} 个`,
+  offline: (url) => `${url} 没有响应。正在重新连接…`,
+  recent: "已结束",
+  above: (count) => `↑ 上面还有 ${count} 行`,
+  below: (count) => `↓ 下面还有 ${count} 行`,
+  readFirst: "请先读完整个调用：按 ↓、空格或 End。",
+  noRoomForQr: (columns, rows) =>
+    `二维码需要 ${columns} 列 × ${rows} 行的窗口。请放大窗口，或打开链接。`,
+  keys: {
+    choose: "←→ 选择",
+    confirm: "Enter 确认",
+    scroll: "↑↓ 滚动",
+    next: "Tab 下一个",
+    dismiss: "Esc 暂不处理",
+    select: "↑↓ 选择",
+    open: "Enter 打开",
+    send: "Enter 拒绝",
+    back: "Esc 返回",
+    quit: "q 退出",
+  },
+};

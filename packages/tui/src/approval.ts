@@ -1,0 +1,165 @@
+import { type Card, wording } from "@countersign/renderer-sdk";
+import type { ChatReply } from "@countersign/webchat";
+import { Input, parseKey } from "@earendil-works/pi-tui";
+import type { ChatInput } from "./chat.ts";
+import { callRows, challengeRows, headingOf } from "./draw.ts";
+import type { Challenge, Inbox } from "./inbox.ts";
+import { Pager } from "./pager.ts";
+import { Selector } from "./selector.ts";
+import { fill, flow, hints, prose } from "./text.ts";
+
+/** Longer than it takes to notice a change, and than a held key waits before it repeats. */
+const SETTLE_MS = 750;
+
+export interface Surroundings {
+  readonly inbox: Inbox;
+  send(input: ChatInput): Promise<readonly ChatReply[] | undefined>;
+  redraw(): void;
+}
+
+/** One approval on the screen, from when it is shown until it ends or is put aside. */
+export class ApprovalScreen {
+  card: Card;
+  challenge: Challenge | undefined;
+  readonly #around: Surroundings;
+  readonly #pager = new Pager();
+  readonly #selector = new Selector();
+  #settling: "undrawn" | NodeJS.Timeout | undefined = "undrawn";
+  #wasRead = false;
+  #reason: Input | undefined;
+  #remark = "";
+  /** A call never changes, and can be a megabyte long. */
+  #call: { readonly width: number; readonly rows: readonly string[] } | undefined;
+
+  constructor(card: Card, around: Surroundings) {
+    this.card = card;
+    this.#around = around;
+    this.update(card);
+  }
+
+  /** Whether a letter is part of a text, which may be one that was meant for the card before. */
+  get takesLetters(): boolean {
+    return this.#reason !== undefined || this.#settling !== undefined;
+  }
+
+  get isAskingReason(): boolean {
+    return this.#reason !== undefined;
+  }
+
+  update(card: Card): void {
+    const { inbox } = this.#around;
+    const challenge = card.state === "proving" ? inbox.challengeOf(card.id) : undefined;
+    const isNewChallenge = challenge !== undefined && challenge.link !== this.challenge?.link;
+    if (isNewChallenge) this.#pager.rewind();
+    if (isNewChallenge || card.state !== this.card.state) this.#remark = "";
+    [this.card, this.challenge] = [card, challenge];
+    const focusMoved = this.#selector.offer(
+      [...(challenge?.actions ?? []), ...card.actions],
+      inbox.locale,
+    );
+    if (focusMoved && this.#settling !== "undrawn") this.#settle();
+  }
+
+  press(data: string): void {
+    const key = parseKey(data);
+    if (this.#reason) return this.#reason.handleInput(data);
+    if (key !== "space" && this.#pager.press(key)) return;
+    // Whoever is still typing has not yet seen this card, so each key starts the wait again.
+    if (this.#settling === "undrawn") return;
+    if (this.#settling) return this.#settle();
+    if (key === "space") this.#pager.press(key);
+    if (key === "left" || key === "right") this.#selector.move(key === "left" ? -1 : 1);
+    if (key === "enter") this.#choose();
+  }
+
+  /** `warning` stands with the choices, where scrolling cannot hide it. */
+  rows(width: number, height: number, warning = ""): string[] {
+    const { inbox } = this.#around;
+    const words = wording(inbox.locale);
+    const { card, challenge } = this;
+    if (this.#call?.width !== width)
+      this.#call = { width, rows: callRows(card, inbox.locale, width) };
+
+    const heading = flow(headingOf(card, inbox), width);
+    const notes = challenge ? [] : card.notes.flatMap((note) => prose(note, width));
+    const controls = this.#controls(width, warning);
+    const keys = hints(this.#keys(), width);
+    const room = height - heading.length - controls.length - keys.length;
+    // In a small window the notes scroll with the call, which must not be squeezed out.
+    const pinned = notes.length <= room / 2;
+    const body = [
+      ...(challenge ? challengeRows(challenge, card, inbox.locale, width) : []),
+      ...(pinned ? [] : notes),
+      ...this.#call.rows,
+    ];
+    const page = this.#pager.rows(body, width, room - (pinned ? notes.length : 0), words);
+    this.#wasRead ||= this.#pager.atEnd;
+    if (this.#wasRead && this.#remark === words.terminal.readFirst) {
+      this.#remark = "";
+      this.#around.redraw();
+    }
+    if (this.#settling === "undrawn") this.#settle();
+    return fill([...heading, ...page, ...(pinned ? notes : []), ...controls], keys, height);
+  }
+
+  #controls(width: number, warning: string): string[] {
+    const { reason } = wording(this.#around.inbox.locale).page.card;
+    return [
+      ...[warning, this.#remark].flatMap((text) => (text ? prose(text, width, "bold") : [])),
+      "",
+      ...(this.#reason
+        ? [...prose(reason, width), ...this.#reason.render(width)]
+        : this.#selector.rows(width, this.#settling === undefined)),
+      "",
+    ];
+  }
+
+  #keys(): string[] {
+    const { inbox } = this.#around;
+    const { keys } = wording(inbox.locale).terminal;
+    if (this.#reason) return [keys.send, keys.back];
+    const next = inbox.pending.length > 1 ? [keys.next] : [];
+    return [keys.choose, keys.confirm, keys.scroll, ...next, keys.dismiss, keys.quit];
+  }
+
+  #settle(): void {
+    if (this.#settling !== "undrawn") clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      this.#settling = undefined;
+      this.#around.redraw();
+    }, SETTLE_MS).unref();
+  }
+
+  #choose(): void {
+    const choice = this.#selector.focused;
+    if (!choice) return;
+    if (choice.kind === "deny-with-reason") return this.#askReason();
+    if ((choice.kind === "allow" || choice.kind === "verify") && !this.#wasRead) {
+      this.#remark = wording(this.#around.inbox.locale).terminal.readFirst;
+    } else {
+      void this.#send({ action: choice.data });
+    }
+  }
+
+  #askReason(): void {
+    this.#reason = Object.assign(new Input(), {
+      focused: true,
+      onEscape: () => (this.#reason = undefined),
+      onSubmit: (reason: string) =>
+        void this.#send({ text: `/approve ${this.card.id} deny ${reason}` }),
+    });
+  }
+
+  async #send(input: ChatInput): Promise<void> {
+    const { card, challenge } = this;
+    this.#remark = "";
+    const replies = await this.#around.send(input);
+    if (!replies) {
+      this.#remark = wording(this.#around.inbox.locale).page.unreachable;
+    } else if (this.card.state === card.state && this.challenge?.link === challenge?.link) {
+      // Where the card has moved on, it is the better answer. A challenge arrives as an event.
+      this.#remark = replies.flatMap(({ text, link }) => (link ? [] : text)).join("\n");
+    }
+    this.#around.redraw();
+  }
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CountersignError } from "@countersign/renderer-sdk";
+import type { ChatEvent, ChatReply } from "@countersign/webchat";
+import { EventSourceParserStream } from "eventsource-parser/stream";
+
+export interface GateAddress {
+  /** Has no slash at its end. */
+  readonly url: string;
+  /** An approver's token. */
+  readonly token: string;
+}
+
+export type ChatInput = { readonly text: string } | { readonly action: string };
+
+/** The gate sends a heartbeat every 15 seconds. */
+const SILENCE_LIMIT_MS = 40_000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 5000;
+const SEND_TRIES = 3;
+
+/**
+ * Follows the gate's events, reconnecting, until `signal` aborts.
+ * @throws {CountersignError} UNAUTHORIZED
+ */
+export async function follow(
+  gate: GateAddress,
+  listener: { onEvent(event: ChatEvent): void; onOffline(): void },
+  signal: AbortSignal,
+): Promise<void> {
+  let retryMs = FIRST_RETRY_MS;
+  while (!signal.aborted) {
+    try {
+      for await (const event of readEvents(gate, signal)) {
+        retryMs = FIRST_RETRY_MS;
+        listener.onEvent(event);
+      }
+    } catch (error) {
+      if (error instanceof CountersignError) throw error;
+    }
+    listener.onOffline();
+    await sleep(retryMs, undefined, { signal }).catch(() => undefined);
+    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+  }
+}
+
+/** Resolves with the gate's replies, or with `undefined` when it did not take the message. */
+export async function send(
+  gate: GateAddress,
+  input: ChatInput,
+  signal: AbortSignal,
+): Promise<readonly ChatReply[] | undefined> {
+  // One id for every try, so that the gate knows a repeat from a second choice.
+  const body = JSON.stringify({ id: randomUUID(), ...input });
+  for (let tried = 0; tried < SEND_TRIES && !signal.aborted; tried++) {
+    try {
+      await sleep(tried * FIRST_RETRY_MS, undefined, { signal });
+      const patience = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_LIMIT_MS)]);
+      const response = await request(gate, "messages", { method: "POST", body, signal: patience });
+      const { replies, error } = (await response.json()) as {
+        replies?: ChatReply[];
+        error?: { message: string };
+      };
+      if (response.status < 500) return error ? [{ text: error.message }] : replies;
+    } catch (error) {
+      if (error instanceof CountersignError) return [{ text: error.message }];
+    }
+  }
+  return undefined;
+}
+
+async function* readEvents(gate: GateAddress, stop: AbortSignal): AsyncGenerator<ChatEvent> {
+  const connection = new AbortController();
+  const watchdog = setTimeout(() => connection.abort(), SILENCE_LIMIT_MS);
+  try {
+    const signal = AbortSignal.any([stop, connection.signal]);
+    const { ok, body } = await request(gate, "events", { signal });
+    if (!ok || !body) return;
+    const text = body.pipeThrough(new TextDecoderStream());
+    for await (const { data } of text.pipeThrough(new EventSourceParserStream())) {
+      watchdog.refresh();
+      yield JSON.parse(data) as ChatEvent;
+    }
+  } finally {
+    clearTimeout(watchdog);
+    connection.abort();
+  }
+}
+
+async function request(gate: GateAddress, route: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(`${gate.url}/v1/chat/${route}`, {
+    ...init,
+    redirect: "error",
+    headers: { authorization: `Bearer ${gate.token}`, "content-type": "application/json" },
+  });
+  if (response.status !== 401) return response;
+  throw new CountersignError(
+    "UNAUTHORIZED",
+    `The gate at ${gate.url} refused the approver's token. Make one with \`countersign tokens add approver NAME\`, and set COUNTERSIGN_APPROVER_TOKEN.`,
+  );
+}

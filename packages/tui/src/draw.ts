@@ -1,0 +1,106 @@
+import {
+  type Card,
+  clip,
+  type Field,
+  formatDuration,
+  type Locale,
+  wording,
+} from "@countersign/renderer-sdk";
+import { hyperlink } from "@earendil-works/pi-tui";
+import type { Challenge } from "./inbox.ts";
+import { cutIntoRows, paint, prose, type Style } from "./text.ts";
+
+/** The reader's language, and the gate's time. */
+export interface Reader {
+  readonly locale: Locale;
+  readonly now: number;
+}
+
+/** Each row of someone else's text starts with one of these, so none can pass for ours. */
+const GUTTER = { line: "│ ", continued: "┆ " };
+const HEADING_TOOL_LENGTH = 20;
+const URGENT_MS = 60_000;
+
+const STATE_STYLES: Record<Card["state"], Style> = {
+  pending: "bold",
+  proving: ["bold", "cyan"],
+  failed: ["bold", "red"],
+  allowed: ["bold", "green"],
+  denied: ["bold", "red"],
+  expired: "bold",
+  cancelled: "bold",
+};
+
+/** The parts of a card's heading, painted. */
+export function headingOf(card: Card, { locale, now }: Reader): string[] {
+  const { page } = wording(locale);
+  const leftMs = card.expiresAt - now;
+  const left = page.timeLeft.replace("{time}", formatDuration(leftMs, locale));
+  const isOpen = card.actions.length > 0;
+  return [
+    paint(card.heading, STATE_STYLES[card.state]),
+    ...(isOpen && card.severity === "critical" ? [paint(page.critical, ["bold", "red"])] : []),
+    paint(card.id, "dim"),
+    ...(isOpen ? [paint(left, leftMs < URGENT_MS ? "red" : "dim")] : []),
+    paint(clip(card.tool, HEADING_TOOL_LENGTH), "bold"),
+  ];
+}
+
+/** All that the agent and its host sent. */
+export function callRows(card: Card, locale: Locale, width: number): string[] {
+  const { fields, colon } = wording(locale).cards;
+  const boxed = (field: Field): string[] => [
+    ...prose(field.label + colon.trimEnd(), width, "dim"),
+    ...box(field, width),
+  ];
+  const labelled = (field: Field): string[] =>
+    cutIntoRows(field.label + colon + field.value, width).length > 1
+      ? boxed(field)
+      : [paint(field.label + colon, "dim") + paint(field.value)];
+  const approvers = card.approvers.map(({ name }) => name).join(", ");
+  return [
+    ...(card.tool.length > HEADING_TOOL_LENGTH
+      ? boxed({ label: fields.tool, value: card.tool })
+      : []),
+    ...card.args.flatMap((field) => [
+      ...cutIntoRows(field.label, width - 2).map((row) => paint(`▸ ${row}`, "cyan")),
+      ...box(field, width),
+    ]),
+    ...card.quotes.flatMap(boxed),
+    ...card.facts.flatMap(labelled),
+    ...(approvers ? labelled({ label: fields.approvers, value: approvers }) : []),
+  ];
+}
+
+export function challengeRows(
+  { terms, link }: Challenge,
+  { practice }: Card,
+  locale: Locale,
+  width: number,
+): string[] {
+  const words = wording(locale).cards.challenge;
+  return [
+    ...terms.flatMap((term) =>
+      prose(term, width, term.startsWith(words.code) ? "bold" : undefined),
+    ),
+    ...prose(practice ? words.openPractice : words.open, width),
+    ...cutIntoRows(link, width).map((row) => hyperlink(paint(row, "underline"), paint(link))),
+    "",
+  ];
+}
+
+function box({ value, format }: Field, width: number): string[] {
+  const [first, continued] = [paint(GUTTER.line, "dim"), paint(GUTTER.continued, "dim")];
+  return value.split("\n").flatMap((line) => {
+    const style = format === "diff" ? diffStyle(line) : undefined;
+    // The gutter, too, is two columns wide on some terminals.
+    return cutIntoRows(line, width - 3).map(
+      (row, at) => (at === 0 ? first : continued) + paint(row, style),
+    );
+  });
+}
+
+function diffStyle(line: string): Style | undefined {
+  if (line.startsWith("+")) return "green";
+  return line.startsWith("-") ? "red" : undefined;
+}

@@ -1,0 +1,79 @@
+import type { Action, Card, Locale } from "@countersign/renderer-sdk";
+import type { ChatEvent, ChatMessage } from "@countersign/webchat";
+
+export interface Challenge {
+  /** A secret. */
+  readonly link: string;
+  /** What the proof would allow, and the code that the phone shows. */
+  readonly terms: readonly string[];
+  readonly actions: readonly Action[];
+}
+
+const KEPT_ENDED = 20;
+
+/** What the approver's chat holds now, as the gate's events tell it. */
+export class Inbox {
+  connection: "connecting" | "online" | "offline" = "connecting";
+  approver = "";
+  practice = false;
+  locale: Locale = "en";
+  /** Newest first. */
+  ended: readonly Card[] = [];
+  /** Open cards and challenges, by message id. */
+  readonly #live = new Map<string, ChatMessage>();
+  #skewMs = 0;
+
+  /** The gate's time, which is the one that expires an approval. */
+  get now(): number {
+    return Date.now() + this.#skewMs;
+  }
+
+  /** Oldest first. */
+  get pending(): Card[] {
+    const cards = [...this.#live.values()].flatMap(({ card }) => card ?? []);
+    return cards.toSorted((a, b) => a.createdAt - b.createdAt);
+  }
+
+  challengeOf(approvalId: string): Challenge | undefined {
+    const parts = [...this.#live.values()].filter(
+      ({ challenge }) => challenge?.approvalId === approvalId,
+    );
+    const qr = parts.findLast(({ image }) => image);
+    if (!qr?.challenge) return undefined;
+    const { link } = qr.challenge;
+    return {
+      link,
+      // The first two lines name the tool and the id, as the card's heading does.
+      terms: qr.text.split("\n").slice(2),
+      actions: parts.flatMap(({ challenge, buttons }) => (challenge?.link === link ? buttons : [])),
+    };
+  }
+
+  apply(event: ChatEvent): void {
+    this.#skewMs = event.now - Date.now();
+    switch (event.event) {
+      case "hello":
+        this.connection = "online";
+        ({ approver: this.approver, practice: this.practice, locale: this.locale } = event);
+        for (const id of this.#live.keys()) if (!event.messages.includes(id)) this.#live.delete(id);
+        return;
+      case "message":
+        return this.#put(event.id, event);
+      case "remove":
+        this.#live.delete(event.id);
+        return;
+      case "heartbeat":
+    }
+  }
+
+  #put(id: string, message: ChatMessage): void {
+    const { card, challenge } = message;
+    if (challenge || card?.actions.length) {
+      this.#live.set(id, message);
+      return;
+    }
+    this.#live.delete(id);
+    if (!card) return;
+    this.ended = [card, ...this.ended.filter((other) => other.id !== card.id)].slice(0, KEPT_ENDED);
+  }
+}

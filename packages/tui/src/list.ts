@@ -1,0 +1,67 @@
+import { type Card, clip, revealLine, wording } from "@countersign/renderer-sdk";
+import { parseKey, truncateToWidth } from "@earendil-works/pi-tui";
+import { headingOf } from "./draw.ts";
+import type { Inbox } from "./inbox.ts";
+import { fill, hints, paint, prose, rule } from "./text.ts";
+
+/** What waits and what has ended. No key here answers anything. */
+export class ListScreen {
+  readonly #inbox: Inbox;
+  selectedId: string | undefined;
+
+  constructor(inbox: Inbox) {
+    this.#inbox = inbox;
+  }
+
+  /** Returns the card that the key opens, if it opens one. */
+  press(data: string): Card | undefined {
+    const key = parseKey(data);
+    const { pending } = this.#inbox;
+    const at = this.#selectedIn(pending);
+    if (key === "enter" || key === "tab") return pending[at];
+    const step = key === "up" ? -1 : key === "down" ? 1 : 0;
+    this.selectedId = (pending[at + step] ?? pending[at])?.id;
+    return undefined;
+  }
+
+  rows(width: number, height: number): string[] {
+    const { pending, ended, locale, connection } = this.#inbox;
+    const { page, terminal } = wording(locale);
+    const { select, open, quit } = terminal.keys;
+    const keys = hints(pending.length > 0 ? [select, open, quit] : [quit], width);
+    const room = Math.max(1, height - keys.length - 1);
+    const at = this.#selectedIn(pending);
+    const first = Math.max(0, at - room + 1);
+    const waiting = pending
+      .slice(first, first + room)
+      .map((card, row) => (first + row === at ? "> " : "  ") + this.#summary(card, width - 2));
+    const empty = [
+      ...prose(page.inbox.empty, width, "bold"),
+      ...prose(page.inbox.emptyHint, width),
+    ];
+    const past = ended.flatMap((card) => [
+      this.#summary(card, width),
+      ...prose(card.notes.slice(card.practice ? 1 : 0).join(" "), width - 2, "dim").map(
+        (row) => `  ${row}`,
+      ),
+    ]);
+    const rows = [
+      "",
+      ...(pending.length === 0 && connection === "online" ? empty : waiting),
+      ...(past.length > 0 ? ["", rule(width, paint(terminal.recent)), ...past] : []),
+    ];
+    return fill(rows, keys, height);
+  }
+
+  #selectedIn(pending: readonly Card[]): number {
+    return Math.max(
+      0,
+      pending.findIndex(({ id }) => id === this.selectedId),
+    );
+  }
+
+  #summary(card: Card, width: number): string {
+    const start = paint(revealLine(clip(card.args[0]?.value ?? "", width)));
+    return truncateToWidth([...headingOf(card, this.#inbox), start].join("  "), width, "…");
+  }
+}
