@@ -8,6 +8,8 @@ export { askTooLarge, readAsk } from "./read-ask.ts";
 export * from "./rules.ts";
 export type { Database } from "./store/database.ts";
 export type { Ledger } from "./store/ledger.ts";
+export { moveToPostgres } from "./store/move.ts";
+export { openPostgres } from "./store/postgres.ts";
 export { openSqlite } from "./store/sqlite.ts";
 export { Store } from "./store/store.ts";
 export type { Token, Tokens } from "./store/tokens.ts";

@@ -2,8 +2,8 @@ import { CountersignError } from "@countersign/call";
 import type { Shelf } from "../api.ts";
 import type { Approval, CallRecord, Grant } from "../approval.ts";
 import type { RunRecord, SessionEvent } from "../session.ts";
-import type { Database, Statement } from "./database.ts";
-import { approvalOf, type HistoryRow, statementsFor } from "./rows.ts";
+import type { Connection, Lock, Statement } from "./database.ts";
+import { approvalOf, type HistoryRow, runKey, statementsFor } from "./rows.ts";
 
 /** What the previous gate left. */
 export interface Inheritance {
@@ -14,12 +14,24 @@ export interface Inheritance {
 
 /** The store as the one active gate holds it. Every write checks that no other has taken over. */
 export class Ledger {
-  readonly #db: Database;
+  /** Aborts once this gate no longer holds the store. Nothing can be committed after that. */
+  readonly lost: AbortSignal;
+  readonly #db: Connection;
   readonly #epoch: number;
+  readonly #lock: Lock;
+  readonly #released = new AbortController();
 
-  constructor(db: Database, epoch: number) {
+  constructor(db: Connection, epoch: number, lock: Lock) {
+    this.lost = AbortSignal.any([this.#released.signal, ...(lock.lost ? [lock.lost] : [])]);
     this.#db = db;
     this.#epoch = epoch;
+    this.#lock = lock;
+  }
+
+  /** Lets another gate take over. */
+  release(): void {
+    this.#lock.release?.();
+    this.#released.abort();
   }
 
   async inheritance(): Promise<Inheritance> {
@@ -66,8 +78,9 @@ export class Ledger {
     const [row] = await this.#db.query<{ ended_at: number | null; denial: string | null }>(
       `SELECT (SELECT at FROM ended_runs WHERE host = ? AND run = ?) AS ended_at,
               (SELECT reason FROM denials WHERE host = ? AND run = ? AND digest = ?) AS denial`,
-      ...[host, run],
-      ...[host, run, digest],
+      ...runKey(host, run),
+      ...runKey(host, run),
+      digest,
     );
     return {
       ended: row?.ended_at !== null,
@@ -105,7 +118,8 @@ export class Ledger {
   }
 
   async #write(statements: readonly Statement[], fence: Statement): Promise<void> {
-    if (await this.#db.write(statements, fence)) return;
+    if (!this.lost.aborted && (await this.#db.write(statements, fence))) return;
+    this.release();
     throw new CountersignError("GATE_REPLACED", "Another gate has taken over this store.");
   }
 }

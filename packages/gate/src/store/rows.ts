@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { Outcome } from "@countersign/call";
 import type { Approval, CallRecord } from "../approval.ts";
 import type { HistoryEntry } from "../history.ts";
@@ -55,8 +56,7 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       return [
         [
           "INSERT INTO ended_runs VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-          event.host,
-          event.run,
+          ...runKey(event.host, event.run),
           now,
         ],
       ];
@@ -71,11 +71,15 @@ function endingStatements(approval: Approval, now: number): Statement[] {
   const { outcome, reason } = conclusionOf(ending);
   if (outcome !== "denied" || call.run === undefined) return [update(approval, outcome)];
   const remember = "INSERT INTO denials VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-  // As JSON, because PostgreSQL's text cannot hold every character that a person can type.
   return [
     update(approval, outcome),
-    [remember, call.host, call.run, call.digest, JSON.stringify(reason), now],
+    [remember, ...runKey(call.host, call.run), call.digest, JSON.stringify(reason), now],
   ];
+}
+
+/** Long names are hashed: PostgreSQL refuses a key past 2,700 bytes, and would on every retry. */
+export function runKey(host: string, run: string): string[] {
+  return [host, run].map((name) => (name.length > 256 ? hash("sha256", name) : name));
 }
 
 export function note(text: string, practice: boolean, now: number): Statement {

@@ -1,11 +1,11 @@
 import { randomInt } from "node:crypto";
 import { CountersignError } from "@countersign/call";
-import type { Database, Statement } from "./database.ts";
+import type { Connection, Database, Statement } from "./database.ts";
 
 type Migration = (types: Database["types"]) => Statement[];
 
 /** Entry n takes a store from version n to n + 1. A released entry never changes. */
-const MIGRATIONS: readonly Migration[] = [
+export const MIGRATIONS: readonly Migration[] = [
   ({ serialKey }) => [
     [
       `CREATE TABLE gate (
@@ -20,7 +20,11 @@ const MIGRATIONS: readonly Migration[] = [
          host TEXT, agent TEXT, tool TEXT, outcome TEXT, detail TEXT NOT NULL, call TEXT)`,
     ],
     ["CREATE UNIQUE INDEX history_id ON history (id) WHERE id IS NOT NULL"],
-    ["CREATE INDEX history_pending ON history (seq) WHERE outcome = 'pending'"],
+    ["CREATE INDEX history_outcome ON history (outcome, seq)"],
+    ["CREATE INDEX history_host ON history (host, seq)"],
+    ["CREATE INDEX history_agent ON history (agent, seq)"],
+    ["CREATE INDEX history_tool ON history (tool, seq)"],
+    ["CREATE INDEX history_time ON history ((seq / 8192), at)"],
     ["CREATE TABLE grants (id TEXT PRIMARY KEY, detail TEXT NOT NULL)"],
     [
       `CREATE TABLE ended_runs (
@@ -53,22 +57,30 @@ const MIGRATIONS: readonly Migration[] = [
  * @throws {CountersignError} STORE_TOO_NEW
  */
 export async function migrate(db: Database, migrations = MIGRATIONS): Promise<void> {
-  await db.write([["CREATE TABLE IF NOT EXISTS schema_versions (version INTEGER PRIMARY KEY)"]]);
-  const [row] = await db.query<{ version: number | null }>(
-    "SELECT MAX(version) AS version FROM schema_versions",
-  );
-  const found = row?.version ?? 0;
-  if (found > migrations.length) {
-    throw new CountersignError(
-      "STORE_TOO_NEW",
-      `The store has schema version ${found}, and this Countersign knows only up to ` +
-        `${migrations.length}. Upgrade Countersign, or restore a backup made by this version.`,
-    );
-  }
+  const create: Statement = [
+    "CREATE TABLE IF NOT EXISTS schema_versions (version INTEGER PRIMARY KEY)",
+  ];
+  // On PostgreSQL, IF NOT EXISTS still fails for the loser of a race to create the table.
+  await db.write([create]).catch(() => db.write([create]));
+  const found = await knownVersion(db, migrations.length);
   for (const [index, migration] of migrations.entries()) {
     if (index < found) continue;
     // The guard changes no row where another process has just made the same step.
     const claim = "INSERT INTO schema_versions VALUES (?) ON CONFLICT DO NOTHING";
     await db.write(migration(db.types), [claim, index + 1]);
   }
+}
+
+/** @throws {CountersignError} STORE_TOO_NEW */
+export async function knownVersion(db: Connection, newest = MIGRATIONS.length): Promise<number> {
+  const [row] = await db.query<{ version: number | null }>(
+    "SELECT MAX(version) AS version FROM schema_versions",
+  );
+  const found = row?.version ?? 0;
+  if (found <= newest) return found;
+  throw new CountersignError(
+    "STORE_TOO_NEW",
+    `The store has schema version ${found}, and this Countersign knows only up to ` +
+      `${newest}. Upgrade Countersign, or restore a backup made by this version.`,
+  );
 }

@@ -1,6 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import type { Database, Statement } from "./database.ts";
+import type { Database, Lock, Statement } from "./database.ts";
 
 const IN_MEMORY = ":memory:";
 const SQLITE_BUSY = 5;
@@ -9,8 +9,10 @@ export function openSqlite(file: string): Database {
   const db = connect(file, 5000);
   // FULL: a commit returns only once the write-ahead log is on disk.
   db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  // Pruned history must not linger in free pages.
+  db.exec("PRAGMA secure_delete = ON");
   const prepared = new Map<string, StatementSync>();
-  let lock: DatabaseSync | undefined;
+  let lock: Lock | undefined;
 
   function prepare(sql: string): StatementSync {
     const statement = prepared.get(sql) ?? db.prepare(sql);
@@ -23,7 +25,7 @@ export function openSqlite(file: string): Database {
   }
 
   return {
-    types: { serialKey: "INTEGER PRIMARY KEY" },
+    types: { serialKey: "INTEGER PRIMARY KEY AUTOINCREMENT" },
     async query<Row>(...[sql, ...values]: Statement) {
       return prepare(sql).all(...values) as Row[];
     },
@@ -39,19 +41,34 @@ export function openSqlite(file: string): Database {
       }
     },
     async tryLock() {
-      // A transaction left open on a second file: the system drops it when the process dies.
-      lock ??= connect(file === IN_MEMORY ? file : `${file}.lock`, 0);
-      try {
-        lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-        return true;
-      } catch (error) {
-        if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return false;
-        throw error;
-      }
+      const taken = lockFile(file === IN_MEMORY ? file : `${file}.lock`);
+      lock = taken ?? lock;
+      return taken;
     },
     async close() {
       if (db.isOpen) db.close();
-      if (lock?.isOpen) lock.close();
+      lock?.release?.();
+    },
+  };
+}
+
+/** A transaction left open on a second file: the system drops it when the process dies. */
+function lockFile(file: string): Lock | undefined {
+  // With no wait at all, two gates that start together could each see the other and both give up.
+  const holder = connect(file, 100);
+  try {
+    holder.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+  } catch (error) {
+    holder.close();
+    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
+    throw error;
+  }
+  const lost = new AbortController();
+  return {
+    lost: lost.signal,
+    release() {
+      if (holder.isOpen) holder.close();
+      lost.abort();
     },
   };
 }

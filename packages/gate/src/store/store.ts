@@ -1,9 +1,10 @@
 import type { HistoryEntry, HistoryFilter } from "../history.ts";
 import type { VerifierMemory } from "../verifier.ts";
 import type { Database } from "./database.ts";
+import { pruneHistory, readHistory } from "./history.ts";
 import { Ledger } from "./ledger.ts";
-import { entryOf, type HistoryRow, note } from "./rows.ts";
-import { migrate } from "./schema.ts";
+import { note } from "./rows.ts";
+import { knownVersion, migrate } from "./schema.ts";
 import { Tokens } from "./tokens.ts";
 
 /** What any process may do with the store, whether or not a gate is running on it. */
@@ -29,15 +30,25 @@ export class Store {
 
   /** Makes this process the active gate. Resolves with nothing while another one is. */
   async takeOver({ practice }: { practice: boolean }): Promise<Ledger | undefined> {
-    if (!(await this.#db.tryLock())) return undefined;
-    const [gate] = await this.#db.query<{ epoch: number }>("SELECT epoch FROM gate");
-    const epoch = (gate?.epoch ?? 0) + 1;
-    const claimed = await this.#db.write(practice ? [] : [["UPDATE gate SET was_real = 1"]], [
-      "UPDATE gate SET epoch = ? WHERE epoch = ?",
-      epoch,
-      epoch - 1,
-    ]);
-    return claimed ? new Ledger(this.#db, epoch) : undefined;
+    const lock = await this.#db.tryLock();
+    if (!lock) return undefined;
+    const db = lock.connection ?? this.#db;
+    let ledger: Ledger | undefined;
+    try {
+      // A newer version may have migrated the store while this gate stood by.
+      await knownVersion(db);
+      const [gate] = await db.query<{ epoch: number }>("SELECT epoch FROM gate");
+      const epoch = (gate?.epoch ?? 0) + 1;
+      const claimed = await db.write(practice ? [] : [["UPDATE gate SET was_real = 1"]], [
+        "UPDATE gate SET epoch = ? WHERE epoch = ?",
+        epoch,
+        epoch - 1,
+      ]);
+      if (claimed) ledger = new Ledger(db, epoch, lock);
+      return ledger;
+    } finally {
+      if (!ledger) lock.release?.();
+    }
   }
 
   /** Whether a gate has ever run on this store outside practice. */
@@ -46,23 +57,16 @@ export class Store {
   }
 
   /** Newest first. */
-  async history(filter: HistoryFilter = {}): Promise<HistoryEntry[]> {
-    const conditions = Object.entries({
-      "seq < ?": filter.before,
-      "at >= ?": filter.since,
-      "at < ?": filter.until,
-      "tool = ?": filter.tool,
-      "agent = ?": filter.agent,
-      "host = ?": filter.host,
-      "outcome = ?": filter.outcome,
-    }).flatMap(([sql, value]) => (value === undefined ? [] : [{ sql, value }]));
-    const where = conditions.map(({ sql }) => sql).join(" AND ") || "TRUE";
-    const rows = await this.#db.query<HistoryRow>(
-      `SELECT seq, at, kind, outcome, detail, call FROM history WHERE ${where} ORDER BY seq DESC LIMIT ?`,
-      ...conditions.map(({ value }) => value),
-      filter.limit ?? 100,
-    );
-    return rows.map(entryOf);
+  history(filter: HistoryFilter = {}): Promise<HistoryEntry[]> {
+    return readHistory(this.#db, filter);
+  }
+
+  /**
+   * Deletes the history from before that time, a few rows at a time. Whatever could still decide a
+   * call stays: pending approvals, grants, spent proofs, ended runs and a live run's denials.
+   */
+  prune(before: number): Promise<void> {
+    return pruneHistory(this.#db, before);
   }
 
   memory(verifier: string, { practice }: { practice: boolean }): VerifierMemory {

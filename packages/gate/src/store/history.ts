@@ -1,0 +1,89 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { HistoryEntry, HistoryFilter } from "../history.ts";
+import type { Connection } from "./database.ts";
+import { entryOf, type HistoryRow } from "./rows.ts";
+
+// SQLite works on the thread that also takes a Deny. So history is read and pruned one stretch of
+// rows at a time, and whatever else is waiting runs in between.
+
+/** Part of the schema: the index `history_time` is built on it. */
+const STRETCH_ROWS = 8192;
+const PRUNE_BATCH_ROWS = 100;
+
+type Span = Pick<HistoryFilter, "before" | "since" | "until">;
+
+export async function readHistory(db: Connection, filter: HistoryFilter): Promise<HistoryEntry[]> {
+  const conditions = Object.entries({
+    "at >= ?": filter.since && Math.ceil(filter.since),
+    "at < ?": filter.until && Math.ceil(filter.until),
+    "tool = ?": filter.tool,
+    "agent = ?": filter.agent,
+    "host = ?": filter.host,
+    "outcome = ?": filter.outcome,
+  }).flatMap(([sql, value]) => (value === undefined ? [] : [{ sql, value }]));
+  const where = ["seq >= ? AND seq < ?", ...conditions.map(({ sql }) => sql)].join(" AND ");
+  const { limit = 100 } = filter;
+  const entries: HistoryEntry[] = [];
+  for await (const stretch of stretches(db, filter)) {
+    const rows = await db.query<HistoryRow>(
+      `SELECT seq, at, kind, outcome, detail, call FROM history WHERE ${where} ORDER BY seq DESC LIMIT ?`,
+      ...stretch,
+      ...conditions.map(({ value }) => value),
+      limit - entries.length,
+    );
+    entries.push(...rows.map(entryOf));
+    if (entries.length >= limit) break;
+  }
+  return entries;
+}
+
+export async function pruneHistory(db: Connection, before: number): Promise<void> {
+  const until = Math.floor(before);
+  const oldEntries = `
+    DELETE FROM history WHERE seq IN (
+      SELECT seq FROM history WHERE seq >= ? AND seq < ? AND at < ?
+        AND (id IS NULL OR (outcome <> 'pending' AND id NOT IN (SELECT id FROM grants)))
+      ORDER BY seq LIMIT ${PRUNE_BATCH_ROWS})`;
+  for await (const stretch of stretches(db, { until })) {
+    while (await db.write([], [oldEntries, ...stretch, until])) await nextTurn();
+  }
+
+  // An ended run refuses every call, so its denials decide nothing any more.
+  const oldDenials = `
+    DELETE FROM denials WHERE (host, run, digest) IN (
+      SELECT host, run, digest FROM denials WHERE at < ?
+        AND EXISTS (SELECT 1 FROM ended_runs WHERE host = denials.host AND run = denials.run)
+      LIMIT ${PRUNE_BATCH_ROWS})`;
+  while (await db.write([], [oldDenials, until])) await nextTurn();
+}
+
+/**
+ * The ranges of `seq` that hold an entry of that span, newest first. Each is looked up, since a
+ * clock that was set back leaves times out of order.
+ */
+async function* stretches(db: Connection, span: Span): AsyncGenerator<[from: number, to: number]> {
+  const { since = 0, until = Number.MAX_SAFE_INTEGER } = span;
+  const isTimed = span.since !== undefined || span.until !== undefined;
+  const [ends] = await db.query<{ oldest: number | null; newest: number | null }>(
+    "SELECT (SELECT MIN(seq) FROM history) AS oldest, (SELECT MAX(seq) FROM history) AS newest",
+  );
+  if (!ends?.oldest || !ends.newest) return;
+
+  async function isInSpan(stretch: number): Promise<boolean> {
+    const [first] = await db.query<{ at: number }>(
+      `SELECT at FROM history WHERE seq / ${STRETCH_ROWS} = ? AND at >= ? ORDER BY at LIMIT 1`,
+      stretch,
+      Math.ceil(since),
+    );
+    return first !== undefined && first.at < until;
+  }
+
+  let to = Math.min(ends.newest + 1, Math.ceil(span.before ?? Infinity));
+  while (to > ends.oldest) {
+    const stretch = Math.floor((to - 1) / STRETCH_ROWS);
+    const from = stretch * STRETCH_ROWS;
+    if (!isTimed || (await isInSpan(stretch))) yield [from, to];
+    to = from;
+    if (to > ends.oldest) await nextTurn();
+  }
+}
