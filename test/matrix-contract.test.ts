@@ -39,6 +39,7 @@ async function harness(encrypted) {
         text: asShown(content),
         buttons: [],
         pinged: pingedBy(content),
+        previewsLinks: content["com.beeper.linkpreviews"]?.length !== 0,
         reactions: matrix.seeded(room, id),
         attachment: content.file
           ? phone.download({ content })
@@ -67,6 +68,6 @@ describe.for([
   ["an encrypted room", true],
 ])("in %s", ([, encrypted]) => {
   for (const { name, run } of adapterContract(() => harness(encrypted))) {
-    test(name, () => expect(run()).resolves.toBeUndefined());
+    test(name, async (context) => expect(await run(context)).toBeUndefined());
   }
 });

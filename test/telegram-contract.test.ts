@@ -72,7 +72,7 @@ async function harness(where: "a private chat" | "a forum topic"): Promise<Adapt
 }
 
 describe.for(["a private chat", "a forum topic"] as const)("in %s", (where) => {
-  test.for(adapterContract(() => harness(where)))("$name", ({ run }) =>
-    expect(run()).resolves.toBeUndefined(),
-  );
+  for (const { name, run } of adapterContract(() => harness(where))) {
+    test(name, async (context) => expect(await run(context)).toBeUndefined());
+  }
 });

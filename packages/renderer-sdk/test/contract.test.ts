@@ -1,5 +1,5 @@
 import { AssertionError } from "node:assert";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import {
   type Adapter,
   type AdapterPort,
@@ -17,7 +17,7 @@ describe.each([
   ["a narrow channel", NARROW],
 ])("the reference adapter, on %s", (_, capabilities) => {
   for (const { name, run } of adapterContract(() => new MemoryPlatform(capabilities))) {
-    test(name, () => expect(run()).resolves.toBeUndefined());
+    test(name, async (context) => expect(await run(context)).toBeUndefined());
   }
 });
 
@@ -95,6 +95,15 @@ test.each<[string, Flaw, RegExp]>([
     },
     /echoed command/,
   ],
+  [
+    "lets a link be previewed",
+    (_, platform) => {
+      const shown = platform.shown.bind(platform);
+      platform.shown = () => shown().map((message) => ({ ...message, previewsLinks: true }));
+      return {};
+    },
+    /no preview/,
+  ],
   ["retries by itself", failing((_, again) => again()), /meets rate-limited/],
   ["throws its SDK's error", failing(() => Promise.reject(new Error("500"))), /meets server-error/],
   [
@@ -118,4 +127,41 @@ test.each<[string, Flaw, RegExp]>([
     caseName.test(name),
   );
   await expect(found?.run()).rejects.toBeInstanceOf(AssertionError);
+});
+
+describe("a harness that leaves something out", () => {
+  function caseWithout(omission: object, caseName: RegExp, capabilities = RICH) {
+    const makeHarness = () => Object.assign(new MemoryPlatform(capabilities), omission);
+    return adapterContract(makeHarness).find(({ name }) => caseName.test(name));
+  }
+  const RATED = { ...RICH, rates: { overall: { count: 1, perMs: 1000 } } };
+
+  test.each([
+    [{ reply: undefined }, /a reply names/, "no `reply`"],
+    [{ redeliver: undefined }, /redelivered/, "no `redeliver`"],
+    [{ echoes: {} }, /echoed/, "no `echoes`"],
+    [{ faults: {} }, /meets markup-refused/, 'no fault "markup-refused"'],
+    [{ faults: {} }, /meets rate-limited/, 'no fault "rate-limited"'],
+  ])("has the case skipped, with the reason: %o, %s", async (omission, caseName, reason) => {
+    const skip = vi.fn<(reason: string) => void>();
+    await caseWithout(omission, caseName).run({ skip });
+    expect(skip).toHaveBeenCalledExactlyOnceWith(expect.stringContaining(reason));
+  });
+
+  test.each([
+    [{ tap: undefined }, /each button/, "needs `tap`"],
+    [{ react: undefined }, /reaction/, "needs `react`"],
+    [{ secrets: [] }, /meets server-error/, "needs `secrets`"],
+    [{ faults: {} }, /meets rate-limited/, "has rates"],
+    [{ faults: {} }, /meets server-error/, "sends to a server"],
+    [{ faults: {} }, /meets connection-lost/, "sends to a server"],
+  ])("fails a case that the capabilities call for: %o, %s", async (omission, caseName, why) => {
+    await expect(caseWithout(omission, caseName, RATED).run()).rejects.toThrow(why);
+  });
+
+  test("gets a warning where the runner cannot skip", async () => {
+    using warn = vi.spyOn(process, "emitWarning").mockReturnValue();
+    await caseWithout({ reply: undefined }, /a reply names/).run();
+    expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringMatching(/a reply names.*`reply`/));
+  });
 });

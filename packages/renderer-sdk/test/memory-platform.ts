@@ -25,6 +25,9 @@ export class MemoryPlatform implements AdapterHarness {
   readonly faults = {
     "rate-limited": () => this.#arm({ kind: "rate-limited", retryAfterMs: 1000 }),
     "server-error": () => this.#arm({ kind: "temporary" }),
+    "connection-lost": () => this.#arm({ kind: "temporary" }),
+    "link-refused": () => this.#arm({ kind: "link-refused" }),
+    unreachable: () => this.#arm({ kind: "unreachable" }),
     "markup-refused": () => this.#arm({ kind: "markup-refused" }),
   };
   #fault: ChannelFault | undefined;
@@ -75,6 +78,7 @@ export class MemoryPlatform implements AdapterHarness {
         buttons: message.buttons.flat().map(({ label }) => label),
         pinged: text.match(/(?<!\w)@\w+/g) ?? [],
         reactions,
+        previewsLinks: false,
         attachment: attachment?.kind === "file" ? Buffer.from(attachment.text) : attachment?.png,
       };
     });

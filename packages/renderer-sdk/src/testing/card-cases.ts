@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { fitChallenge } from "../challenge.ts";
 import { fitUpdate } from "../fit.ts";
 import { withoutMarkup } from "../plain.ts";
 import type { ShownMessage } from "./harness.ts";
-import { APPROVAL_ID, type Cases, type Stage } from "./stage.ts";
+import { APPROVAL_ID, type Cases, skip } from "./stage.ts";
 
 const MARKUP = [
   "*bold* __under__ ~~gone~~ ||spoiler||",
@@ -12,12 +11,6 @@ const MARKUP = [
   "`tick` and ``` fence",
   "# heading \\n back\\slash",
 ];
-const LINK = "https://example.org/verify?t=wld&i=a_b-c&k=x%2By%3D_z_";
-/** One white pixel. */
-const PNG = Buffer.from(
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==",
-  "base64",
-);
 
 /** An adapter may break up markup with characters of no width, or with their full-width twins. */
 function asRead(text: string): string {
@@ -29,15 +22,6 @@ function assertShows(shown: ShownMessage, text: string): void {
     asRead(shown.text).includes(asRead(text)),
     `Expected to read ${text} in:\n${shown.text}`,
   );
-}
-
-async function showAll(
-  stage: Stage,
-  messages: Parameters<Stage["show"]>[0][],
-): Promise<ShownMessage[]> {
-  const shown = [];
-  for (const message of messages) shown.push(await stage.show(message));
-  return shown;
 }
 
 export const cardCases: Cases = {
@@ -83,16 +67,18 @@ export const cardCases: Cases = {
     assertShows(await stage.show(stage.card({ args: { command } })), command);
   },
 
-  async "a long call arrives whole before its card, or the card offers only Deny"(stage) {
+  async "a long call arrives whole before its card"(stage) {
     const length = Math.min(stage.adapter.capabilities.text.maxLength, 20_000);
     const rows = Array.from(
       { length: Math.ceil(length / 16) },
       (_, row) => `rm <${row}>&备份😀.db;`,
     );
     const messages = stage.fit({ args: { command: rows.join("\n") } });
-    const shown = await showAll(stage, messages);
+    const shown = await stage.showAll(messages);
     const subject = messages.at(-1)?.subject;
-    if (subject?.kind === "card" && subject.card.actions.length === 1) return;
+    if (subject?.kind === "card" && subject.card.actions.length === 1) {
+      skip("The channel cannot show a call this long, so its card offers only Deny.");
+    }
     const read = shown.map(({ text, attachment }) => text + new TextDecoder().decode(attachment));
     const whole = asRead(read.join("\n"));
     assert.deepEqual(
@@ -117,7 +103,10 @@ export const cardCases: Cases = {
     while (count > 1 && !fitsOnCard()) count = Math.floor(count * 0.97);
     const { id } = await stage.show(stage.card(view(count)));
     const state = { kind: "denied", by: "owner", reason: "理".repeat(500) } as const;
-    await stage.adapter.edit?.(stage.harness.chatId, id, stage.card({ ...view(count), state }));
+    const ended = stage.card({ ...view(count), state });
+    assert.ok(ended.subject?.kind === "card");
+    if (stage.adapter.edit) await stage.adapter.edit(stage.harness.chatId, id, ended);
+    else await stage.show(fitUpdate(ended.subject.card, stage.options));
   },
 
   async "an ended card says what happened and loses its buttons"(stage) {
@@ -138,42 +127,5 @@ export const cardCases: Cases = {
     assert.deepEqual(shown.buttons, []);
     // An edit that changes nothing succeeds.
     await adapter.edit(harness.chatId, id, ended);
-  },
-
-  async "a challenge's link and QR arrive byte for byte, with no preview, and can be taken down"(
-    stage,
-  ) {
-    const { adapter, harness } = stage;
-    // There, a challenge goes back in the receipt and is never sent.
-    if (adapter.capabilities.inlineReplies) return;
-    const challenge = {
-      approvalId: APPROVAL_ID,
-      attempt: 1,
-      tool: "exec",
-      decision: "allow-once",
-      link: LINK,
-      qrPng: PNG,
-      code: "4F7K",
-      alsoReleases: [],
-      practice: false,
-    } as const;
-    const shown = await showAll(stage, fitChallenge(challenge, stage.options));
-    const { links, images } = adapter.capabilities;
-    assert.equal(
-      shown.some(({ text }) => text.includes(LINK)),
-      links,
-      "The link, byte for byte.",
-    );
-    assert.equal(
-      shown.some(({ attachment }) => attachment && PNG.equals(attachment)),
-      images,
-      "The QR.",
-    );
-    assert.ok(!shown.some(({ previewsLinks }) => previewsLinks), "Link previews must be off.");
-
-    if (!adapter.remove) return;
-    // Twice: a message that is already gone is no fault.
-    for (const { id } of [...shown, ...shown]) await adapter.remove(harness.chatId, id);
-    await stage.until("the challenge to be gone", async () => (await harness.shown()).length === 0);
   },
 };

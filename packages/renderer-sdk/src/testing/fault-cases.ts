@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import { ChannelError, type ChannelFault } from "../adapter.ts";
+import type { Capabilities } from "../capabilities.ts";
 import { withoutMarkup } from "../plain.ts";
+import { challengeMessages } from "./challenge-cases.ts";
 import type { SendFault } from "./harness.ts";
-import { APPROVAL_ID, type Cases, type Stage } from "./stage.ts";
+import { APPROVAL_ID, type Cases, skip, type Stage } from "./stage.ts";
 
 const REPORTED_AS: Readonly<Record<SendFault, ChannelFault["kind"]>> = {
   "rate-limited": "rate-limited",
@@ -14,12 +16,24 @@ const REPORTED_AS: Readonly<Record<SendFault, ChannelFault["kind"]>> = {
   unreachable: "unreachable",
 };
 
+/** Why a channel with these capabilities is sure to meet this fault, if it is. */
+function whyRequired(fault: SendFault, { rates, inlineReplies }: Capabilities): string | undefined {
+  if (fault === "rate-limited" && Object.values(rates).some(Boolean)) return "has rates";
+  if (REPORTED_AS[fault] === "temporary" && !inlineReplies) return "sends to a server";
+  return undefined;
+}
+
 async function sendUnder(stage: Stage, fault: SendFault): Promise<void> {
   const arm = stage.harness.faults?.[fault];
-  if (!arm) return;
+  if (!arm) {
+    const why = whyRequired(fault, stage.adapter.capabilities);
+    assert.ok(!why, `The channel ${why}, so the harness needs the fault "${fault}".`);
+    skip(`The harness has no fault "${fault}".`);
+  }
+  assert.ok(stage.harness.secrets.length > 0, "The harness needs `secrets`, to look for leaks.");
   await arm();
-  const card = stage.card({ args: { command: "curl https://example.org/" } });
-  const error = await stage.send(card).then(
+  const withLink = fault === "link-refused" ? challengeMessages(stage).at(-1) : undefined;
+  const error = await stage.send(withLink ?? stage.card()).then(
     () => assert.fail("The send must fail. Retrying is the caller's job."),
     (failure: unknown) => failure,
   );

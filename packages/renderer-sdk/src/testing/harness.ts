@@ -11,7 +11,7 @@ export interface AdapterHarness {
   readonly chatId: string;
   /** The person, as `Input.senderId` names them. */
   readonly personId: string;
-  /** Credentials, which no error or health report may hold. */
+  /** Credentials, which no error or health report may hold. At least one. */
   readonly secrets: readonly string[];
 
   /** The bot's messages as the person sees them now: oldest first, edits applied, removed ones gone. */
@@ -32,7 +32,10 @@ export interface AdapterHarness {
   readonly echoes?: Readonly<Record<string, (command: string) => Promise<void>>>;
   /** The platform delivers the person's last message once more, where it ever does. */
   redeliver?(): Promise<void>;
-  /** Each arms one fault for the next send. Give those that the platform has. */
+  /**
+   * Each arms one fault for the next send. Give those that the platform has. `rate-limited` is
+   * required with `rates`, and `server-error` and `connection-lost` are, without `inlineReplies`.
+   */
   readonly faults?: Readonly<Partial<Record<SendFault, () => void | Promise<void>>>>;
 
   close(): Promise<void>;
@@ -66,6 +69,14 @@ export interface ShownMessage {
 
 export interface ContractCase {
   readonly name: string;
-  /** Rejects with an `AssertionError` where the adapter breaks the contract. */
-  readonly run: () => Promise<void>;
+  /**
+   * Rejects with an `AssertionError` where the adapter breaks the contract. Where the case does not
+   * apply, it gives the reason to `test.skip`, or without `test`, to a process warning.
+   */
+  readonly run: (test?: SkippableTest) => Promise<void>;
+}
+
+/** The context that Vitest and `node:test` hand to a test. */
+export interface SkippableTest {
+  skip(reason: string): void;
 }

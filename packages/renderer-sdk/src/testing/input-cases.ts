@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parseButton } from "../button.ts";
 import { commandFor, parseCommand } from "../command.ts";
 import { intentOf } from "../input.ts";
-import { APPROVAL_ID, type Cases, type Stage } from "./stage.ts";
+import { APPROVAL_ID, type Cases, skip, type Stage } from "./stage.ts";
 
 const DENY = { kind: "deny", id: APPROVAL_ID } as const;
 
@@ -35,7 +35,7 @@ export const inputCases: Cases = {
 
   async "each button comes back with its own data, however long the id"(stage) {
     const { harness } = stage;
-    if (!stage.adapter.capabilities.buttons) return;
+    if (!stage.adapter.capabilities.buttons) skip("The channel has no buttons.");
     assert.ok(harness.tap !== undefined, "With the `buttons` capability, the harness needs `tap`.");
     const card = stage.card({ id: `plugin:${"Ab3-".repeat(20)}z` });
     const { id } = await stage.show(card);
@@ -49,7 +49,7 @@ export const inputCases: Cases = {
 
   async "a person's reaction names its card, and the bot's own decide nothing"(stage) {
     const { harness } = stage;
-    if (!stage.adapter.capabilities.reactions) return;
+    if (!stage.adapter.capabilities.reactions) skip("The channel has no reactions.");
     assert.ok(
       harness.react !== undefined,
       "With the `reactions` capability, the harness needs `react`.",
@@ -64,35 +64,49 @@ export const inputCases: Cases = {
 
   async "a reply names its card, and the card's quoted text is no part of it"(stage) {
     const { harness } = stage;
-    if (!harness.reply) return;
+    if (!harness.reply) skip("The harness has no `reply`.");
     const { id } = await stage.show(stage.card());
     const { content } = await stage.heard(() => harness.reply?.(id, "!agentkit deny not today"));
     assert.deepEqual(intentOf(content), { kind: "deny", reason: "not today" });
     assert.equal(content.messageId, id);
   },
 
-  async "a casual yes, a command for another bot and an echoed command decide nothing"(stage) {
+  async "a casual yes and a command for another bot decide nothing"(stage) {
     const { harness } = stage;
     await stage.show(stage.card());
     await harness.type("yes");
     await harness.type(`/approve@some_other_bot ${APPROVAL_ID} deny`);
     await stage.settle();
     assert.deepEqual(stage.decisive(), []);
-    for (const [name, echo] of Object.entries(harness.echoes ?? {})) {
+  },
+
+  async "an echoed command decides nothing"(stage) {
+    const echoes = Object.entries(stage.harness.echoes ?? {});
+    if (echoes.length === 0) skip("The harness has no `echoes`.");
+    await stage.show(stage.card());
+    await stage.settle();
+    for (const [name, echo] of echoes) {
       await echo(denyCommand(stage));
       await stage.settle();
       assert.deepEqual(stage.decisive(), [], `A command counted that was ${name}.`);
     }
   },
 
-  async "a command typed again has a new id, and a redelivered one does not"(stage) {
+  async "a command typed again has a new id"(stage) {
     const { harness } = stage;
     const first = await stage.heard(() => harness.type(denyCommand(stage)));
     const second = await stage.heard(() => harness.type(denyCommand(stage)));
     assert.ok(first.id && second.id, "Input without an id can start no proof.");
-    await harness.redeliver?.();
+    assert.notEqual(first.id, second.id, "Two commands, two ids.");
+  },
+
+  async "a redelivered command keeps its id"(stage) {
+    const { harness } = stage;
+    if (!harness.redeliver) skip("The harness has no `redeliver`.");
+    const { id } = await stage.heard(() => harness.type(denyCommand(stage)));
+    await harness.redeliver();
     await stage.settle();
-    assert.equal(new Set(stage.decisive().map(({ id }) => id)).size, 2, "Two commands, two ids.");
+    assert.deepEqual([...new Set(stage.decisive().map((input) => input.id))], [id]);
   },
 
   async "input that could not be stored comes again, or the person learns of it"(stage) {

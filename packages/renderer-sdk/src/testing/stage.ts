@@ -12,6 +12,13 @@ export const APPROVAL_ID = "k7m2x9qd";
 
 export type Cases = Readonly<Record<string, (stage: Stage) => Promise<void>>>;
 
+/** Ends a case that has nothing to check here. No case may just return: that would read as a pass. */
+export class NotApplicable extends Error {}
+
+export function skip(reason: string): never {
+  throw new NotApplicable(reason);
+}
+
 /** One started adapter, with the suite standing where the gate would. */
 export class Stage {
   readonly harness: AdapterHarness;
@@ -87,6 +94,12 @@ export class Stage {
       await this.send(message),
       "the message to appear under the id that send returned",
     );
+  }
+
+  async showAll(messages: readonly Message[]): Promise<ShownMessage[]> {
+    const shown = [];
+    for (const message of messages) shown.push(await this.show(message));
+    return shown;
   }
 
   seen(
