@@ -60,16 +60,16 @@ export class Phone {
   }
 }
 
-function notALink(): PracticeError {
+export function notALink(): PracticeError {
   return new PracticeError(
     "NOT_A_PRACTICE_LINK",
-    "That is not the link of a practice challenge. Copy the whole link from the card.",
+    "That is not the link of a practice challenge. Copy the whole link.",
   );
 }
 
-function gone(): PracticeError {
+export function gone(): PracticeError {
   return new PracticeError(
     "CHALLENGE_GONE",
-    "This challenge was already answered, or has expired. Start a new one from the card.",
+    "This challenge was already answered, or has expired. Start a new one.",
   );
 }

@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { Bridge } from "./bridge.ts";
+import { practiceOriginOf, scanAt } from "./neighbour.ts";
 import { phoneRoutes } from "./phone-routes.ts";
 import { Phone, type Scan } from "./phone.ts";
 import type { Prover } from "./prover.ts";
@@ -20,7 +21,8 @@ export interface Practice {
     readonly connectUrl: string;
   };
   /**
-   * Answers a challenge as a phone would. Resolves once the answer is on the bridge.
+   * Answers a challenge as a phone would, be it ours or that of other practice services on this
+   * machine. Resolves once the answer is on the bridge.
    * @throws {PracticeError} NOT_A_PRACTICE_LINK, CHALLENGE_GONE
    */
   scan(scan: Scan): Promise<void>;
@@ -76,7 +78,10 @@ export async function startPractice(): Promise<Practice> {
       portalUrl: url,
       connectUrl: `${url}/verify`,
     },
-    scan: (scan) => phone.scan(scan),
+    scan(scan) {
+      const other = practiceOriginOf(scan.link);
+      return other === undefined || other === url ? phone.scan(scan) : scanAt(other, scan);
+    },
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

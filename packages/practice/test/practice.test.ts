@@ -122,3 +122,19 @@ test("the portal ties a proof to its request, and like the real one confirms a r
   expect(await verify({ protocol_version: "3.0" })).toBe("validation_error");
   expect(await verify({}, "rp_0123456789abcdef")).toBe("not_found");
 });
+
+test("a challenge of other practice services on this machine is answered by their phone", async () => {
+  const [ours, theirs] = [await start(), await start()];
+  const request = await theirs.open();
+  const link = request.connectorURI;
+  const notTheirBridge = link.replace(
+    /b=[^&]+/,
+    `b=${encodeURIComponent(ours.settings.bridgeUrl)}`,
+  );
+
+  await expect(ours.practice.scan({ link: notTheirBridge })).rejects.toThrow("already answered");
+  expect(await request.pollOnce()).toEqual({ type: "waiting_for_connection" });
+  await ours.practice.scan({ link, answer: "reject" });
+  expect(await request.pollOnce()).toEqual({ type: "failed", error: "user_rejected" });
+  await expect(ours.practice.scan({ link })).rejects.toMatchObject({ code: "CHALLENGE_GONE" });
+});
