@@ -1,10 +1,10 @@
-import { type Message, plainText } from "@countersign/renderer-sdk";
+import { type Message, exactText } from "@countersign/renderer-sdk";
 import type { ChatMessage, ChatReply, ChatUpdate } from "./protocol.ts";
 
 export function toChatMessage(message: Message): ChatMessage {
   const { subject, attachment } = message;
   return {
-    text: plainText(message),
+    text: exactText(message),
     buttons: message.buttons.flat(),
     alerts: message.alerts,
     ...(subject?.kind === "card" && { card: subject.card }),
@@ -21,7 +21,7 @@ export function toChatMessage(message: Message): ChatMessage {
 }
 
 export function toChatReply(message: Message): ChatReply {
-  const text = plainText(message);
+  const text = exactText(message);
   return message.subject?.kind === "challenge" ? { text, link: message.subject.link } : { text };
 }
 

@@ -12,7 +12,7 @@ interface Grant {
   readonly agent?: string;
   readonly session: string;
   readonly approver: string;
-  readonly scope: { readonly per: Record<string, unknown> };
+  readonly per: Record<string, unknown>;
   readonly expiresAt: number;
 }
 
@@ -34,7 +34,7 @@ function drawGrant(grant: Grant): HTMLElement {
     await loadGrants().catch(() => {});
   });
   revoke.ariaLabel = say(words.grants.revokeNamed, { tool });
-  const per = Object.entries(grant.scope.per);
+  const per = Object.entries(grant.per);
   return el(
     "li",
     { class: "grant" },

@@ -1,0 +1,71 @@
+import type { Token, Tokens } from "@countersign/gate";
+import type { Config } from "./config/schema.ts";
+
+export const SIGN_IN_MINUTES = 30;
+
+/** Says who a token is, as of now: a revoked token or a removed approver is nobody at once. */
+export class Access {
+  readonly #tokens: Tokens;
+  readonly #config: () => Config;
+  readonly #practice: boolean;
+
+  constructor(tokens: Tokens, config: () => Config, practice: boolean) {
+    this.#tokens = tokens;
+    this.#config = config;
+    this.#practice = practice;
+  }
+
+  /** Takes an `Authorization` header. */
+  async bearerOf(header: string | null | undefined): Promise<Token | undefined> {
+    const token = await this.#find(secretIn(header));
+    return token?.kind === "sign-in" ? undefined : token;
+  }
+
+  async nameOf(
+    role: Token["role"],
+    header: string | null | undefined,
+  ): Promise<string | undefined> {
+    const token = await this.bearerOf(header);
+    return token?.role === role ? token.name : undefined;
+  }
+
+  /** Spends a sign-in code on a token for one browser. */
+  async signIn(code: string): Promise<{ token: string; approver: string } | undefined> {
+    const found = await this.#find(code);
+    if (found?.kind !== "sign-in" || !(await this.#tokens.remove(code))) return undefined;
+    const { role, name } = found;
+    return {
+      approver: name,
+      token: await this.#tokens.add({ role, name, kind: "browser", practice: this.#practice }),
+    };
+  }
+
+  /** Ends only a token that a sign-in made. */
+  async signOut(header: string | null | undefined): Promise<void> {
+    const secret = secretIn(header);
+    if ((await this.#tokens.find(secret))?.kind === "browser") await this.#tokens.remove(secret);
+  }
+
+  async #find(secret: string): Promise<Token | undefined> {
+    const token = await this.#tokens.find(secret);
+    if (!token || (token.practice && !this.#practice)) return undefined;
+    return token.role === "host" || Object.hasOwn(this.#config().approvers, token.name)
+      ? token
+      : undefined;
+  }
+}
+
+/** The code is in the fragment, which no server, proxy log or link preview sees. */
+export async function signInLink(
+  tokens: Tokens,
+  url: string,
+  name: string,
+  practice = false,
+): Promise<string> {
+  const expiresAt = Date.now() + SIGN_IN_MINUTES * 60_000;
+  return `${url}/#sign-in=${await tokens.add({ role: "approver", name, kind: "sign-in", practice, expiresAt })}`;
+}
+
+function secretIn(header: string | null | undefined): string {
+  return /^\s*bearer\s+(\S+)\s*$/i.exec(header ?? "")?.[1] ?? "";
+}

@@ -1,0 +1,98 @@
+import { CountersignError, messageOf } from "@countersign/call";
+import { type Context, Hono } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { isLoopback } from "../address.ts";
+import { TELEGRAM_WEBHOOK_PATH } from "../channels/settings.ts";
+import { approverRoutes } from "./approver.ts";
+import { hostRoutes } from "./asks.ts";
+import { type Backend, caller, type Env } from "./context.ts";
+import { practiceRoutes } from "./practice.ts";
+
+/** Any other code of ours is the request's own fault: 400. */
+const STATUSES: Readonly<Record<string, ContentfulStatusCode>> = {
+  UNAUTHORIZED: 401,
+  FORBIDDEN: 403,
+  WRONG_ORIGIN: 403,
+  NOT_FOUND: 404,
+  CHALLENGE_GONE: 410,
+  TOO_LARGE: 413,
+  GATE_FAILED: 500,
+  STANDBY: 503,
+  STORE_FAILED: 503,
+};
+
+export function createApp(backend: Backend): Hono<Env> {
+  const app = new Hono<Env>()
+    .use((c, next) => {
+      assertOwnOrigin(c, backend);
+      return next();
+    })
+    .route("/", hostRoutes(backend))
+    .use(async (c, next) => {
+      await next();
+      if (!c.res.headers.has("cache-control")) c.header("cache-control", "no-store");
+      c.header("x-content-type-options", "nosniff");
+    })
+    .route("/", approverRoutes(backend))
+    .get("/healthz", (c) => health(c, backend))
+    .post(
+      TELEGRAM_WEBHOOK_PATH,
+      async (c, next) => backend.active().telegramWebhook?.(c.req.raw) ?? next(),
+    )
+    .use("/v1/chat/*", async (c, next) => {
+      await caller(c, backend, "approver");
+      return next();
+    });
+  if (backend.practice) app.route("/", practiceRoutes(backend, backend.practice));
+  return app
+    .all("*", (c) => backend.active().webchat.fetch(c.req.raw))
+    .onError((error, c) => refuse(error, c, backend));
+}
+
+/**
+ * Tokens are never cookies, so another site has none to borrow. This also keeps it from probing,
+ * even under a name of its own that it has pointed at loopback.
+ */
+function assertOwnOrigin(c: Context<Env>, { config, practice, loopbackOnly }: Backend): void {
+  const { host = "", origin } = c.env.incoming.headers;
+  const published = practice ? null : URL.parse(config().public_url ?? "");
+  const hostname = host.toLowerCase().replace(/:\d+$/, "");
+  const knownHost = !loopbackOnly || isLoopback(hostname) || hostname === published?.hostname;
+  const sameOrigin =
+    origin === undefined || origin === published?.origin || URL.parse(origin)?.host === host;
+  if (knownHost && sameOrigin) return;
+  throw new CountersignError(
+    "WRONG_ORIGIN",
+    practice
+      ? "A practice gate answers only on this machine, and only its own page."
+      : "The gate does not answer under that name, or to that page. Behind a proxy, set public_url.",
+  );
+}
+
+/** Takes no token, so it names no cause: the log and `doctor` do. */
+function health(c: Context<Env>, backend: Backend): Response {
+  const practice = backend.practice !== undefined;
+  try {
+    const { gate, relay } = backend.active();
+    const channels = Object.fromEntries(
+      Object.entries(relay.health()).map(([id, { state }]) => [id, state]),
+    );
+    const ok = gate.isStored;
+    return c.json(
+      { ok, state: ok ? "active" : "store-failing", practice, channels },
+      ok ? 200 : 503,
+    );
+  } catch {
+    return c.json({ ok: false, state: "standby", practice, channels: {} }, 503);
+  }
+}
+
+function refuse(error: unknown, c: Context<Env>, { log }: Backend): Response {
+  const known = error instanceof CountersignError;
+  if (!known) log.error({ cause: messageOf(error) }, "A request failed.");
+  const { code, message } = known
+    ? error
+    : { code: "GATE_FAILED", message: "The gate failed; its log has the cause." };
+  if (code === "UNAUTHORIZED") c.header("www-authenticate", "Bearer");
+  return c.json({ error: { code, message } }, STATUSES[code] ?? 400);
+}

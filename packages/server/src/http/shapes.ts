@@ -1,0 +1,70 @@
+// What the routes show of the gate's records. These fields are public; the records' are not.
+import type { AllowDecision, JsonObject, Outcome } from "@countersign/call";
+import type {
+  Approval,
+  Attempt,
+  CallRecord,
+  Grant,
+  HistoryEntry,
+  Requirement,
+} from "@countersign/gate";
+
+export interface ApprovalJson extends CallRecord {
+  readonly id: string;
+  readonly outcome: Outcome | "pending";
+  readonly requirement: Requirement;
+  readonly decisions: readonly AllowDecision[];
+  readonly approvers?: readonly string[] | undefined;
+  readonly createdAt: number;
+  readonly expiresAt: number;
+  readonly attempts: readonly AttemptJson[];
+}
+
+interface AttemptJson extends Pick<
+  Attempt,
+  "number" | "verifier" | "approver" | "decision" | "state" | "startedAt"
+> {
+  readonly endedAt?: number | undefined;
+  readonly cause?: string | undefined;
+}
+
+export interface GrantJson extends Omit<Grant, "scope"> {
+  /** The `trust_per` arguments. */
+  readonly per: JsonObject;
+}
+
+export function approvalJson({
+  id,
+  call,
+  terms,
+  ending,
+  createdAt,
+  expiresAt,
+  attempts,
+}: Approval): ApprovalJson {
+  const { requirement, decisions, approvers } = terms;
+  const outcome = ending?.state === "allowed" ? ending.outcome : (ending?.state ?? "pending");
+  return {
+    id,
+    outcome,
+    ...call,
+    requirement,
+    decisions,
+    approvers,
+    createdAt,
+    expiresAt,
+    attempts: attempts.map(attemptJson),
+  };
+}
+
+export function grantJson({ scope, ...grant }: Grant): GrantJson {
+  return { ...grant, per: scope.per };
+}
+
+export function historyJson(entry: HistoryEntry): object {
+  return entry.kind === "ask" ? { ...entry, attempts: entry.attempts.map(attemptJson) } : entry;
+}
+
+function attemptJson({ inputId: _, alsoReleases: __, ...shown }: Attempt): AttemptJson {
+  return shown;
+}

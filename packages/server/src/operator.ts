@@ -1,0 +1,14 @@
+// What an operator's commands need, without the running gate.
+export { SIGN_IN_MINUTES, signInLink } from "./access.ts";
+export { isLoopback, localUrl } from "./address.ts";
+export { matrixOptionsOf, qqbotOptionsOf, telegramOptionsOf } from "./channels/settings.ts";
+export { approverNamed } from "./config/approver-named.ts";
+export { parseConfig, readConfig } from "./config/parse.ts";
+export { type Config, NAME, NAME_FIX } from "./config/schema.ts";
+export { findSecret, needSecret } from "./config/secrets.ts";
+export { configWarnings } from "./config/warnings.ts";
+export { firstNeedOfProof, policyOf } from "./policy.ts";
+export { findConfigFile, loadSetup, type Setup } from "./setup.ts";
+export { databaseUrlOf, isPractice, ledgerFileOf, openStore, withStore } from "./store.ts";
+export { agentBookOf, delegatesOf, worldSettingsOf } from "./verifiers.ts";
+export type { ApprovalJson, GrantJson } from "./http/shapes.ts";

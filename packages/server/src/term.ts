@@ -1,0 +1,108 @@
+import { messageOf } from "@countersign/call";
+import { Gate, type Ledger, type Log, type RuleFunction, type Store } from "@countersign/gate";
+import type { Practice } from "@countersign/practice";
+import { type Approvers, Relay } from "@countersign/relay";
+import type { Adapter } from "@countersign/renderer-sdk";
+import { createWebchat, type Webchat } from "@countersign/webchat";
+import type { WorldSettings } from "@countersign/world";
+import type { Access } from "./access.ts";
+import { type Channels, openChannels } from "./channels/open.ts";
+import type { Config } from "./config/schema.ts";
+import { logEvent } from "./log.ts";
+import { policyOf } from "./policy.ts";
+import { delegateVerifier, personVerifier } from "./verifiers.ts";
+
+const HOUR_MS = 60 * 60 * 1000;
+
+/** What lasts as long as the process, whether it is the active gate or stands by. */
+export interface Parts {
+  readonly config: () => Config;
+  readonly store: Store;
+  readonly access: Access;
+  /** Present exactly in practice mode. */
+  readonly practice: Practice | undefined;
+  readonly world: WorldSettings | undefined;
+  readonly rules: RuleFunction | undefined;
+  readonly adapters: readonly Adapter[];
+  /** Each approver's ids on the channels in `adapters`. */
+  readonly identities: (() => Approvers) | undefined;
+  readonly log: Log;
+}
+
+/** One spell as the active gate. */
+export interface Term extends Pick<Channels, "telegramWebhook"> {
+  readonly gate: Gate;
+  readonly relay: Relay;
+  readonly webchat: Webchat;
+  /** Cancels what is pending, and closes its cards. */
+  close(): Promise<void>;
+}
+
+export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
+  const { config, store, world, log } = parts;
+  const practice = parts.practice !== undefined;
+  const { adapters, telegramWebhook } = await openChannels(config, log);
+  const webchat = createWebchat({
+    approvers: () => Object.keys(config().approvers),
+    authenticate: (request) =>
+      parts.access.nameOf("approver", request.headers.get("authorization")),
+    practice,
+    locale: config().locale,
+  });
+
+  const gate = await Gate.open({
+    ledger,
+    policy: policyOf(config(), parts.rules),
+    verifiers: {
+      person: world && personVerifier(world, store, practice),
+      delegate: delegateVerifier(config(), practice),
+    },
+    practice,
+    log,
+  });
+  gate.subscribe((event) => logEvent(log, event));
+
+  const relay = await Relay.start({
+    gate,
+    adapters: [webchat, ...adapters, ...parts.adapters],
+    approvers: () => approversOf(parts),
+    shelf: (name) => ledger.shelf(name),
+    locale: config().locale,
+    simulateScan:
+      parts.practice && (async (link, person) => parts.practice?.scan({ link, person })),
+    log,
+  }).catch(async (error: unknown) => {
+    await gate.close();
+    throw error;
+  });
+
+  pruneHistory(parts);
+  const pruning = setInterval(() => pruneHistory(parts), HOUR_MS).unref();
+  return {
+    gate,
+    relay,
+    webchat,
+    telegramWebhook,
+    async close() {
+      clearInterval(pruning);
+      await gate.close();
+      await relay.stop();
+    },
+  };
+}
+
+function approversOf({ config, identities }: Parts): Approvers {
+  const more = identities?.();
+  const entries = Object.entries(config().approvers);
+  return Object.fromEntries(
+    entries.map(([name, ids]) => [name, { ...more?.[name], ...ids, webchat: [name] }]),
+  );
+}
+
+function pruneHistory({ config, store, log }: Parts): void {
+  const days = config().history_days;
+  if (days === undefined) return;
+  store.prune(Date.now() - days * 24 * HOUR_MS).catch((error: unknown) => {
+    log.warn({ cause: messageOf(error) }, "Old history could not be removed.");
+  });
+}
