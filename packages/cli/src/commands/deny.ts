@@ -1,0 +1,31 @@
+import { CountersignError } from "@countersign/call";
+import { refersTo, reveal } from "@countersign/renderer-sdk";
+import type { ApprovalJson } from "@countersign/server/operator";
+import type { Command } from "commander";
+import { ApproverApi } from "../approver-api.ts";
+import { stateOf } from "../places.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<id>", "the approval, or all")
+    .argument("[reason...]", "what the agent is told")
+    .action(async (typed: string, reason: string[]) => {
+      const api = new ApproverApi(stateOf(command));
+      const id = typed.trim().toLowerCase();
+      if (!/^[\w:-]+$/.test(id))
+        throw new CountersignError("BAD_ID", "That is no id. `countersign approvals` lists them.");
+
+      const meant = (await api.get<ApprovalJson[]>("/v1/approvals")).filter(
+        (each) => id === "all" || refersTo(id, each.id),
+      );
+      const replies = await api.say(["/agentkit deny", id, ...reason].join(" "));
+      // Replies are for people. The status comes from what the gate recorded.
+      let denied = id === "all" || meant.length > 0;
+      for (const each of meant)
+        denied &&= (await api.get<ApprovalJson>(`/v1/approvals/${each.id}`)).outcome === "denied";
+
+      const said = reveal(replies.map(({ text }) => text).join("\n"));
+      if (!denied) throw new CountersignError("NOT_DENIED", said);
+      console.log(said);
+    });
+}

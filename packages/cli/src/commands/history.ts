@@ -1,0 +1,138 @@
+import { once } from "node:events";
+import { ALLOWING_OUTCOMES, BLOCKING_OUTCOMES } from "@countersign/call";
+import type { HistoryEntry, HistoryFilter } from "@countersign/gate";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { ApproverApi } from "../approver-api.ts";
+import { choice, wholeNumber } from "../flags.ts";
+import { localTime, printJson, printTable, summaryOf, toJson } from "../output.ts";
+import { stateOf } from "../places.ts";
+
+const DEFAULT_LIMIT = 50;
+const PAGE_SIZE = 200;
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
+
+export function define(command: Command): void {
+  command
+    .option(
+      "--since <time>",
+      "from this time on: 2h, 7d, 2026-01-31 or 2026-01-31T09:00",
+      parseTime,
+    )
+    .option("--until <time>", "before this time", parseTime)
+    .option("--tool <name>", "only this tool")
+    .option("--agent <name>", "only this agent")
+    .option("--host <name>", "only this host")
+    .addOption(
+      choice("--outcome <outcome>", "only this outcome", [
+        ...ALLOWING_OUTCOMES,
+        ...BLOCKING_OUTCOMES,
+        "pending",
+      ]),
+    )
+    .option(
+      "--limit <number>",
+      `the most entries (default: ${DEFAULT_LIMIT}, or all with --jsonl)`,
+      wholeNumber(1, 1e9),
+    )
+    .option("--json", "print a JSON array")
+    .addOption(new Option("--jsonl", "export a line of JSON for each entry").conflicts("json"))
+    .action(
+      async ({ json, jsonl, ...given }: HistoryFilter & { json?: boolean; jsonl?: boolean }) => {
+        const {
+          since,
+          until,
+          tool,
+          agent,
+          host,
+          outcome,
+          limit = jsonl ? Infinity : DEFAULT_LIMIT,
+        } = given;
+        const entries = read(
+          new ApproverApi(stateOf(command)),
+          { since, until, tool, agent, host, outcome },
+          limit,
+        );
+        if (jsonl) {
+          for await (const entry of entries) {
+            if (!process.stdout.write(`${toJson(entry)}\n`)) await once(process.stdout, "drain");
+          }
+          return;
+        }
+        const all = await Array.fromAsync(entries);
+        if (json) return printJson(all);
+        printTable(
+          ["TIME", "ID", "OUTCOME", "BY", "HOST", "AGENT", "CALL"],
+          all.map(rowOf),
+          "The history has nothing like that.",
+        );
+        if (all.length === limit && given.limit === undefined)
+          console.error(`These are the newest ${limit}. For more, use --limit.`);
+      },
+    );
+}
+
+/** Newest first, a page at a time. */
+async function* read(
+  api: ApproverApi,
+  filter: HistoryFilter,
+  limit: number,
+): AsyncGenerator<HistoryEntry> {
+  let before: number | undefined;
+  for (let left = limit; left > 0;) {
+    const fields = Object.entries({ ...filter, before, limit: Math.min(left, PAGE_SIZE) });
+    const query = new URLSearchParams(
+      fields.flatMap(([name, value]): [string, string][] =>
+        value === undefined ? [] : [[name, String(value)]],
+      ),
+    );
+    const page = await api.get<HistoryEntry[]>(`/v1/history?${query.toString()}`);
+    if (page.length === 0) return;
+    yield* page;
+    left -= page.length;
+    before = page.at(-1)?.seq;
+  }
+}
+
+function rowOf(entry: HistoryEntry): (string | undefined)[] {
+  const mark = entry.practice ? " (practice)" : "";
+  if (entry.kind === "note")
+    return [
+      localTime(entry.at),
+      undefined,
+      `note${mark}`,
+      undefined,
+      undefined,
+      undefined,
+      entry.text,
+    ];
+  const yeses = entry.confirmations.map(({ approver, kind }) =>
+    approver ? `${approver} (${kind})` : kind,
+  );
+  const by = entry.deniedBy ?? (yeses.join(", ") || undefined);
+  return [
+    localTime(entry.at),
+    entry.id,
+    entry.outcome + mark,
+    by,
+    entry.host,
+    entry.agent,
+    summaryOf(entry),
+  ];
+}
+
+/** A time with no zone is in the machine's own, as the table shows it. */
+function parseTime(typed: string): number {
+  const text = typed.trim().toUpperCase();
+  const [, count, unit = ""] =
+    /^(\d{1,6}) ?(S(?:EC(?:OND)?S?)?|M(?:IN(?:UTE)?S?)?|H(?:OURS?)?|D(?:AYS?)?|W(?:EEKS?)?)(?: AGO)?$/.exec(
+      text,
+    ) ?? [];
+  const ago = Number(count) * (UNIT_MS[unit.charAt(0).toLowerCase()] ?? Number.NaN);
+  const written = /^\d{4}-\d\d-\d\d/.test(text)
+    ? Date.parse(text.length === 10 ? `${text}T00:00` : text)
+    : Number.NaN;
+  const time = Number.isNaN(ago) ? written : Date.now() - ago;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError("Give an age such as 2h or 7d, or a date such as 2026-01-31.");
+  return Math.max(0, time);
+}

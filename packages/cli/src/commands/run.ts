@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import type { Command } from "commander";
+import { join } from "shlex";
+import { wholeNumber } from "../flags.ts";
+import { stateOf } from "../places.ts";
+import { askAndWait, BLOCKED_STATUS } from "../waiting.ts";
+
+interface Options {
+  readonly practice?: boolean;
+  readonly agent?: string;
+  readonly session?: string;
+  readonly reason?: string;
+  readonly timeout?: number;
+}
+
+export function define(command: Command): void {
+  command
+    .usage("[options] -- COMMAND [ARGS...]")
+    .argument("<command...>", "run as given, with no shell")
+    .passThroughOptions()
+    .option("--practice", "accept a verdict from a practice gate")
+    .option("--agent <name>", "who asks, for the card and the rules")
+    .option("--session <id>", "lets an approver trust later commands with the same id")
+    .option("--reason <text>", "why, for the card")
+    .option(
+      "--timeout <seconds>",
+      "how long the approval waits",
+      wholeNumber(1, Number.MAX_SAFE_INTEGER),
+    )
+    .action(async (words: string[], { timeout, practice, agent, session, reason }: Options) => {
+      const args = { command: join(words), cwd: process.cwd() };
+      const call = {
+        tool: "exec",
+        args,
+        agent,
+        session,
+        reason,
+        practice,
+        timeoutSeconds: timeout,
+      };
+      const verdict = await askAndWait(call, stateOf(command));
+      process.exitCode = verdict.allowed ? await execute(words) : BLOCKED_STATUS;
+    });
+}
+
+/** Resolves with the status that a shell would report. */
+async function execute([program = "", ...args]: readonly string[]): Promise<number> {
+  const child = spawn(program, args, { stdio: "inherit" });
+  // A terminal sends Ctrl-C to the child itself.
+  process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
+  for (const name of ["SIGTERM", "SIGHUP"] as const) process.on(name, () => child.kill(name));
+  try {
+    const [status, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
+    return status ?? 128 + constants.signals[signal];
+  } catch (error) {
+    const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
+    const problem = missing
+      ? "was not found. For a shell line, use: run -- sh -c '…'"
+      : "cannot be run.";
+    console.error(`countersign: The call was allowed, but ${JSON.stringify(program)} ${problem}`);
+    return missing ? 127 : 126;
+  }
+}

@@ -1,0 +1,24 @@
+import { InvalidArgumentError, Option } from "commander";
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = /^\s*\d+\s*$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function wordFrom<const Word extends string>(
+  words: readonly Word[],
+): (text: string) => Word {
+  return (text) => {
+    const word = words.find((each) => each.toLowerCase() === text.trim().toLowerCase());
+    if (word !== undefined) return word;
+    throw new InvalidArgumentError(`Choose one of: ${words.join(", ")}.`);
+  };
+}
+
+/** An option that takes one of these words, in any letter case. */
+export function choice(flags: string, description: string, words: readonly string[]): Option {
+  return new Option(flags, description).choices(words).argParser(wordFrom(words));
+}

@@ -1,0 +1,31 @@
+import type { Ask, Verdict } from "@countersign/call";
+import { ask } from "@countersign/client";
+
+/** `EX_NOPERM` in sysexits.h. */
+export const BLOCKED_STATUS = 77;
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Asks, and says on standard error what it waits for. Ctrl-C withdraws the ask. */
+export async function askAndWait(call: Ask, state: string): Promise<Verdict> {
+  const stopper = new AbortController();
+  const stop = (): void => stopper.abort();
+  for (const name of STOP_SIGNALS) process.on(name, stop);
+  try {
+    const verdict = await ask(call, {
+      state,
+      signal: stopper.signal,
+      onPending({ id, expiresAt }) {
+        console.error(
+          `Waiting for approval ${id}, until ${new Date(expiresAt).toLocaleTimeString("sv-SE")}…`,
+        );
+      },
+    });
+    if (!verdict.allowed) {
+      const { reveal } = await import("@countersign/renderer-sdk");
+      console.error(`Blocked (${verdict.outcome}). ${reveal(verdict.reason)}`);
+    }
+    return verdict;
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, stop);
+  }
+}
