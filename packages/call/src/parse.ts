@@ -9,7 +9,7 @@ export const DEFAULT_MAX_DEPTH = 64;
  * @throws {CountersignError} INVALID_JSON, NOT_EXACT_JSON, TOO_DEEP
  */
 export function parseExactJson(input: Uint8Array | string, maxDepth = DEFAULT_MAX_DEPTH): Json {
-  const text = typeof input === "string" ? input : decodeUtf8(input);
+  const text = typeof input === "string" ? input.replace(/^\uFEFF/, "") : decodeUtf8(input);
   // Scanned first, so that a deeply nested input is refused before it takes any memory.
   const inexact = scan(text, maxDepth);
   let value: Json;

@@ -47,6 +47,7 @@ export class RunningAttempts {
     const handle = this.#handleFor(approval, attempt);
     // Lets the other listeners hear of the start before a challenge can follow it.
     await Promise.resolve();
+    if (handle.signal.aborted) return;
     let cause = "The verifier stopped without a result.";
     try {
       await this.#verifiers.find(({ id }) => id === attempt.verifier)?.verify(handle);

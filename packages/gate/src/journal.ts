@@ -46,8 +46,8 @@ export class Journal {
         this.#unsaved = all;
         return;
       }
-      // A commit that reports failure may have landed. No trust may come of it.
-      this.#unsaved = [...this.#unsaved, ...events.flatMap(undoGrant)];
+      // A commit that reports failure may have landed. Nothing live may come of it.
+      this.#unsaved = [...this.#unsaved, ...events.flatMap((event) => undo(event, now))];
       throw storeFailed();
     }
   }
@@ -73,7 +73,16 @@ function onlyBlocks(event: SessionEvent): boolean {
   }
 }
 
-function undoGrant(event: SessionEvent): SessionEvent[] {
-  if (event.type !== "grant-created") return [];
-  return [{ type: "grant-ended", grant: event.grant, cause: { kind: "not-stored" } }];
+function undo(event: SessionEvent, at: number): SessionEvent[] {
+  switch (event.type) {
+    case "grant-created":
+      return [{ type: "grant-ended", grant: event.grant, cause: { kind: "not-stored" } }];
+    case "approval-opened": {
+      // Its host is refused, and so waits no longer.
+      const ending = { state: "cancelled", at, cause: "host-disconnected" } as const;
+      return [{ type: "approval-ended", approval: { ...event.approval, ending } }];
+    }
+    default:
+      return [];
+  }
 }

@@ -89,7 +89,8 @@ function refuse(message: string): never {
   throw new CountersignError("BAD_ASK", message);
 }
 
-function readName(body: JsonObject, field: string): string | undefined {
+/** @throws {CountersignError} BAD_ASK */
+export function readName(body: JsonObject, field: string): string | undefined {
   const given = body[field] ?? "";
   // Chat platforms number their users, and hosts pass those numbers on.
   const value = field !== "tool" && typeof given === "number" ? String(given) : given;

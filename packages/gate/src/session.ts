@@ -79,11 +79,15 @@ export type Command =
     }
   /** Without an id, every pending approval. */
   | { readonly type: "cancel"; readonly id?: string; readonly cause: CancelCause }
+  /** This gate inherits the session from the one before it. */
+  | { readonly type: "take-over"; readonly practice: boolean; readonly clockSetBack: boolean }
   | { readonly type: "end-run"; readonly run: string }
   | { readonly type: "end-session" }
   | { readonly type: "end-grants"; readonly id?: string | undefined; readonly cause: GrantEnd }
   /** Time has passed, or the policy has changed. */
   | { readonly type: "tick" };
+
+export type CommandOf<Type> = Extract<Command, { type: Type }>;
 
 export type SessionEvent =
   | GateEvent

@@ -4,11 +4,18 @@ import { EMPTY_SESSION, type Session, sessionKey } from "./session.ts";
 /** `setTimeout` fires at once when given more than this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+interface Entry {
+  readonly session: Session;
+  readonly dueAt: number;
+  readonly timer: NodeJS.Timeout | undefined;
+}
+
 /** The sessions that have something live, each with a timer for its next expiry. */
 export class LiveSessions {
-  readonly #sessions = new Map<string, { session: Session; timer: NodeJS.Timeout }>();
+  readonly #sessions = new Map<string, Entry>();
   readonly #pending = new Map<string, Approval>();
   readonly #onDue: (key: string) => void;
+  #stopped = false;
 
   constructor(onDue: (key: string) => void) {
     this.#onDue = onDue;
@@ -20,6 +27,10 @@ export class LiveSessions {
 
   keys(): string[] {
     return [...this.#sessions.keys()];
+  }
+
+  overdue(now: number): string[] {
+    return [...this.#sessions].filter(([, { dueAt }]) => dueAt <= now).map(([key]) => key);
   }
 
   approval(id: string): Approval | undefined {
@@ -51,12 +62,14 @@ export class LiveSessions {
       this.#sessions.delete(key);
       return;
     }
-    const delay = Math.min(Math.min(...expiries) - now, LONGEST_TIMER_MS);
-    const timer = setTimeout(this.#onDue, Math.max(delay, 1), key);
-    this.#sessions.set(key, { session, timer });
+    const dueAt = expiries.reduce((first, each) => Math.min(first, each));
+    const delay = Math.max(Math.min(dueAt - now, LONGEST_TIMER_MS), 1);
+    const timer = this.#stopped ? undefined : setTimeout(this.#onDue, delay, key);
+    this.#sessions.set(key, { session, dueAt, timer });
   }
 
-  clear(): void {
-    for (const key of this.keys()) this.set(key, EMPTY_SESSION, 0);
+  stopTimers(): void {
+    this.#stopped = true;
+    for (const { timer } of this.#sessions.values()) clearTimeout(timer);
   }
 }

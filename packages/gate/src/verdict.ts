@@ -39,7 +39,7 @@ export function conclusionOf(ending: Ending): { outcome: Outcome; reason: string
   }
 }
 
-export function allows(outcome: Outcome): outcome is (typeof ALLOWING_OUTCOMES)[number] {
+function allows(outcome: Outcome): outcome is (typeof ALLOWING_OUTCOMES)[number] {
   return ALLOWING_OUTCOMES.some((allowing) => allowing === outcome);
 }
 

@@ -1,6 +1,12 @@
-import type { GrantEnd } from "./api.ts";
-import { activeAttempt, type Approval, type Attempt, type Ending, type Grant } from "./approval.ts";
-import type { Session, SessionEvent } from "./session.ts";
+import type { GrantEnd } from "../api.ts";
+import {
+  activeAttempt,
+  type Approval,
+  type Attempt,
+  type Ending,
+  type Grant,
+} from "../approval.ts";
+import type { Session, SessionEvent } from "../session.ts";
 
 type AttemptEnd = { state: "proved" | "cancelled" } | { state: "failed"; cause: string };
 
