@@ -34,6 +34,10 @@ export function createApp(backend: Backend): Hono<Env> {
       c.header("x-content-type-options", "nosniff");
     })
     .route("/", approverRoutes(backend))
+    .get("/v1/whoami", async (c) => {
+      const { role, name } = await caller(c, backend, "host", "approver");
+      return c.json({ role, name, practice: backend.practice !== undefined });
+    })
     .get("/healthz", (c) => health(c, backend))
     .post(
       TELEGRAM_WEBHOOK_PATH,

@@ -16,12 +16,12 @@ export function hostRoutes(backend: Backend): Hono<Env> {
   return new Hono<Env>()
     .post("/v1/asks", (c) => answerAsk(c, backend))
     .post("/v1/runs/:id/end", async (c) => {
-      const host = await caller(c, backend, "host");
+      const { name: host } = await caller(c, backend, "host");
       await backend.active().gate.endRun(host, c.req.param("id"));
       return c.json({ ended: true });
     })
     .post("/v1/sessions/:id/end", async (c) => {
-      const host = await caller(c, backend, "host");
+      const { name: host } = await caller(c, backend, "host");
       await backend.active().gate.endSession(host, c.req.param("id"));
       return c.json({ ended: true });
     });
@@ -34,7 +34,7 @@ async function answerAsk(c: Context<Env>, backend: Backend): Promise<Response> {
   const leave = (): void => gone.abort();
   outgoing.once("close", leave);
 
-  const host = await caller(c, backend, "host");
+  const { name: host } = await caller(c, backend, "host");
   const { gate } = backend.active();
   let heartbeat: NodeJS.Timeout | undefined;
 

@@ -14,16 +14,16 @@ export interface Backend extends Pick<Parts, "config" | "store" | "access" | "pr
 }
 
 /**
- * The name on the request's token.
+ * The request's token, where it has one of these roles.
  * @throws {CountersignError} UNAUTHORIZED, FORBIDDEN
  */
 export async function caller(
   c: Context<Env>,
   { access }: Backend,
   ...roles: Token["role"][]
-): Promise<string> {
+): Promise<Token> {
   const token = await access.bearerOf(c.env.incoming.headers.authorization);
-  if (token && roles.includes(token.role)) return token.name;
+  if (token && roles.includes(token.role)) return token;
   const fix = `Make one with \`countersign tokens add ${roles[0]} NAME\`.`;
   const wanted = roles[0] === "host" ? "a host's token" : "an approver's token";
   throw token

@@ -35,7 +35,7 @@ export function practiceRoutes(backend: Backend, practice: Practice): Hono<Env> 
   let sampled = 0;
   return new Hono<Env>()
     .post("/practice/scan", async (c) => {
-      const approver = await caller(c, backend, "approver");
+      const { name: approver } = await caller(c, backend, "approver");
       const { link, person = approver, answer } = await readJson(c.env.incoming, Scan);
       await practice.scan({ link, person, answer }).catch((error: PracticeError) => {
         throw error.name === "PracticeError"

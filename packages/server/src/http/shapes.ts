@@ -65,6 +65,8 @@ export function historyJson(entry: HistoryEntry): object {
   return entry.kind === "ask" ? { ...entry, attempts: entry.attempts.map(attemptJson) } : entry;
 }
 
-function attemptJson({ inputId: _, alsoReleases: __, ...shown }: Attempt): AttemptJson {
-  return shown;
+function attemptJson(attempt: Attempt): AttemptJson {
+  const { number, verifier, approver, decision, state, startedAt, endedAt, cause }: AttemptJson =
+    attempt;
+  return { number, verifier, approver, decision, state, startedAt, endedAt, cause };
 }
