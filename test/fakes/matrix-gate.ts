@@ -1,64 +1,10 @@
-import { inspect } from "node:util";
-import { compileRules, DEFAULT_LIMITS, Gate, openSqlite, Store } from "@countersign/gate";
 import { createMatrix } from "@countersign/matrix";
-import { startPractice } from "@countersign/practice";
-import { Relay } from "@countersign/relay";
-import { createWorldVerifier } from "@countersign/world";
-import { onTestFinished } from "vitest";
+import { gateOn } from "./telegram-gate.ts";
 
 const OWNER = "@owner:example.org";
 
-/**
- * The real gate, store, relay, adapter and World ID verifier, between two stand-ins. The tool
- * `note` takes a tap, and any other a proof.
- */
-export async function gateOnMatrix(matrix, rooms, file = ":memory:") {
-  const logged = [];
-  const write = (...entry) => void logged.push(inspect(entry, { depth: null }));
-  const log = { debug: write, info: write, warn: write, error: write };
-
-  const world = await startPractice();
-  const store = await Store.open(openSqlite(file));
-  const ledger = await store.takeOver({ practice: true });
-  const memory = store.memory(world.settings.id, { practice: true });
-  const rules = compileRules([{ tool: ["note"], action: "tap" }]);
-  const gate = await Gate.open({
-    ledger,
-    policy: {
-      rules,
-      approvers: ["owner"],
-      timeoutSeconds: 600,
-      trustMinutes: 30,
-      limits: DEFAULT_LIMITS,
-    },
-    verifiers: { person: createWorldVerifier(world.settings, memory) },
-    practice: true,
-    log,
-  });
+export function gateOnMatrix(matrix, rooms, file?: string) {
   const login = { homeserver: matrix.url, accessToken: matrix.bot.accessToken };
-  const relay = await Relay.start({
-    gate,
-    adapters: [createMatrix({ ...login, rooms, approvers: [OWNER], warn: write })],
-    approvers: () => ({ owner: { matrix: [OWNER] } }),
-    shelf: (name) => ledger.shelf(name),
-    simulateScan: (link, person) => world.scan({ link, person }),
-    log,
-  });
-
-  let stopping;
-  async function shutDown() {
-    await gate.close();
-    await relay.stop();
-    await Promise.all([store.close(), world.close()]);
-  }
-  const stop = () => (stopping ??= shutDown());
-  onTestFinished(stop);
-
-  return {
-    logged,
-    stop,
-    scan: (request) => world.scan(request),
-    ask: (command, tool = "exec") =>
-      gate.ask("host", { tool, args: { command }, agent: "main", session: "one", practice: true }),
-  };
+  const create = (warn) => createMatrix({ ...login, rooms, approvers: [OWNER], warn });
+  return gateOn(create, [OWNER], file);
 }

@@ -22,6 +22,7 @@ interface Call {
   refused?: number;
 }
 
+const HANG_UP = new Error("The connection is cut.");
 const TOKEN_LIFE_MS = 7_200_000;
 const SCENES: Record<string, Scene> = {
   "v2/users": "user",
@@ -63,11 +64,13 @@ export async function startQq(allow: Partial<Allowed> = {}) {
     answer(request).then(
       (body) => reply(200, body),
       (error: Refusal) =>
-        reply(error.status ?? 500, {
-          message: error.message,
-          code: error.code,
-          err_code: error.code,
-        }),
+        error === HANG_UP
+          ? response.destroy()
+          : reply(error.status ?? 500, {
+              message: error.message,
+              code: error.code,
+              err_code: error.code,
+            }),
     );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -164,6 +167,8 @@ export async function startQq(allow: Partial<Allowed> = {}) {
     gateway: platform.gateway,
     /** Every request that the bot made, in order. */
     calls,
+    /** The code of each refusal so far. */
+    refusals: () => calls.flatMap(({ refused }) => refused ?? []),
     /** The AppSecret and every token issued so far: what no log may hold. */
     secrets: () => [secret, ...expiries.keys()],
 
@@ -183,6 +188,14 @@ export async function startQq(allow: Partial<Allowed> = {}) {
       };
       faults.add(fault);
       return () => void faults.delete(fault);
+    },
+
+    /** Cuts the connection of the next call that matches, before acting on it. */
+    hangUpOn(match: RegExp) {
+      const fault = ({ method, path }: Call) => {
+        if (match.test(`${method} ${path}`) && faults.delete(fault)) throw HANG_UP;
+      };
+      faults.add(fault);
     },
 
     close,

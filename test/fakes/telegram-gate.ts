@@ -8,21 +8,29 @@ import { onTestFinished } from "vitest";
 import { credentials } from "./telegram-port.ts";
 import type { Chat, FakeTelegram, Person } from "./telegram.ts";
 
-/** The real gate, store, relay, adapter and World ID verifier, between two stand-ins. */
-export async function gateOnTelegram(telegram: FakeTelegram, owner: Person, chats: Chat[]) {
-  const logged: string[] = [];
-  const write = (...entry: unknown[]) => void logged.push(inspect(entry, { depth: null }));
+export function gateOnTelegram(telegram: FakeTelegram, owner: Person, chats: Chat[]) {
+  const options = { ...credentials(telegram), chats: chats.map(({ id }) => id) };
+  return gateOn(() => createTelegram(options), [String(owner.id)]);
+}
+
+/**
+ * The real gate, store, relay, adapter and World ID verifier, between two stand-ins. The tool
+ * `note` takes a tap, and any other a proof.
+ */
+export async function gateOn(createAdapter, ownerIds: string[], file = ":memory:") {
+  const logged = [];
+  const write = (...entry) => void logged.push(inspect(entry, { depth: null }));
   const log = { debug: write, info: write, warn: write, error: write };
 
   const world = await startPractice();
-  const store = await Store.open(openSqlite(":memory:"));
+  const store = await Store.open(openSqlite(file));
   const ledger = await store.takeOver({ practice: true });
-  if (!ledger) throw new Error("Another gate holds the store.");
   const memory = store.memory(world.settings.id, { practice: true });
+  const rules = compileRules([{ tool: ["note"], action: "tap" }]);
   const gate = await Gate.open({
     ledger,
     policy: {
-      rules: compileRules([]),
+      rules,
       approvers: ["owner"],
       timeoutSeconds: 600,
       trustMinutes: 30,
@@ -32,30 +40,30 @@ export async function gateOnTelegram(telegram: FakeTelegram, owner: Person, chat
     practice: true,
     log,
   });
+  const adapter = createAdapter(write);
   const relay = await Relay.start({
     gate,
-    adapters: [createTelegram({ ...credentials(telegram), chats: chats.map(({ id }) => id) })],
-    approvers: () => ({ owner: { telegram: [String(owner.id)] } }),
+    adapters: [adapter],
+    approvers: () => ({ owner: { [adapter.id]: ownerIds } }),
     shelf: (name) => ledger.shelf(name),
     simulateScan: (link, person) => world.scan({ link, person }),
     log,
   });
-  onTestFinished(async () => {
+
+  let stopping;
+  async function shutDown() {
     await gate.close();
     await relay.stop();
     await Promise.all([store.close(), world.close()]);
-  });
+  }
+  const stop = () => (stopping ??= shutDown());
+  onTestFinished(stop);
 
   return {
     logged,
-    scan: world.scan,
-    ask: (command: string) =>
-      gate.ask("host", {
-        tool: "exec",
-        args: { command },
-        agent: "main",
-        session: "one",
-        practice: true,
-      }),
+    stop,
+    scan: (request) => world.scan(request),
+    ask: (command, tool = "exec") =>
+      gate.ask("host", { tool, args: { command }, agent: "main", session: "one", practice: true }),
   };
 }

@@ -1,4 +1,11 @@
-import type { AdapterPort, Health, Input, Message, Receipt } from "@countersign/renderer-sdk";
+import type {
+  Adapter,
+  AdapterPort,
+  Health,
+  Input,
+  Message,
+  Receipt,
+} from "@countersign/renderer-sdk";
 import { createTelegram, type TelegramOptions } from "@countersign/telegram";
 import { onTestFinished } from "vitest";
 import { type FakeTelegram, startTelegram } from "./telegram.ts";
@@ -10,9 +17,11 @@ export async function telegramForTest(options?: Parameters<typeof startTelegram>
   return telegram;
 }
 
-/** Starts the adapter on a port that records what it is told. Replace `answer` to steer it. */
-export async function listen(options: TelegramOptions, stored = new Map<string, string>()) {
-  const adapter = createTelegram(options);
+export const listen = (options: TelegramOptions, stored?: Map<string, string>) =>
+  listenTo(createTelegram(options), stored);
+
+/** Starts an adapter on a port that records what it is told. Replace `answer` to steer it. */
+export async function listenTo<A extends Adapter>(adapter: A, stored = new Map<string, string>()) {
   const heard = {
     adapter,
     stored,
@@ -55,7 +64,7 @@ export function message(text: string, rest: Partial<Message> = {}): Message {
 export const withDenyButton = (text: string) =>
   message(text, {
     buttons: [
-      [{ kind: "deny", label: "Deny", style: "danger", data: "cs:d::abcd2345", command: "" }],
+      [{ kind: "deny", label: "Deny", style: "danger", data: "cs:d::abcd2345", command: "/deny" }],
     ],
   });
 

@@ -18,6 +18,12 @@ export interface QqbotLogin {
 
 type Method = "GET" | "POST" | "PUT" | "DELETE";
 
+/** What the SDK hands to a transport. */
+interface Built {
+  readonly headers: Readonly<Record<string, unknown>>;
+  readonly data?: string | FormData | undefined;
+}
+
 export interface Api {
   readonly tokens: Tokens;
   readonly timeoutMs: number;
@@ -55,13 +61,13 @@ export function createApi(login: QqbotLogin): Api {
       url: path,
       data,
       transformResponse: [],
-      adapter: async (config) => {
+      adapter: async (config: Built) => {
         const headers = new Headers({
           authorization,
           "user-agent": String(config.headers["User-Agent"]),
           "x-union-appid": appId,
         });
-        const body = config.data as string | FormData | undefined;
+        const body = config.data;
         if (typeof body === "string") headers.set("content-type", "application/json");
         const init = { method, headers, body: body ?? null, signal: deadline() };
         const answer = await exchange(root + path, init);

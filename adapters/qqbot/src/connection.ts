@@ -20,7 +20,9 @@ export type Frame = z.infer<typeof frame>;
 
 export type Ending =
   | { readonly kind: "closed"; readonly code: number }
-  /** The network failed, QQ fell silent, or it asked us to reconnect. */
+  /** QQ moves every connection now and then. */
+  | { readonly kind: "moved" }
+  /** The network failed, or QQ fell silent. */
   | { readonly kind: "lost"; readonly why: string }
   | { readonly kind: "session-refused" };
 
@@ -82,7 +84,7 @@ export function runConnection(connection: Connection): Promise<Ending> {
       case OpCode.HEARTBEAT:
         return send(OpCode.HEARTBEAT, seq);
       case OpCode.RECONNECT:
-        return lose("QQ asked for a new connection");
+        return end({ kind: "moved" });
       case OpCode.INVALID_SESSION:
         // The close that usually follows says why, so wait a moment for it.
         refused = true;

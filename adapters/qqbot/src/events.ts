@@ -18,6 +18,15 @@ export type QqEvent =
   /** Someone added the bot, or switched on its proactive messages. */
   | { readonly kind: "welcome"; readonly place: Place; readonly replyTo: ReplyTo | undefined };
 
+/** The bot, as the gateway names it at login. */
+export interface Bot {
+  readonly id: string;
+  readonly username: string;
+}
+
+const REPLY = 103;
+const PRIVATE_CHAT = 2;
+
 /** QQ leaves out a field that does not apply, or sends it empty or null. */
 const maybe = <T>(shape: z.ZodType<T>): z.ZodType<T | undefined> =>
   shape.optional().catch(undefined);
@@ -26,19 +35,23 @@ const id = maybe(z.string().min(1));
 const message = z.object({
   id: z.string().min(1),
   content: z.string().catch(""),
-  // 103 is a reply, whose quotation comes apart from its content. 102, a forward, is left out.
-  message_type: z.literal([0, 103]).nullish(),
+  // A reply's quotation comes apart from its content. A forward has a type of its own.
+  message_type: z.literal([0, REPLY]).nullish(),
   author: z.object({ id, user_openid: id, member_openid: id, bot: z.literal(false).nullish() }),
   group_openid: id,
   channel_id: id,
-  mentions: maybe(z.array(z.object({ id, is_you: maybe(z.boolean()) }))),
+  mentions: maybe(z.array(z.object({ id, member_openid: id, is_you: maybe(z.boolean()) }))),
+  msg_elements: maybe(z.array(z.object({ msg_idx: id }))),
   message_scene: maybe(z.object({ ext: z.array(z.string()) })),
   message_reference: maybe(z.object({ message_id: id })),
 });
 
+type Written = z.infer<typeof message>;
+
 const tap = z.object({
   id: z.string().min(1),
   type: z.literal(11),
+  chat_type: maybe(z.number()),
   user_openid: id,
   group_openid: id,
   group_member_openid: id,
@@ -49,14 +62,14 @@ const tap = z.object({
 const welcome = z.object({ openid: id, group_openid: id });
 
 /** Undefined for every event that is not a person writing to, tapping on or adding the bot. */
-export function readEvent(frame: Frame, botId: string): QqEvent | undefined {
+export function readEvent(frame: Frame, bot: Bot): QqEvent | undefined {
   const replyTo = frame.id ? { event_id: frame.id } : undefined;
   switch (frame.t) {
     case "C2C_MESSAGE_CREATE":
     case "GROUP_AT_MESSAGE_CREATE":
     case "GROUP_MESSAGE_CREATE":
     case "AT_MESSAGE_CREATE":
-      return readMessage(frame, botId);
+      return readMessage(frame, bot);
     case "INTERACTION_CREATE":
       return readTap(frame, replyTo);
     case "FRIEND_ADD":
@@ -72,7 +85,7 @@ export function readEvent(frame: Frame, botId: string): QqEvent | undefined {
   }
 }
 
-function readMessage(frame: Frame, botId: string): QqEvent | undefined {
+function readMessage(frame: Frame, bot: Bot): QqEvent | undefined {
   const d = message.safeParse(frame.d).data;
   if (!d) return undefined;
   const { user_openid: user, member_openid: group, id: channel } = d.author;
@@ -82,36 +95,42 @@ function readMessage(frame: Frame, botId: string): QqEvent | undefined {
     user: frame.t === "C2C_MESSAGE_CREATE" ? user : undefined,
   });
   const senderId = place && { user, group, channel }[place.scene];
-  if (!place || !senderId || senderId === botId) return undefined;
+  if (!place || !senderId || senderId === bot.id) return undefined;
 
-  // In a group the bot has an openid of its own, which only the list of mentions gives away.
-  const ours = [botId, ...(d.mentions ?? []).filter((who) => who.is_you).map((who) => who.id)];
-  const bare = d.content.replace(/<@!?(\w+)>/g, (tag, who: string) =>
-    ours.includes(who) ? " " : tag,
-  );
-  if (/^\s*<@/.test(bare)) return undefined;
+  const bare = withoutOurMention(d, bot);
+  if (bare.startsWith("<@")) return undefined;
   const text = place.scene === "channel" ? unescape(bare) : bare;
-  const quoted = d.message_scene?.ext.find((entry) => entry.startsWith("ref_msg_idx="));
-  return {
-    kind: "input",
-    id: d.id,
-    place,
-    senderId,
-    content: {
-      kind: "text",
-      // With a Chinese input method on, the slash key types an enumeration comma.
-      text: text.trim().replace(/^、/, "/"),
-      messageId: quoted?.slice("ref_msg_idx=".length) ?? d.message_reference?.message_id,
-    },
-    replyTo: { msg_id: d.id },
-  };
+  const content = { kind: "text", text, messageId: quotedBy(d) } as const;
+  return { kind: "input", id: d.id, place, senderId, content, replyTo: { msg_id: d.id } };
+}
+
+function withoutOurMention({ content, mentions = [] }: Written, bot: Bot): string {
+  // In a group the bot has an openid of its own, which only the list of mentions gives away.
+  const ours = mentions.filter((who) => who.is_you).flatMap((who) => [who.id, who.member_openid]);
+  const text = content
+    .replace(/<@!?(\w+)>/g, (tag, who: string) =>
+      who === bot.id || ours.includes(who) ? " " : tag,
+    )
+    .trim();
+  // A mention that was pasted, and not picked from the list, is mere text.
+  const pasted = `@${bot.username}`;
+  return text.startsWith(pasted) ? text.slice(pasted.length).trim() : text;
+}
+
+/** What a reply names its card by: an index in private chats and groups, an id in a guild. */
+function quotedBy(d: Written): string | undefined {
+  const quotation = d.message_type === REPLY ? d.msg_elements?.[0]?.msg_idx : undefined;
+  const inScene = d.message_scene?.ext.find((entry) => entry.startsWith("ref_msg_idx="));
+  return quotation ?? inScene?.slice("ref_msg_idx=".length) ?? d.message_reference?.message_id;
 }
 
 function readTap(frame: Frame, replyTo: ReplyTo | undefined): QqEvent | undefined {
   const d = tap.safeParse(frame.d).data;
   if (!d) return undefined;
   const { button_data: data, message_id: messageId, user_id: channel } = d.data.resolved;
-  const { user_openid: user, group_member_openid: group } = d;
+  // QQ's own example of a private tap names the person only where a guild's tap does.
+  const user = d.user_openid ?? (d.chat_type === PRIVATE_CHAT ? channel : undefined);
+  const group = d.group_member_openid;
   const place = placeAmong({ group: d.group_openid, channel: d.channel_id, user });
   const senderId = place && { user, group, channel }[place.scene];
   if (!place || !senderId) return undefined;

@@ -1,13 +1,13 @@
 import { ChannelError, type ChannelFault } from "@countersign/renderer-sdk";
 
-/** What one of QQ's refusals means. The first four never leave the adapter as such. */
+/** What one of QQ's refusals means. The first five never leave the adapter as such. */
 export type Refusal =
   | "token-expired"
   | "window-closed"
   | "duplicate"
   | "under-review"
   | "too-long"
-  | Exclude<ChannelFault["kind"], "gone">;
+  | ChannelFault["kind"];
 
 interface Meaning {
   readonly refusal: Refusal;
@@ -38,7 +38,7 @@ const MEANINGS: readonly Meaning[] = [
   },
   {
     refusal: "temporary",
-    codes: [11242, 11252, 11263, 304018, 304082, 304083, 40034004],
+    codes: [11242, 11252, 11263, 304018, 304082, 304083, 306003, 306005, 40034004, 50065001],
     says: "QQ could not handle the request just now.",
   },
   {
@@ -55,7 +55,7 @@ const MEANINGS: readonly Meaning[] = [
   { refusal: "under-review", codes: [304023, 304024], says: "QQ is reviewing the message." },
   {
     refusal: "markup-refused",
-    codes: [50055, 50056, 304036, 304037, 304057, 40034012, 40034127],
+    codes: [50055, 50056, 304036, 304037, 304039, 304057, 40034012, 40034127],
     says: "QQ does not let this bot send markdown or buttons here.",
   },
   {
@@ -72,6 +72,12 @@ const MEANINGS: readonly Meaning[] = [
     refusal: "unreachable",
     codes: [10003, 11264, 40034101, 40054002, 40054003, 40054004],
     says: "The bot is not in this chat, or is muted there. Add it, and check the chat's id with /agentkit whoami.",
+  },
+  { refusal: "gone", codes: [306002, 40061002], says: "QQ has no such message." },
+  {
+    refusal: "rejected",
+    codes: [306011, 40064004],
+    says: "QQ lets a bot recall a message for two minutes only.",
   },
   { refusal: "too-long", codes: [40054007, 40054018], says: "QQ found the message too long." },
   {

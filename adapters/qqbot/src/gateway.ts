@@ -3,6 +3,7 @@ import { type AdapterPort, ChannelError } from "@countersign/renderer-sdk";
 import { z } from "zod";
 import type { Api } from "./api.ts";
 import { type Ending, type Frame, runConnection } from "./connection.ts";
+import type { Bot } from "./events.ts";
 import { networkCode } from "./faults.ts";
 import { expectShape, parseJson } from "./http.ts";
 
@@ -26,12 +27,13 @@ const LONGEST_WAIT_MS = 60_000;
 const ADDRESS_LIFE_MS = 5 * 60_000;
 
 const address = z.object({ url: z.url({ protocol: /^wss?$/ }) });
-const ready = z.object({ session_id: z.string(), user: z.object({ id: z.string() }) });
-const session = z.object({ id: z.string(), seq: z.number(), botId: z.string() });
+const bot = z.object({ id: z.string(), username: z.string().catch("") });
+const ready = z.object({ session_id: z.string(), user: bot });
+const session = z.object({ id: z.string(), seq: z.number(), bot });
 type Session = z.infer<typeof session>;
 
 /** Takes one event, and resolves once it and every event before it are committed. */
-export type Consumer = (frame: Frame, botId: string) => Promise<void>;
+export type Consumer = (frame: Frame, bot: Bot) => Promise<void>;
 
 /**
  * Stays connected until `signal` aborts. After a break it resumes, so that QQ sends what was
@@ -50,12 +52,12 @@ export async function runGateway(
 
   function dispatch(frame: Frame): void {
     const login = frame.t === "READY" ? ready.safeParse(frame.d).data : undefined;
-    if (login) current = { id: login.session_id, seq: 0, botId: login.user.id };
+    if (login) current = { id: login.session_id, seq: 0, bot: login.user };
     if (!current) return;
     if (login || frame.t === "RESUMED") port.health({ state: "up" });
     current = { ...current, seq: frame.s ?? current.seq };
     const cursor = JSON.stringify(current);
-    consume(frame, current.botId)
+    consume(frame, current.bot)
       .then(() => port.state.set("session", cursor))
       // A cursor that lags only makes QQ repeat events, and a repeat is recognised by its id.
       .catch(() => {});
@@ -87,9 +89,9 @@ export async function runGateway(
     const began = Date.now();
     const setback = await connect().then(afterEnding, afterError);
     if (signal.aborted) return;
-    port.health({ state: "down", problem: setback.problem });
-    if (setback.waitMs === Infinity) return;
     failures = Date.now() - began > LONGEST_WAIT_MS ? 0 : failures + 1;
+    if (!setback.routine || failures > 1) port.health({ state: "down", problem: setback.problem });
+    if (setback.waitMs === Infinity) return;
     const backOffMs = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS);
     await sleep(Math.max(backOffMs, setback.waitMs), undefined, { signal }).catch(() => {});
   }
@@ -99,16 +101,19 @@ interface Setback {
   readonly problem: string;
   /** The least that QQ wants us to wait. */
   readonly waitMs: number;
+  /** QQ asks this of every bot, so it is no outage unless it keeps happening. */
+  readonly routine?: boolean;
 }
 
 function afterEnding(ending: Ending): Setback {
   const code = closedWith(ending);
   const final = code === undefined ? undefined : FINAL[code];
   if (final) return { problem: `${final} (close code ${code})`, waitMs: Infinity };
-  const why = ending.kind === "lost" ? ending.why : code ? `close code ${code}` : "session refused";
+  const why = ending.kind === "lost" ? ending.why : code ? `close code ${code}` : ending.kind;
   return {
     problem: `The connection to QQ ended (${why}). Reconnecting.`,
     waitMs: code === TOO_FAST ? LONGEST_WAIT_MS : 0,
+    routine: ending.kind === "moved" || code === TIMED_OUT,
   };
 }
 
@@ -126,6 +131,6 @@ function closedWith(ending: Ending): number | undefined {
 
 /** Codes from 4000 up are QQ's own, and most of them end the session. */
 function canResume(ending: Ending): boolean {
-  if (ending.kind !== "closed") return ending.kind === "lost";
+  if (ending.kind !== "closed") return ending.kind !== "session-refused";
   return ending.code < 4000 || [BAD_TOKEN, TOO_FAST, TIMED_OUT].includes(ending.code);
 }

@@ -69,8 +69,8 @@ export function createInbox({ api, port, sender, people, signal }: Parts): Consu
     if (content.kind === "button") acknowledge(event, receipt.promise).catch(() => {});
   }
 
-  return (frame, botId) => {
-    const event = readEvent(frame, botId);
+  return (frame, bot) => {
+    const event = readEvent(frame, bot);
     if (event?.kind === "input") take(event);
     if (event?.kind === "welcome") {
       if (event.replyTo) sender.windows.open(event.place, event.replyTo);

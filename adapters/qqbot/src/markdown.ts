@@ -11,9 +11,9 @@ const JOINER = "\u2060";
 
 /**
  * The first character of each thing that QQ might act on wherever it stands, since nothing says
- * that a code block protects it: a tag, a mention of everyone, an entity, a link's target.
+ * that a code block protects it: a tag, known or not, a mention of everyone, an entity, a link.
  */
-const LIVE = /<(?=[@#]|\/?qqbot-|emoji:|face)|@(?=everyone)|&(?=#?\w+;)|\](?=\()/gi;
+const LIVE = /<(?=[@#!/a-z])|@(?=everyone)|&(?=#?\w+;)|\](?=\()/gi;
 
 /** Breaks up what QQ would act on, and leaves what the reader sees as it was. */
 export function defuse(text: string): string {

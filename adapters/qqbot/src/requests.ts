@@ -1,6 +1,7 @@
 import {
   type Action,
   type Attachment,
+  ChannelError,
   type Message,
   plainText,
   type Span,
@@ -25,7 +26,7 @@ const EVERYONE = 2;
  */
 export function qqbotRequests(messages: readonly Message[]): unknown[] {
   return messages
-    .flatMap((message) => postsFor(message, () => undefined))
+    .map((message) => postFor(message, () => undefined))
     .flatMap((post) =>
       post.kind === "plain" && post.attachment
         ? [uploadBody(post.attachment), messageBody(post, "user", "FILE_INFO")]
@@ -33,13 +34,15 @@ export function qqbotRequests(messages: readonly Message[]): unknown[] {
     );
 }
 
-export function postsFor(message: Message, mentions: Mentions): Post[] {
+/** Only buttons need markdown. All else goes as plain text, which QQ takes from every bot. */
+export function postFor(message: Message, mentions: Mentions): Post {
   const { blocks, buttons, attachment } = message;
-  const drawn = (): Post => ({ kind: "markdown", text: toMarkdown(blocks, mentions), buttons });
-  // Buttons cannot hang on a picture. The text goes first: if its link is refused, nothing was sent.
-  if (buttons.length > 0 && attachment) return [drawn(), { kind: "plain", text: "", attachment }];
-  if (buttons.length > 0 || (!attachment && hasMarkup(message))) return [drawn()];
-  return [{ kind: "plain", text: toPlain(message, mentions), attachment }];
+  if (buttons.length === 0) return { kind: "plain", text: toPlain(message, mentions), attachment };
+  if (!attachment) return { kind: "markdown", text: toMarkdown(blocks, mentions), buttons };
+  throw new ChannelError(
+    { kind: "markup-refused" },
+    "QQ takes no buttons under a picture or file.",
+  );
 }
 
 export function uploadBody(attachment: Attachment): object {
@@ -58,7 +61,7 @@ export function messageBody(post: Post, scene: Scene, fileInfo?: string): object
     return {
       ...typed(MESSAGE_TYPE.markdown),
       markdown: { content: post.text },
-      ...(post.buttons.length > 0 && { keyboard: keyboardOf(post.buttons) }),
+      keyboard: keyboardOf(post.buttons),
     };
   }
   if (fileInfo === undefined) return { ...typed(MESSAGE_TYPE.text), content: post.text };
@@ -79,16 +82,7 @@ export function formBody(fields: object, image: Attachment): FormData {
 }
 
 export function hasLink(message: Message): boolean {
-  return (
-    message.subject?.kind === "challenge" || spansOf(message).some(({ kind }) => kind === "link")
-  );
-}
-
-function hasMarkup(message: Message): boolean {
-  return (
-    message.blocks.some(({ kind }) => kind === "pre") ||
-    spansOf(message).some(({ kind }) => kind === "strong" || kind === "code")
-  );
+  return spansOf(message).some(({ kind }) => kind === "link");
 }
 
 function spansOf({ blocks }: Message): Span[] {

@@ -11,7 +11,7 @@ import { isRefused } from "./faults.ts";
 import { expectShape } from "./http.ts";
 import { type Mentions, unlink } from "./markdown.ts";
 import { type Place, routeTo } from "./place.ts";
-import { formBody, hasLink, messageBody, type Post, postsFor, uploadBody } from "./requests.ts";
+import { formBody, hasLink, messageBody, postFor, uploadBody } from "./requests.ts";
 import { ReplyWindows, type Transmit } from "./windows.ts";
 
 /** Stands for the id of a message that QQ took without naming it. */
@@ -24,14 +24,12 @@ const sent = z.object({
   ext_info: z.object({ ref_idx: z.string() }).optional().catch(undefined),
 });
 
-/** Puts messages into chats and takes them out. A message that took two posts has both their ids. */
+/** Puts messages into chats and takes them out. */
 export class Sender {
   readonly windows = new ReplyWindows();
   readonly #api: Api;
   /** A quotation names a message by an index of its own, not by its id. */
   readonly #idByQuoteIndex = new QuickLRU<string, string>({ maxSize: REMEMBERED });
-  /** The posts that got through, of each send whose later post failed. */
-  readonly #halfSent = new QuickLRU<string, string[]>({ maxSize: REMEMBERED });
 
   constructor(api: Api) {
     this.#api = api;
@@ -40,47 +38,11 @@ export class Sender {
   async send(
     place: Place,
     message: Message,
-    { key, answers }: SendOptions,
+    options: SendOptions,
     mentions: Mentions,
   ): Promise<string> {
-    const sendKey = `${routeTo(place)} ${key}`;
-    const ids = this.#halfSent.get(sendKey) ?? [];
-    const quoteIndexes: string[] = [];
-    for (const post of postsFor(message, mentions).slice(ids.length)) {
-      const transmit = await this.#prepare(place, post, hasLink(message), quoteIndexes);
-      const id = await this.windows.send(place, { key: `${key} ${ids.length}`, answers }, transmit);
-      ids.push(id ?? UNNAMED + encodeURIComponent(key));
-      this.#halfSent.set(sendKey, ids);
-    }
-    this.#halfSent.delete(sendKey);
-    const messageId = ids.join(" ");
-    for (const index of quoteIndexes) this.#idByQuoteIndex.set(index, messageId);
-    return messageId;
-  }
-
-  /** QQ recalls a message for two minutes. After that there is nothing to be done, and no error. */
-  async remove(place: Place, messageId: string): Promise<void> {
-    for (const id of messageId.split(" ").filter((part) => !part.startsWith(UNNAMED))) {
-      try {
-        await this.#api.call("DELETE", `${routeTo(place)}/messages/${encodeURIComponent(id)}`);
-      } catch (error) {
-        if (!isRefused(error, "rejected", "unreachable", "window-closed")) throw error;
-      }
-    }
-  }
-
-  /** The id that `send` gave the message which an input names. */
-  idOf(named: string): string {
-    return this.#idByQuoteIndex.get(named) ?? named;
-  }
-
-  async #prepare(
-    place: Place,
-    post: Post,
-    needsLink: boolean,
-    quoteIndexes: string[],
-  ): Promise<Transmit> {
-    const attachment = post.kind === "plain" ? post.attachment : undefined;
+    const post = postFor(message, mentions);
+    const { attachment } = message;
     const fileInfo = attachment && (await this.#upload(place, attachment));
     let { text } = post;
 
@@ -90,19 +52,36 @@ export class Sender {
       try {
         const answer = await this.#api.call("POST", `${routeTo(place)}/messages`, body);
         const { id, ext_info } = expectShape(sent, answer, "message id");
-        if (ext_info) quoteIndexes.push(ext_info.ref_idx);
+        if (ext_info) this.#idByQuoteIndex.set(ext_info.ref_idx, id);
         return id;
       } catch (error) {
         if (isRefused(error, "under-review")) return undefined;
         // An address among a call's arguments was never meant as a link, and has to be shown.
-        if (isRefused(error, "link-refused") && !needsLink && unlink(text) !== text) {
+        if (isRefused(error, "link-refused") && !hasLink(message) && unlink(text) !== text) {
           text = unlink(text);
           return transmit(fields);
         }
         throw error;
       }
     };
-    return transmit;
+    return (await this.windows.send(place, options, transmit)) ?? UNNAMED + options.key;
+  }
+
+  /** @throws {ChannelError} `rejected` where it stays up, as after two minutes: the caller says so. */
+  async remove(place: Place, messageId: string): Promise<void> {
+    if (messageId.startsWith(UNNAMED)) {
+      throw new ChannelError({ kind: "rejected" }, "QQ gave that message no id to recall it by.");
+    }
+    try {
+      await this.#api.call("DELETE", `${routeTo(place)}/messages/${encodeURIComponent(messageId)}`);
+    } catch (error) {
+      if (!isRefused(error, "gone")) throw error;
+    }
+  }
+
+  /** The id that `send` gave the message which an input names. */
+  idOf(named: string): string {
+    return this.#idByQuoteIndex.get(named) ?? named;
   }
 
   async #upload(place: Place, attachment: Attachment): Promise<string | undefined> {

@@ -4,7 +4,11 @@ import { exchange, expectShape } from "./http.ts";
 /** QQ hands out the same token until its last 60 seconds, so asking sooner gains nothing. */
 const RENEW_BEFORE_MS = 45_000;
 
-const issued = z.object({ access_token: z.string().min(1), expires_in: z.coerce.number() });
+const issued = z.object({
+  // Anything else is no header value, and the error that says so would quote it.
+  access_token: z.string().regex(/^[!-~]+$/),
+  expires_in: z.coerce.number(),
+});
 
 export interface Tokens {
   /** The value of the `Authorization` header, which the gateway takes too. */
