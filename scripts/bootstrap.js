@@ -2,10 +2,13 @@
 // own Node 24. Plain JavaScript, because it runs before that Node exists.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
 const stampFile = "node_modules/.bootstrapped";
 const stamp = createHash("sha256").update(readFileSync("pnpm-lock.yaml")).digest("hex");
+
+// `npm install` leaves this file, in a tree that ignores our lockfile and links no workspace folder.
+if (existsSync("node_modules/.package-lock.json")) rmSync("node_modules", { recursive: true });
 
 if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
   console.error("Installing dependencies…");
