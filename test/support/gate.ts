@@ -7,6 +7,8 @@ import { ask, readConnection } from "@countersign/client";
 import { expect, onTestFinished } from "vitest";
 
 export const MAIN = join(import.meta.dirname, "../../packages/cli/src/main.ts");
+// Keeps each process from stripping the same types again.
+const NODE_COMPILE_CACHE = join(import.meta.dirname, "../../node_modules/.cache/node");
 
 /**
  * A throw-away HOME and working folder, in which the real command line runs. All that it starts
@@ -16,7 +18,7 @@ export function sandbox({ env: shared = {}, onEnd = onTestFinished } = {}) {
   const home = mkdtempSync(join(tmpdir(), "countersign-"));
   const [cwd, state] = [join(home, "work"), join(home, ".local/state/countersign")];
   mkdirSync(cwd);
-  const env = { PATH: process.env.PATH, HOME: home, ...shared };
+  const env = { PATH: process.env.PATH, HOME: home, NODE_COMPILE_CACHE, ...shared };
   const started = [];
   onEnd(async () => {
     for (const { child } of started) child.kill("SIGKILL");
