@@ -111,7 +111,7 @@ function survivesParsing(token: string): boolean {
 
 /** One spelling for each decimal value: its significant digits and their exponent. */
 function decimal(number: string): string {
-  const [mantissa = "", exponent = "0"] = number.replace("-", "").toLowerCase().split("e");
+  const [mantissa = "", exponent = "0"] = number.replace(/^-/, "").toLowerCase().split("e");
   const [whole = "", fraction = ""] = mantissa.split(".");
   const digits = whole + fraction;
   const first = digits.search(/[1-9]/);
