@@ -1,0 +1,110 @@
+import { digestOf } from "@countersign/call";
+import { expect, test } from "vitest";
+import { compileRules } from "../src/index.ts";
+import { MINUTE, pass, PROOF, rig } from "./rig.ts";
+
+const SHELL = { tool: "sh", args: { command: "cd sub && patch <<EOF\n+hi\nEOF" }, run: "r" };
+const PATCH = { tool: "patch", args: { text: "+hi", cwd: "/work/sub" }, run: "r" };
+const TAP = { action: "tap" };
+
+/** Allows the shell command on its card, having announced `inner` as its second report. */
+async function allowFirst({ first = TAP, second = TAP, inner = PATCH } = {}) {
+  const rigged = await rig({ rules: compileRules([{ tool: ["sh"], ...first }, second]) });
+  const { gate, ask, begin, wallet } = rigged;
+  const { id } = await ask({ ...SHELL, echo: { id: "call", digest: digestOf(inner) } });
+  if (first.action === "tap") await gate.allow({ id, approver: "ann", decision: "allow-once" });
+  else if (first.action !== "skip") {
+    await (first.action === "delegate" ? wallet.latest(id) : await begin(id)).proved(PROOF);
+  }
+  const echo = async (more = {}) => (await ask({ ...inner, echoOf: "call", ...more })).outcome;
+  return { ...rigged, echo };
+}
+
+test("a call that its host reports twice takes one yes, once", async () => {
+  const { echo } = await allowFirst();
+  await pass(MINUTE - 1);
+  expect([await echo(), await echo()]).toEqual(["skipped", "pending"]);
+});
+
+test.for([
+  { echoOf: "other" },
+  { echoOf: undefined },
+  { host: "ci" },
+  { agent: "other" },
+  { session: "other" },
+  { run: "other" },
+  { requester: "other" },
+  { args: { ...PATCH.args, cwd: "/etc" } },
+])("a second report with %j gets its own card", async (difference) => {
+  expect(await (await allowFirst()).echo(difference)).toBe("pending");
+});
+
+test.for([
+  { ...PATCH, args: { text: "+evil" } },
+  { ...PATCH, args: { text: "+hi", force: true } },
+  { ...PATCH, args: { text: ["+hi"] } },
+  { ...PATCH, tool: "shutdown", args: {} },
+  { ...SHELL, tool: "EOF", args: { command: "rm" } },
+])("a host cannot announce %j, which the card did not show", async (inner) => {
+  expect(await (await allowFirst({ inner })).echo()).toBe("pending");
+});
+
+test("a host cannot run a call twice by announcing it as its own echo", async () => {
+  const { gate, ask } = await rig();
+  const call = { tool: "tap", args: { command: "tap tap" } };
+  const { id } = await ask({ ...call, echo: { id: "call", digest: digestOf(call) } });
+  await gate.allow({ id, approver: "ann", decision: "allow-once" });
+  expect((await ask({ ...call, echoOf: "call" })).outcome).toBe("pending");
+});
+
+test("the yes must be one that the second call's own rule takes", async () => {
+  const passed: string[] = [];
+  for (const first of ["skip", "tap", "verify", "verify-once", "delegate"]) {
+    for (const second of ["tap", "verify", "verify-once", "delegate", "deny"]) {
+      const { echo } = await allowFirst({ first: { action: first }, second: { action: second } });
+      if ((await echo()) === "skipped") passed.push(`${first} for ${second}`);
+    }
+  }
+  expect(passed).toEqual([
+    "tap for tap",
+    ...["verify for tap", "verify for verify", "verify for verify-once"],
+    ...["verify-once for tap", "verify-once for verify", "verify-once for verify-once"],
+    "delegate for delegate",
+  ]);
+});
+
+test.for([
+  [undefined, ["bob"], "pending"],
+  [["ann", "bob"], ["bob"], "pending"],
+  [["ann"], ["ann", "bob"], "skipped"],
+] as const)(
+  "a card for %j, before a rule for %j, leaves the echo %s",
+  async ([one, two, outcome]) => {
+    const rules = { first: { ...TAP, approvers: one }, second: { ...TAP, approvers: two } };
+    expect(await (await allowFirst(rules)).echo()).toBe(outcome);
+  },
+);
+
+test.for([
+  ["a minute", () => pass(MINUTE), "pending"],
+  ["its session", (gate) => gate.endSession("laptop", "s"), "pending"],
+  ["its run", (gate) => gate.endRun("laptop", "r"), "refused"],
+  ["no other session", (gate) => gate.endSession("laptop", "other"), "skipped"],
+  ["no other host's session", (gate) => gate.endSession("ci", "s"), "skipped"],
+] as const)("the yes ends with %s", async ([, end, outcome]) => {
+  const { gate, echo } = await allowFirst();
+  await end(gate);
+  expect(await echo()).toBe(outcome);
+});
+
+test("neither a Deny nor another card's trust leaves a yes to echo", async () => {
+  const { gate, ask, trust } = await rig();
+  const announce = (id: string) => ask({ ...SHELL, echo: { id, digest: digestOf(PATCH) } });
+  const [denied, released] = [await announce("denied"), await announce("released")];
+  await gate.deny({ id: denied.id, approver: "ann" });
+  await trust({ ...SHELL, run: "other" });
+  expect(released.outcome).toBe("granted");
+  for (const echoOf of ["denied", "released"]) {
+    expect((await ask({ ...PATCH, echoOf })).outcome).toBe("pending");
+  }
+});

@@ -1,0 +1,107 @@
+import { describe, expect, test } from "vitest";
+import { compileRules } from "../src/index.ts";
+import { pass, rig } from "./rig.ts";
+
+const refusal = (reason: RegExp) => ({
+  allowed: false,
+  outcome: "refused",
+  reason: expect.stringMatching(reason),
+});
+
+test.for([
+  [{}, ["allow-once", "allow-always"]],
+  [{ session: undefined }, ["allow-once"]],
+  [{ decisions: ["allow-always"] }, ["allow-always"]],
+  [{ decisions: ["allow-once", "deny"] }, ["allow-once"]],
+  [{ tool: "pay", decisions: ["allow-once", "allow-always"] }, ["allow-once"]],
+  [{ tool: "tap" }, ["allow-once"]],
+  [{ tool: "delegated" }, ["allow-once"]],
+] as const)("an ask with %j is offered %j", async ([fields, decisions]) => {
+  const { gate, ask } = await rig();
+  await ask(fields);
+  const [{ terms }] = gate.pending();
+  expect(terms.decisions).toEqual(decisions);
+  expect(terms.trust !== undefined).toBe(terms.decisions.includes("allow-always"));
+});
+
+test.for([
+  [{ without: "person" }, {}, /World ID is not set up \(otherwise\)/],
+  [{ without: "person" }, { tool: "pay" }, /World ID is not set up \(rule 4\)/],
+  [{ without: "delegate" }, { tool: "delegated" }, /no delegate is listed/],
+  [{ approvers: [] }, { tool: "tap" }, /none of its approvers is configured/],
+  [{ approvers: ["bob"] }, { tool: "deploy" }, /none of its approvers is configured/],
+  [{}, { tool: "pay", decisions: ["allow-always"] }, /decisions rule out allow-once/],
+] as const)(
+  "with %j nobody could allow %j, so it is refused at once",
+  async ([setUp, fields, why]) => {
+    const { ask, events } = await rig(setUp);
+    expect((await ask(fields)).verdict).toMatchObject(refusal(why));
+    expect(events).toEqual([]);
+  },
+);
+
+test.for([
+  [{ without: "person" }, "tap"],
+  [{ without: "person", approvers: [] }, "delegated"],
+  [{ without: "delegate" }, "deploy"],
+] as const)("with %j somebody can still allow %s", async ([setUp, tool]) => {
+  expect((await (await rig(setUp)).ask({ tool })).outcome).toBe("pending");
+});
+
+test("a practice gate answers only asks that accept practice, and says what it is", async () => {
+  const { ask } = await rig({ practice: true });
+  for (const practice of [undefined, false]) {
+    expect((await ask({ tool: "read", practice })).verdict).toMatchObject(refusal(/practice mode/));
+  }
+  expect((await ask({ tool: "read" })).verdict).toMatchObject({ allowed: true, practice: true });
+  const real = await rig();
+  expect((await real.ask({ tool: "read", practice: true })).verdict?.practice).toBe(false);
+});
+
+test("rules read the real arguments, not the masked ones", async () => {
+  const rules = compileRules([{ args: { password: "live.*" }, action: "deny" }], "skip");
+  const { ask, store } = await rig({ rules });
+  expect((await ask({ args: { password: "live12345678" } })).outcome).toBe("denied");
+  expect(await store.history()).toMatchObject([{ args: { password: "[masked]" } }]);
+});
+
+describe("past a limit, the refusal names it", () => {
+  test("pending approvals of one session", async () => {
+    const { gate, ask, trust } = await rig({ limits: { pendingPerSession: 2 } });
+    await trust({ tool: "write" });
+    const [first, second] = [await ask(), await ask()];
+    expect(second.outcome).toBe("pending");
+    expect((await ask()).verdict).toMatchObject(refusal(/limits.pending_per_session/));
+    const unaffected = [{ session: "other" }, { tool: "read" }, { tool: "write" }];
+    const calls = await Promise.all(unaffected.map((fields) => ask(fields)));
+    expect(calls.map(({ outcome }) => outcome)).toEqual(["pending", "skipped", "granted"]);
+    await gate.deny({ id: first.id, approver: "ann" });
+    expect((await ask()).outcome).toBe("pending");
+  });
+
+  const bytes = JSON.stringify({ tool: "exec", args: { command: "make" }, practice: false }).length;
+  test.for([
+    [{ pendingPerHost: 2 }, /limits.pending_per_host/],
+    [{ pendingBytesPerHost: 2 * bytes }, /limits.pending_bytes_per_host/],
+  ] as const)("%j of one host", async ([limits, name]) => {
+    const { ask } = await rig({ limits });
+    const bare = { agent: undefined, session: undefined };
+    const [first, second] = [await ask(bare), await ask(bare)];
+    expect(second.outcome).toBe("pending");
+    expect((await ask(bare)).verdict).toMatchObject(refusal(name));
+    expect((await ask({ ...bare, host: "ci" })).outcome).toBe("pending");
+    first.leave();
+    await pass();
+    expect((await ask(bare)).outcome).toBe("pending");
+  });
+
+  test("attempts of one approval, which can still be denied", async () => {
+    const { gate, ask, begin, prove } = await rig({ limits: { attempts: 2 } });
+    const { id } = await ask();
+    await begin(id);
+    await begin(id, { inputId: "last" });
+    expect(await prove(id)).toMatchObject({ kind: "refused", why: "too-many-attempts" });
+    expect(await prove(id, { inputId: "last" })).toMatchObject({ kind: "reused" });
+    expect(await gate.deny({ id, approver: "ann" })).toMatchObject({ kind: "settled" });
+  });
+});
