@@ -2,6 +2,7 @@ import { spawn } from "@lydell/node-pty";
 import xterm from "@xterm/headless";
 import jsQR from "jsqr";
 import { expect, onTestFinished } from "vitest";
+import { MAIN } from "./gate.ts";
 
 export const KEYS = {
   enter: "\r",
@@ -69,6 +70,13 @@ export function openTerminal(args, { env, cwd, columns = 80, rows = 24 }) {
     /** What a phone's camera would read from the screen, on a `dark` or a `light` terminal. */
     scan: (theme) => scan(line, emulator, THEMES[theme]),
   };
+}
+
+/** `countersign tui` in the sandbox of a practice gate, once it has connected. */
+export async function openTui({ env, cwd }, size = {}) {
+  const tui = openTerminal([MAIN, "tui"], { env, cwd, ...size });
+  await tui.shows("Connected as");
+  return tui;
 }
 
 function scan(line, { cols, rows }, theme) {

@@ -8,6 +8,8 @@ import { type DrawQr, QrLayout } from "./qr-layout.ts";
 import { flow, paint, prose } from "./text.ts";
 
 const BELL = "\u0007";
+/** A flood of cards rings once in this time. */
+const QUIET_MS = 2000;
 /** How long the end of the card before stays above the next one. */
 const LINGER_MS = 10_000;
 
@@ -30,6 +32,7 @@ export class App implements Component {
   /** Pending approvals that have rung the bell, and those that must not open by themselves. */
   #announced = new Set<string>();
   #dismissed = new Set<string>();
+  #quietUntil = 0;
 
   constructor(options: AppOptions) {
     this.#options = options;
@@ -42,7 +45,10 @@ export class App implements Component {
     inbox.apply(event);
     const { pending } = inbox;
     const ids = new Set(pending.map(({ id }) => id));
-    if (!ids.isSubsetOf(this.#announced)) terminal.write(BELL);
+    if (!ids.isSubsetOf(this.#announced) && performance.now() > this.#quietUntil) {
+      terminal.write(BELL);
+      this.#quietUntil = performance.now() + QUIET_MS;
+    }
     this.#announced = ids;
     this.#dismissed = this.#dismissed.intersection(ids);
 

@@ -13,6 +13,11 @@ export interface GateAddress {
 
 export type ChatInput = { readonly text: string } | { readonly action: string };
 
+interface Answer {
+  readonly replies?: readonly ChatReply[];
+  readonly error?: { readonly message: string };
+}
+
 /** The gate sends a heartbeat every 15 seconds. */
 const SILENCE_LIMIT_MS = 40_000;
 const FIRST_RETRY_MS = 250;
@@ -21,7 +26,7 @@ const SEND_TRIES = 3;
 
 /**
  * Follows the gate's events, reconnecting, until `signal` aborts.
- * @throws {CountersignError} UNAUTHORIZED
+ * @throws {CountersignError} REFUSED
  */
 export async function follow(
   gate: GateAddress,
@@ -57,10 +62,7 @@ export async function send(
       await sleep(tried * FIRST_RETRY_MS, undefined, { signal });
       const patience = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_LIMIT_MS)]);
       const response = await request(gate, "messages", { method: "POST", body, signal: patience });
-      const { replies, error } = (await response.json()) as {
-        replies?: ChatReply[];
-        error?: { message: string };
-      };
+      const { replies, error } = (await response.json()) as Answer;
       if (response.status < 500) return error ? [{ text: error.message }] : replies;
     } catch (error) {
       if (error instanceof CountersignError) return [{ text: error.message }];
@@ -93,9 +95,10 @@ async function request(gate: GateAddress, route: string, init: RequestInit): Pro
     redirect: "error",
     headers: { authorization: `Bearer ${gate.token}`, "content-type": "application/json" },
   });
-  if (response.status !== 401) return response;
+  if (response.status !== 401 && response.status !== 403) return response;
+  const { error } = (await response.json().catch(() => ({}))) as Answer;
   throw new CountersignError(
-    "UNAUTHORIZED",
-    `The gate at ${gate.url} refused the approver's token. Make one with \`countersign tokens add approver NAME\`, and set COUNTERSIGN_APPROVER_TOKEN.`,
+    "REFUSED",
+    `${gate.url} refused this terminal. Check COUNTERSIGN_APPROVER_TOKEN. ${error?.message ?? ""}`.trim(),
   );
 }

@@ -59,7 +59,7 @@ export function callRows(card: Card, locale: Locale, width: number): string[] {
       : [paint(field.label + colon, "dim") + paint(field.value)];
   const approvers = card.approvers.map(({ name }) => name).join(", ");
   return [
-    ...(card.tool.length > HEADING_TOOL_LENGTH
+    ...(cutIntoRows(card.tool, HEADING_TOOL_LENGTH).length > 1
       ? boxed({ label: fields.tool, value: card.tool })
       : []),
     ...card.args.flatMap((field) => [

@@ -7,7 +7,7 @@ import type { DrawQr } from "./qr-layout.ts";
 
 /**
  * Takes over the terminal to show an approver's pending approvals, until they quit.
- * @throws {CountersignError} NOT_A_TERMINAL, UNAUTHORIZED
+ * @throws {CountersignError} NOT_A_TERMINAL, REFUSED
  */
 export async function runTui(gate: GateAddress, drawQr: DrawQr): Promise<void> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) {

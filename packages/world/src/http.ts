@@ -1,3 +1,5 @@
+import { CountersignError } from "@countersign/call";
+
 /** A reply whose body is `undefined` unless it is JSON of a sane size. */
 export interface JsonReply {
   readonly status: number;
@@ -58,6 +60,15 @@ export function isSafeUrl(text: string): boolean {
   const url = URL.parse(text);
   if (!url || url.username || url.password) return false;
   return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
+}
+
+/** Whoever could change a service's reply on its way could forge a yes. */
+export function assertSafeUrl(setting: string, url: string | undefined): void {
+  if (url === undefined || isSafeUrl(url)) return;
+  throw new CountersignError(
+    "UNSAFE_URL",
+    `${setting} must be HTTPS, or HTTP on loopback, with no password.`,
+  );
 }
 
 /** A host to listen on, as it is written in a URL. */

@@ -1,5 +1,5 @@
 import { CountersignError, isJsonObject } from "@countersign/call";
-import { postJson } from "../http.ts";
+import { assertSafeUrl, postJson } from "../http.ts";
 import { WORLD_CHAIN, type AgentBookSettings, type HumanLookup } from "./settings.ts";
 
 const DEPLOYMENTS = new Map(
@@ -25,6 +25,7 @@ const TIMEOUT_MS = 10_000;
 
 /** Reads AgentBook on the chain that the settings name, never on one that a header picks. */
 export function agentBook(settings: AgentBookSettings = {}): HumanLookup {
+  assertSafeUrl("agentbook.rpc_url", settings.rpcUrl);
   const known = DEPLOYMENTS.get(settings.network ?? WORLD_CHAIN);
   const rpcUrl = settings.rpcUrl ?? known?.rpcUrl;
   const to = settings.contractAddress ?? known?.contractAddress;

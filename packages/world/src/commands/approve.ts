@@ -16,6 +16,8 @@ interface ApproveOptions extends KeyOptions {
 }
 
 const POLL_MS = 500;
+/** A resource opens a moment after its approval, and again a moment after a failed attempt. */
+const RESOURCE_LOOKS = 5;
 
 export async function approvals(gate: AgentkitGate): Promise<Report> {
   const pending = await gate.pending();
@@ -46,8 +48,11 @@ export async function approve(
 
 async function findResource(gate: AgentkitGate, given: string | undefined): Promise<string> {
   const id = given ?? choose(await gate.pending(), undefined).id;
-  const resource = await gate.resourceOf(id);
-  if (resource !== undefined) return resource;
+  for (let look = 0; look < RESOURCE_LOOKS; look++) {
+    if (look > 0) await sleep(POLL_MS);
+    const resource = await gate.resourceOf(id);
+    if (resource !== undefined) return resource;
+  }
   throw new CountersignError(
     "NO_SUCH_DELEGATION",
     "No pending approval with that id waits for a wallet. See `agentkit approvals`.",

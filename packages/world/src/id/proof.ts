@@ -5,7 +5,7 @@ import { openRequest } from "./idkit.ts";
 import { awaitAnswer } from "./poll.ts";
 import { confirmWithPortal } from "./portal.ts";
 import type { Purpose, SessionId } from "./purpose.ts";
-import { environmentOf, type WorldSettings } from "./settings.ts";
+import { assertSafeUrls, environmentOf, type WorldSettings } from "./settings.ts";
 import { signWithKey, type SignedRequest } from "./signing.ts";
 import { withinPatience, type Pace } from "./timing.ts";
 
@@ -38,6 +38,7 @@ export async function obtainProof(
   order: ProofOrder,
   pace: Pace,
 ): Promise<Proof> {
+  assertSafeUrls(settings);
   try {
     return await takeSteps(settings, order, pace);
   } catch (error) {

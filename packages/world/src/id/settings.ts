@@ -1,3 +1,5 @@
+import { assertSafeUrl } from "../http.ts";
+
 export const ENVIRONMENTS = ["production", "staging", "sandbox"] as const;
 export type Environment = (typeof ENVIRONMENTS)[number];
 
@@ -35,4 +37,11 @@ export const RP_ID = /^rp_[0-9a-f]{16}$/;
 
 export function environmentOf(settings: Pick<WorldSettings, "environment">): Environment {
   return settings.environment ?? "production";
+}
+
+/** @throws {CountersignError} UNSAFE_URL */
+export function assertSafeUrls({ brokerUrl, bridgeUrl, portalUrl }: WorldSettings): void {
+  assertSafeUrl("world.broker_url", brokerUrl);
+  assertSafeUrl("world.bridge_url", bridgeUrl);
+  assertSafeUrl("world.portal_url", portalUrl);
 }

@@ -2,18 +2,20 @@ import { CountersignError } from "@countersign/call";
 import type { AttemptHandle, Verifier, VerifierMemory } from "@countersign/gate/verifier";
 import { enrolmentKey, parseEnrolment } from "./enrolments.ts";
 import { anyHuman, matchingCode, plainName, type Purpose } from "./purpose.ts";
-import type { WorldSettings } from "./settings.ts";
+import { assertSafeUrls, type WorldSettings } from "./settings.ts";
 import { TIMING, type Timing } from "./timing.ts";
 
 /**
  * Proves a yes with World ID: the approver's own once they have enrolled, and until then any
  * verified human's. IDKit and the QR encoder load with the first attempt.
+ * @throws {CountersignError} UNSAFE_URL
  */
 export function createWorldVerifier(
   settings: WorldSettings,
   memory: VerifierMemory,
   timing: Timing = TIMING,
 ): Verifier {
+  assertSafeUrls(settings);
   return {
     id: settings.id ?? "world",
     async verify(attempt) {
