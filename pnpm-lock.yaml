@@ -291,6 +291,9 @@ importers:
       '@countersign/server':
         specifier: workspace:*
         version: link:../../packages/server
+      '@countersign/world':
+        specifier: workspace:*
+        version: link:../../packages/world
 
   packages/call: {}
 
