@@ -12,7 +12,7 @@ const BATCH_CHARACTERS = 1_000_000;
 /**
  * Copies a SQLite ledger into an empty PostgreSQL database, in one transaction. The file stays.
  * Resolves with the number of rows in each table.
- * @throws {CountersignError} GATE_RUNNING, TARGET_NOT_EMPTY, STORE_TOO_NEW, STORE_UNREACHABLE
+ * @throws {CountersignError} GATE_RUNNING, TARGET_NOT_EMPTY, STORE_TOO_NEW, STORE_FAILED
  */
 export async function moveToPostgres(file: string, url: string): Promise<Record<string, number>> {
   await using stack = new AsyncDisposableStack();

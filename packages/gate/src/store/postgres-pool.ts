@@ -4,8 +4,8 @@ import { CountersignError, messageOf } from "@countersign/call";
 import type { Pool, PoolClient, QueryResult } from "pg";
 import type { Connection, SqlValue, Statement } from "./database.ts";
 
-/** A server that takes longer than this to answer counts as gone. */
-const ANSWER_MS = 5000;
+/** A server that takes longer counts as gone. Under five seconds, so that a stop still tells the hosts. */
+const ANSWER_MS = 4000;
 const GOODBYE_MS = 500;
 const MAX_CONNECTIONS = 5;
 /** An `@` or `#` further on is a piece of the password, which errors would quote as a name. */
@@ -57,7 +57,7 @@ export class PostgresPool {
     this.#sockets = sockets;
   }
 
-  /** @throws {CountersignError} STORE_UNREACHABLE */
+  /** @throws {CountersignError} STORE_FAILED */
   async take(): Promise<PostgresConnection> {
     try {
       return new PostgresConnection(await this.#pool.connect());
@@ -152,7 +152,7 @@ export class PostgresConnection implements Connection {
 function unreachable(error: unknown): CountersignError {
   const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
   return new CountersignError(
-    "STORE_UNREACHABLE",
+    "STORE_FAILED",
     `PostgreSQL cannot be reached (${cause}). Check database_url, and that the server is running.`,
   );
 }

@@ -17,7 +17,7 @@ const FIND_HOLDER = `
   WHERE locktype = 'advisory' AND granted AND datname = current_database()
     AND classid = ${LOCK_CLASS} AND objid = 'gate'::regclass`;
 
-/** @throws {CountersignError} BAD_CONFIG, STORE_UNREACHABLE. No message holds the password. */
+/** @throws {CountersignError} BAD_CONFIG, STORE_FAILED. No message holds the password. */
 export async function openPostgres(url: string): Promise<Database> {
   return postgresOn(await PostgresPool.create(url));
 }

@@ -1,0 +1,78 @@
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { moveToPostgres } from "@countersign/gate";
+import { startGate } from "@countersign/server";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { MIGRATIONS } from "../packages/gate/src/store/schema.ts";
+import { temporaryFolder } from "../packages/gate/test/store-support.ts";
+import { clientOf } from "./crash-client.ts";
+import { CONFIG, DENIED, TRUSTED, writeFixture } from "./fixtures/ledger/write.ts";
+import { sql, usePostgres } from "./support/postgres.ts";
+
+const VERSIONS = MIGRATIONS.map((_, index) => index + 1);
+const fixture = (version) => join(import.meta.dirname, "fixtures/ledger", `schema-${version}`);
+
+function stateFrom(version) {
+  const state = temporaryFolder();
+  copyFileSync(`${fixture(version)}.sqlite`, join(state, "ledger.sqlite"));
+  return state;
+}
+
+async function expectAllCarriedOver(version, state, database_url?) {
+  const { at, tokens, pending, history } = JSON.parse(readFileSync(`${fixture(version)}.json`));
+  vi.useFakeTimers({ now: at + 1000, toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const gate = await startGate({ state, config: { ...CONFIG, database_url }, practice: true });
+  onTestFinished(() => gate.close());
+  const client = clientOf(gate.url, tokens);
+  const verdict = (ask) => client.ask(ask).verdict;
+
+  expect(await client.history()).toMatchObject([
+    ...history,
+    { id: pending, cause: "gateway-restart" },
+  ]);
+  const cards = await client.watchCards();
+  await expect.poll(() => cards.get(pending)?.buttons).toEqual([]);
+  expect(await verdict(TRUSTED)).toMatchObject({ outcome: "granted" });
+  expect((await verdict(DENIED)).reason).toContain("not that file");
+  expect((await verdict({ tool: "read", run: "over" })).reason).toContain("run has ended");
+
+  const next = client.ask({ tool: "exec" });
+  const id = await next.id;
+  expect([pending, ...history.map((entry) => entry.id)]).not.toContain(id);
+  await client.prove(id, "allow-once", "owner");
+  expect(await next.verdict).toMatchObject({ allowed: true });
+  expect((await client.history()).at(-1)).toMatchObject({
+    id,
+    confirmations: [{ kind: "enrolled" }],
+  });
+}
+
+describe("on PostgreSQL", () => {
+  const postgres = usePostgres();
+
+  test("the current schema version has a saved ledger", async () => {
+    const prefix = fixture(VERSIONS.at(-1));
+    // Written once, as a snapshot is. A released one is never written again.
+    if (!existsSync(`${prefix}.json`) && !process.env.CI) {
+      await writeFixture(prefix, temporaryFolder(), await postgres.newDatabase());
+    }
+    expect(["json", "sqlite", "sql"].filter((end) => !existsSync(`${prefix}.${end}`))).toEqual([]);
+  });
+
+  test.for(VERSIONS)("a restored dump of schema version %i works on", async (version) => {
+    const url = await postgres.newDatabase();
+    await sql(url, readFileSync(`${fixture(version)}.sql`, "utf8"));
+    await expectAllCarriedOver(version, temporaryFolder(), url);
+  });
+
+  test.for(VERSIONS)("a ledger of schema version %i works on once moved", async (version) => {
+    const url = await postgres.newDatabase();
+    await moveToPostgres(join(stateFrom(version), "ledger.sqlite"), url);
+    await expectAllCarriedOver(version, temporaryFolder(), url);
+  });
+});
+
+test.for(VERSIONS)("a SQLite ledger of schema version %i works on", (version) =>
+  expectAllCarriedOver(version, stateFrom(version)),
+);
