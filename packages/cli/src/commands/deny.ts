@@ -1,5 +1,5 @@
 import { CountersignError } from "@countersign/call";
-import { refersTo, reveal } from "@countersign/renderer-sdk";
+import { reveal } from "@countersign/renderer-sdk";
 import type { ApprovalJson } from "@countersign/server/operator";
 import type { Command } from "commander";
 import { ApproverApi } from "../approver-api.ts";
@@ -11,12 +11,15 @@ export function define(command: Command): void {
     .argument("[reason...]", "what the agent is told")
     .action(async (typed: string, reason: string[]) => {
       const api = new ApproverApi(stateOf(command));
-      const id = typed.trim().toLowerCase();
+      const id = typed
+        .trim()
+        .toLowerCase()
+        .replace(/^plugin:/, "");
       if (!/^[\w:-]+$/.test(id))
         throw new CountersignError("BAD_ID", "That is no id. `countersign approvals` lists them.");
 
       const meant = (await api.get<ApprovalJson[]>("/v1/approvals")).filter(
-        (each) => id === "all" || refersTo(id, each.id),
+        (each) => id === "all" || id === each.id,
       );
       const replies = await api.say(["/agentkit deny", id, ...reason].join(" "));
       // Replies are for people. The status comes from what the gate recorded.

@@ -3,6 +3,9 @@ import { isJsonObject } from "@countersign/call";
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 
+const TOP_KEYS =
+  /^(otherwise|listen|locale|public_url|database_url|timeout_seconds|trust_minutes|history_days)$/;
+
 /** Ids are text, however they are written: `1234567` and `"1234567"` are the same. */
 export const text = z.preprocess(
   (value) => (typeof value === "bigint" || Number.isSafeInteger(value) ? String(value) : value),
@@ -83,6 +86,8 @@ export function table<Shape extends z.ZodRawShape>(
 
 function unknownKey(written: string, known: readonly string[]): string {
   const key = written.toLowerCase().slice(0, 64);
+  // A line added at the end of the file lands in whichever table came last.
+  if (TOP_KEYS.test(key)) return "belongs at the top of the config, above every [table]";
   const secretFile = known.find((each) =>
     [`${key}_file`, `${key.replace(/^bot_/, "")}_file`].includes(each),
   );

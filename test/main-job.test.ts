@@ -1,0 +1,233 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { sandbox, startGate } from "./support/gate.ts";
+
+const touch = (gate, name = "marker") => gate.start(["run", "--practice", "--", "touch", name]);
+const ran = (gate, name = "marker") => existsSync(join(gate.cwd, name));
+
+test("a command waits, and runs only after the proof", async () => {
+  const gate = await startGate();
+  const command = touch(gate, "a b");
+  const [{ id, args }] = await gate.pending();
+  expect(args).toEqual({ command: "touch 'a b'", cwd: gate.cwd });
+
+  const [{ text: refusal }] = await gate.allow(id);
+  expect(refusal).toContain(`/approve ${id} external allow-once`);
+  await gate.verify(id, { answer: "reject" });
+  await expect.poll(async () => (await gate.pending())[0].attempts[0].state).toBe("failed");
+  const link = await gate.challenge(id);
+  expect(ran(gate, "a b")).toBe(false);
+
+  await gate.scan(link);
+  expect(await command.done).toMatchObject({ status: 0, stdout: "" });
+  expect(ran(gate, "a b")).toBe(true);
+  expect(await gate.get("/v1/grants")).toEqual([]);
+  expect(await gate.get("/v1/history")).toMatchObject([
+    {
+      id,
+      outcome: "allow-once",
+      practice: true,
+      attempts: [{ state: "failed" }, { state: "proved" }],
+    },
+  ]);
+});
+
+test("a deny, an expiry, Ctrl-C and a stopping gate each leave no file, and exit with 77", async () => {
+  const gate = await startGate();
+  const denied = touch(gate);
+  await gate.deny((await gate.pending())[0].id, "not today");
+  expect(await denied.done).toMatchObject({
+    status: 77,
+    stderr: expect.stringMatching(/\(denied\).*not today/),
+  });
+
+  const expired = await gate.cli(["run", "--practice", "--timeout", "1", "--", "touch", "marker"]);
+  expect(expired).toMatchObject({ status: 77, stderr: expect.stringContaining("(expired)") });
+
+  const interrupted = touch(gate);
+  await gate.pending();
+  interrupted.child.kill("SIGINT");
+  expect(await interrupted.done).toMatchObject({ status: 77 });
+  await gate.pending(0);
+
+  const abandoned = touch(gate);
+  await gate.pending();
+  expect(await gate.stop()).toMatchObject({ status: 0 });
+  expect(await abandoned.done).toMatchObject({
+    status: 77,
+    stderr: expect.stringContaining("(cancelled)"),
+  });
+
+  expect(await touch(gate).done).toMatchObject({
+    status: 77,
+    stderr: expect.stringContaining("cannot be reached"),
+  });
+  expect(ran(gate)).toBe(false);
+});
+
+test("an allowed command keeps its arguments, its streams and its exit status", async () => {
+  const gate = await startGate({ config: 'otherwise = "skip"' });
+  const run = (words, input) => gate.cli(["run", "--practice", ...words], { input });
+  expect(await run(["--", "sh", "-c", "cat; exit 3"], "piped")).toMatchObject({
+    status: 3,
+    stdout: "piped",
+  });
+  expect(await run(["echo", "--state", "$HOME", "--help"])).toMatchObject({
+    status: 0,
+    stdout: "--state $HOME --help\n",
+  });
+  expect(await run(["--", "sh", "-c", "kill -9 $$"])).toMatchObject({ status: 137 });
+  expect(await run(["--", "no such program"])).toMatchObject({
+    status: 127,
+    stderr: expect.stringContaining("was not found"),
+  });
+});
+
+test("trust lets the session's next command run with no card, across a restart, until the session ends", async () => {
+  const first = await startGate();
+  const asked = first.ask({ session: "s/1" });
+  await first.verify(await asked.id, { decision: "allow-always" });
+  expect(await asked.verdict).toMatchObject({ allowed: true, outcome: "allow-always" });
+  await first.stop();
+
+  const gate = await first.serve();
+  expect(
+    await gate.cli(["run", "--practice", "--session", "s/1", "touch", "marker"]),
+  ).toMatchObject({ status: 0 });
+  expect(await gate.get("/v1/grants")).toMatchObject([
+    { tool: "exec", session: "s/1", approver: "owner", per: {} },
+  ]);
+  expect(await gate.ask({ session: "other" }).id).toMatch(/^\w{8}$/);
+
+  await gate.as(gate.hostToken).post("/v1/sessions/s%2F1/end");
+  expect(await gate.ask({ session: "s/1" }).id).toMatch(/^\w{8}$/);
+});
+
+test("no link, token or masked secret reaches the log or the ledger", async () => {
+  const gate = await startGate({ args: ["--log-level", "debug"] });
+  const apiKey = "sk-ant-api03-Zx81kQw7Lm2Np4Rt6Vb9Yc3Hd5Jf0Gs";
+  const { id, verdict } = gate.ask({
+    args: { command: `curl -H 'x-api-key: ${apiKey}' example.org` },
+  });
+  const link = new URL(await gate.challenge(await id));
+  await gate.scan(link.href);
+  expect(await verdict).toMatchObject({ allowed: true });
+
+  const ledger = readdirSync(gate.state).filter((name) => name.startsWith("ledger"));
+  const kept =
+    gate.server.stderr +
+    ledger.map((name) => readFileSync(join(gate.state, name), "latin1")).join("");
+  expect(kept).toContain("example.org");
+  const secrets = [
+    apiKey,
+    link.searchParams.get("i"),
+    link.searchParams.get("k"),
+    gate.hostToken,
+    gate.approverToken,
+    gate.signInLink.split("=")[1],
+  ];
+  for (const secret of secrets) expect(kept).not.toContain(secret);
+});
+
+test("with no config the gate practises, and refuses an ask that is not practice", async () => {
+  const gate = await startGate({ practice: false });
+  expect(gate.server.stdout).toContain("practice mode");
+  expect(await gate.cli(["run", "--", "touch", "marker"])).toMatchObject({
+    status: 77,
+    stderr: expect.stringMatching(/\(refused\).*practice mode/),
+  });
+  expect(ran(gate)).toBe(false);
+});
+
+test("practice listens on loopback whatever the config says", async () => {
+  const gate = await startGate({ config: 'listen = "192.0.2.1:7433"' });
+  expect(gate.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+});
+
+test("nothing from practice counts once the gate is real, and a lost config does not bring practice back", async () => {
+  const practice = await startGate();
+  const practiceToken = readFileSync(
+    join(practice.state, "practice-approver-token"),
+    "utf8",
+  ).trim();
+  const asked = practice.ask({ session: "s" });
+  await practice.verify(await asked.id, { decision: "allow-always" });
+  await asked.verdict;
+  await practice.stop();
+
+  const real = await practice.serve({ config: 'otherwise = "tap"', practice: false });
+  expect(real.server.stdout).not.toContain("sign-in=");
+  expect(await real.get("/v1/grants")).toEqual([]);
+  expect((await real.as(practiceToken).request("/v1/approvals")).status).toBe(401);
+  expect((await real.post("/v1/sign-in", { code: practice.signInLink.split("=")[1] })).status).toBe(
+    401,
+  );
+  expect((await real.post("/practice/scan", { link: "x" })).status).toBe(404);
+  expect(await real.cli(["approvals"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("COUNTERSIGN_APPROVER_TOKEN"),
+  });
+  await real.stop();
+
+  const elsewhere = await real.cli(["serve", "--port", "0"], { cwd: real.home });
+  expect(elsewhere).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("a real gate has used"),
+  });
+});
+
+test.each([
+  [
+    "needs a proof and has no World settings",
+    "timeout_seconds = 60",
+    /needs a World ID proof.*\[world\]/,
+  ],
+  ["lacks a secret", 'otherwise = "tap"\n[telegram]\nchats = 1', /TELEGRAM_BOT_TOKEN is not set/],
+  ["has a slip", 'otherwize = "tap"', /line 1: .*Did you mean otherwise/],
+])(
+  "a config that %s stops the gate with the fix and no stack trace",
+  async (_, config, expected) => {
+    const box = sandbox();
+    box.writeConfig(config);
+    const { status, stderr } = await box.cli(["--port", "0"]);
+    expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(expected) });
+    expect(stderr).not.toMatch(/^\s+at /m);
+  },
+);
+
+test("a second gate is refused the state folder and the port, and the first goes on", async () => {
+  const gate = await startGate();
+  const { id, verdict } = gate.ask();
+  await id;
+  expect(await gate.cli(["serve", "--port", "0"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Another gate is running"),
+  });
+  expect(await sandbox().cli(["serve", "--port", new URL(gate.url).port])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("another program has that port"),
+  });
+  await gate.verify(await id);
+  expect(await verdict).toMatchObject({ allowed: true });
+});
+
+test("a reload changes the rules and keeps what is pending; a bad config changes nothing", async () => {
+  const gate = await startGate({ config: 'otherwise = "tap"', practice: false });
+  const waiting = gate.ask();
+  await waiting.id;
+
+  expect(await gate.reload('otherwise = "skipp"')).toMatch(/not reloaded/);
+  expect(await gate.reload('otherwise = "verify"')).toMatch(/needs a World ID proof/);
+  expect(await gate.ask().id).toMatch(/^\w{8}$/);
+
+  expect(await gate.reload('otherwise = "deny"\nlocale = "zh-CN"')).toMatch(
+    /"locale".*only on a restart/,
+  );
+  expect(await gate.ask().verdict).toMatchObject({ outcome: "denied" });
+  await gate.allow(await waiting.id);
+  expect(await waiting.verdict).toMatchObject({ outcome: "allow-once", practice: false });
+
+  await gate.reload('otherwise = "deny"\n[approvers.other]');
+  expect((await gate.request("/v1/approvals")).status).toBe(401);
+});
