@@ -35,7 +35,7 @@ export class Link {
     // Until the stored cards are known, following an event could send one of them a second time.
     const early: GateEvent[] = [];
     const stopCollecting = gate.subscribe((event) => early.push(event));
-    await Promise.all([this.#cards.restore(), this.#challenges.restore()]).finally(stopCollecting);
+    await Promise.all(this.#keepers().map((keeper) => keeper.restore())).finally(stopCollecting);
     this.#unsubscribe = gate.subscribe((event) => this.#follow(event));
     for (const event of early) this.#follow(event);
     this.#cards.showAllPending();
@@ -63,7 +63,7 @@ export class Link {
     channel.wakeAll();
     // What is left stays on the shelf, and the next start finishes it.
     const stored = (): Promise<unknown> =>
-      Promise.all([this.#cards.flush(), this.#challenges.flush()]);
+      Promise.all(this.#keepers().map((keeper) => keeper.flush()));
     await within(FLUSH_MS, channel.flush().then(stored));
     channel.close();
     this.#cards.close();
@@ -73,6 +73,11 @@ export class Link {
         `The channel did not stop cleanly: ${messageOf(error)}`,
       );
     });
+  }
+
+  /** The parts that keep something on a shelf. */
+  #keepers(): { restore(): Promise<void>; flush(): Promise<void> }[] {
+    return [this.#cards, this.#challenges, this.#inbox.sweeps];
   }
 
   #follow(event: GateEvent): void {

@@ -5,7 +5,7 @@ import { NoticeJob } from "../delivery/notice-job.ts";
 import { Places } from "../delivery/places.ts";
 import { hashOf, keyOf } from "../keys.ts";
 import { Backlogs } from "./backlogs.ts";
-import { CardCopy, type CardPlace, type CopyWatcher } from "./copy.ts";
+import { CardCopy, type CardPlace, type CopyWatcher, slotOf, UNKNOWN } from "./copy.ts";
 import { Reminders } from "./reminders.ts";
 
 /** Keeps the cards of one channel equal to the gate's state. */
@@ -14,13 +14,13 @@ export class Cards implements CopyWatcher {
   readonly #channel: Channel;
   readonly #backlogs: Backlogs;
   readonly #places: Places<CardPlace>;
-  /** By approval, then by chat. An ended approval leaves once its last copy is closed. */
+  /** By approval, then by slot. An ended approval leaves once its last copy is closed. */
   readonly #copies = new Map<string, Map<string, CardCopy>>();
   #configuredChats = "";
 
   constructor(channel: Channel) {
     this.#channel = channel;
-    this.#places = new Places(channel.shelf("cards"), channel.log);
+    this.#places = new Places(channel, "cards");
     this.#backlogs = new Backlogs(channel);
     this.reminders = new Reminders(channel);
   }
@@ -34,9 +34,20 @@ export class Cards implements CopyWatcher {
         this.#channel.messages.pin(chat.id, messageId, approvalId);
         this.#offer(this.#add(approval, { chat, place }));
       } else {
-        this.#places.save(keyOf(approvalId, chat.id), undefined);
+        this.#places.save(keyOf(approvalId, slotOf(place)), undefined);
       }
     }
+  }
+
+  /** Takes charge of a card that arrived although its send was never confirmed. */
+  adopt(approval: Approval, chatId: string, messageId: string): void {
+    const chat = this.#destinationsOf(approval).find(({ id }) => id === chatId);
+    if (!chat) return;
+    const found = { shown: UNKNOWN, fallback: [], overflowSent: true, stray: true };
+    const place = { approvalId: approval.id, chat, messageId, ...found };
+    const copy = this.#add(approval, { chat, place });
+    this.moved(copy, undefined);
+    this.#offer(copy);
   }
 
   /** Brings every copy of one card to this state, and sends it wherever it is still missing. */
@@ -47,10 +58,10 @@ export class Cards implements CopyWatcher {
     }
     for (const copy of this.#copies.get(approval.id)?.values() ?? []) {
       copy.approval = approval;
-      copy.wanted = wanted.some((chat) => chat.id === copy.chat.id);
+      copy.wanted = wanted.some((chat) => chat.id === copy.slot);
       this.#offer(copy);
       if (approval.ending && copy.place) this.reminders.settled(copy.chat, approval);
-      if (!approval.ending && !copy.place) this.#backlogs.cardQueued(copy.chat);
+      if (copy.wanted && !copy.place) this.#backlogs.cardQueued(copy.chat);
     }
   }
 
@@ -86,7 +97,7 @@ export class Cards implements CopyWatcher {
       gate.markDelivered(approval.id);
     }
     if (approval.ending && !copy.due()) return this.#forget(copy, from !== undefined);
-    this.#places.save(keyOf(approval.id, chat.id), place);
+    this.#places.save(keyOf(approval.id, copy.slot), place);
   }
 
   abandoned({ approval, chat }: CardCopy): void {
@@ -108,7 +119,7 @@ export class Cards implements CopyWatcher {
   #add(approval: Approval, at: { chat: Chat; place?: CardPlace }): CardCopy {
     const copy = new CardCopy(this.#channel, this, approval, at);
     const copies = this.#copies.get(approval.id) ?? new Map<string, CardCopy>();
-    this.#copies.set(approval.id, copies.set(at.chat.id, copy));
+    this.#copies.set(approval.id, copies.set(copy.slot, copy));
     return copy;
   }
 
@@ -118,11 +129,11 @@ export class Cards implements CopyWatcher {
   }
 
   /** A card still on its way is safe to forget: `moved` stores it, and its outbox closes it. */
-  #forget({ approval, chat, place }: CardCopy, stored: boolean): void {
+  #forget({ approval, chat, place, slot }: CardCopy, stored: boolean): void {
     const copies = this.#copies.get(approval.id);
-    copies?.delete(chat.id);
+    copies?.delete(slot);
     if (copies?.size === 0) this.#copies.delete(approval.id);
     if (place) this.#channel.messages.remember(chat.id, place.messageId, approval.id);
-    if (stored) this.#places.save(keyOf(approval.id, chat.id), undefined);
+    if (stored) this.#places.save(keyOf(approval.id, slot), undefined);
   }
 }

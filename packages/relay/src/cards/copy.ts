@@ -3,7 +3,7 @@ import type { ApprovalView, Chat, Message } from "@countersign/renderer-sdk";
 import type { Channel } from "../delivery/channel.ts";
 import { type Fallback, nextFallback } from "../delivery/fallback.ts";
 import type { Job, Lane, Refusal } from "../delivery/job.ts";
-import { hashOf } from "../keys.ts";
+import { hashOf, keyOf } from "../keys.ts";
 import { viewOf } from "../view.ts";
 
 /** What is stored of a card that was sent. */
@@ -16,6 +16,8 @@ export interface CardPlace {
   readonly fallback: Fallback;
   /** Whether what did not fit on the card was sent to the chat. */
   readonly overflowSent: boolean;
+  /** A copy beside the chat's own, known only from a tap on it. It is kept true, but never resent. */
+  readonly stray?: boolean | undefined;
 }
 
 export interface CopyWatcher {
@@ -26,16 +28,22 @@ export interface CopyWatcher {
 }
 
 /** Matches no state, so the card is drawn again. */
-const UNKNOWN = "";
+export const UNKNOWN = "";
+
+export function slotOf({ chat, messageId, stray }: CardPlace): string {
+  return stray ? keyOf(chat.id, messageId) : chat.id;
+}
 
 /** One approval's card in one chat. */
 export class CardCopy implements Job {
   readonly chat: Chat;
   readonly host: string;
+  /** Unique among the copies of its approval. */
+  readonly slot: string;
   approval: Approval;
   place: CardPlace | undefined;
   /** False once the chat is no destination. A card that is already there is still kept true. */
-  wanted = true;
+  wanted: boolean;
   readonly #channel: Channel;
   readonly #watcher: CopyWatcher;
   #fallback: Fallback;
@@ -58,6 +66,8 @@ export class CardCopy implements Job {
     this.host = approval.call.host;
     this.chat = at.chat;
     this.place = at.place;
+    this.slot = at.place ? slotOf(at.place) : at.chat.id;
+    this.wanted = !at.place?.stray;
     this.#fallback = at.place?.fallback ?? [];
     this.#overflow = at.place?.overflowSent ? "sent" : undefined;
     this.#editable = channel.adapter.capabilities.edits;
@@ -149,6 +159,7 @@ export class CardCopy implements Job {
       shown,
       fallback: this.#fallback,
       overflowSent: this.#overflow === "sent",
+      stray: from?.stray,
     };
     this.#watcher.moved(this, from);
   }
@@ -163,6 +174,6 @@ export class CardCopy implements Job {
   }
 
   #key(...step: (string | number)[]): string {
-    return hashOf(this.approval.id, this.chat.id, this.#resends, this.#fallback, ...step);
+    return hashOf(this.approval.id, this.slot, this.#resends, this.#fallback, ...step);
   }
 }

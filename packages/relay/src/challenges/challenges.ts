@@ -19,7 +19,7 @@ export class Challenges {
   constructor(channel: Channel, cards: Cards) {
     this.#channel = channel;
     this.#cards = cards;
-    this.#places = new Places(channel.shelf("challenges"), channel.log);
+    this.#places = new Places(channel, "challenges");
   }
 
   /** No attempt outlives its gate, so whatever an earlier one left comes down. */

@@ -17,6 +17,8 @@ export interface ChannelOptions {
   readonly log: Log;
 }
 
+export type ShelfPurpose = "cards" | "challenges" | "sweeps" | "state";
+
 /** One adapter, with the outbox of each chat that has something waiting. */
 export class Channel {
   readonly adapter: Adapter;
@@ -47,7 +49,7 @@ export class Channel {
     return this.#stopping.signal.aborted;
   }
 
-  shelf(purpose: "cards" | "challenges" | "state"): Shelf {
+  shelf(purpose: ShelfPurpose): Shelf {
     return this.#shelf(`channel/${this.adapter.id}/${purpose}`);
   }
 

@@ -7,10 +7,21 @@ const REMEMBERED = 10_000;
 export class MessageIndex {
   readonly #live = new Map<string, string>();
   readonly #past = new Recent<string>(REMEMBERED);
+  readonly #lists = new Recent<true>(REMEMBERED);
 
   approvalOf(chatId: string, messageId: string): string | undefined {
     const key = keyOf(chatId, messageId);
     return this.#live.get(key) ?? this.#past.get(key);
+  }
+
+  isKnown(chatId: string, messageId: string): boolean {
+    const isList = this.#lists.get(keyOf(chatId, messageId)) ?? false;
+    return isList || this.approvalOf(chatId, messageId) !== undefined;
+  }
+
+  /** For a message whose buttons deny, but which is no card. */
+  rememberList(chatId: string, messageId: string): void {
+    this.#lists.set(keyOf(chatId, messageId), true);
   }
 
   /** For a pending approval's card, which must resolve however many messages follow it. */

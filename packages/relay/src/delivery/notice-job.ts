@@ -49,10 +49,11 @@ export class NoticeJob implements Job {
     const [message] = unsent;
     if (!message) return;
     this.#answering ??= { inputId: this.#options.answers?.() };
-    await this.#channel.adapter.send(this.#chat.id, message, {
+    const messageId = await this.#channel.adapter.send(this.#chat.id, message, {
       key: hashOf(this.#key, this.#fallback, unsent.length),
       answers: this.#answering.inputId,
     });
+    if (message.buttons.length > 0) this.#channel.messages.rememberList(this.#chat.id, messageId);
     this.#answering = undefined;
     unsent.shift();
   }

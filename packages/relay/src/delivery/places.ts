@@ -1,33 +1,54 @@
 import { messageOf } from "@countersign/call";
-import type { Log, Shelf } from "@countersign/gate";
+import type { Shelf } from "@countersign/gate";
 import PQueue from "p-queue";
+import { backoffMs } from "../waiting.ts";
+import type { Channel, ShelfPurpose } from "./channel.ts";
 
 /** Where messages went, kept so that the next gate can finish what this one began. */
 export class Places<Place extends object> {
+  readonly #channel: Channel;
   readonly #shelf: Shelf;
-  readonly #log: Log;
   /** One at a time, so that a removal never overtakes the write before it. */
   readonly #writes = new PQueue({ concurrency: 1 });
+  /** The latest value of each key that the store does not have yet. */
+  readonly #unsaved = new Map<string, Place | undefined>();
+  #retry: NodeJS.Timeout | undefined;
+  #failedRounds = 0;
 
-  constructor(shelf: Shelf, log: Log) {
-    this.#shelf = shelf;
-    this.#log = log;
+  constructor(channel: Channel, purpose: ShelfPurpose) {
+    this.#channel = channel;
+    this.#shelf = channel.shelf(purpose);
   }
 
   async load(): Promise<Place[]> {
     return (await this.#shelf.entries()).map(([, value]) => JSON.parse(value) as Place);
   }
 
-  /** A failure costs only the healing after a restart, so it does not hold up delivery. */
+  /** Holds up no delivery: a write that fails is tried again later. */
   save(key: string, place: Place | undefined): void {
-    this.#writes
-      .add(() => this.#shelf.set(key, place && JSON.stringify(place)))
-      .catch((error: unknown) => {
-        this.#log.warn({}, `Could not store where a message went: ${messageOf(error)}`);
-      });
+    this.#unsaved.set(key, place);
+    void this.#writes.add(() => this.#write(key));
   }
 
+  /** Resolves once everything unsaved has had one more try. */
   flush(): Promise<void> {
+    clearTimeout(this.#retry);
+    this.#retry = undefined;
+    for (const key of this.#unsaved.keys()) void this.#writes.add(() => this.#write(key));
     return this.#writes.onIdle();
+  }
+
+  async #write(key: string): Promise<void> {
+    if (!this.#unsaved.has(key) || this.#channel.stopped) return;
+    const place = this.#unsaved.get(key);
+    try {
+      await this.#shelf.set(key, place && JSON.stringify(place));
+      if (this.#unsaved.get(key) === place) this.#unsaved.delete(key);
+      this.#failedRounds = 0;
+    } catch (error) {
+      if (this.#retry) return;
+      this.#channel.log.warn({}, `Could not store where a message went: ${messageOf(error)}`);
+      this.#retry = setTimeout(() => void this.flush(), backoffMs(++this.#failedRounds)).unref();
+    }
   }
 }

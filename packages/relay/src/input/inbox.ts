@@ -11,6 +11,8 @@ import { Conversation } from "./conversation.ts";
 import { canonicalId } from "./ids.ts";
 import type { Outcome } from "./outcome.ts";
 import { StrangerAllowance } from "./strangers.ts";
+import { Strays } from "./strays.ts";
+import { isSweep, Sweeps } from "./sweeps.ts";
 
 const INPUTS_REMEMBERED = 2000;
 /** How long an inline reply waits for a challenge. */
@@ -24,7 +26,9 @@ interface InboxOptions extends CommandOptions {
 
 /** Turns one channel's input into gate commands. It queues its answers and waits for none. */
 export class Inbox {
+  readonly sweeps: Sweeps;
   readonly #options: InboxOptions;
+  readonly #strays: Strays;
   /** Apart, so that strangers cannot push out what approvers sent. */
   readonly #seen = {
     approvers: new Recent<Promise<Receipt>>(INPUTS_REMEMBERED),
@@ -34,6 +38,8 @@ export class Inbox {
 
   constructor(options: InboxOptions) {
     this.#options = options;
+    this.sweeps = new Sweeps(options.channel);
+    this.#strays = new Strays(options.channel, options.cards);
   }
 
   async receive(input: Input): Promise<Receipt> {
@@ -46,7 +52,10 @@ export class Inbox {
           ? undefined
           : channel.messages.approvalOf(chat.id, content.messageId);
       const intent = await this.#intentOf(input, aboutId);
-      if (intent) return await this.#once(intent, aboutId, conversation);
+      if (intent) {
+        this.#strays.notice(intent, conversation);
+        return await this.#once(intent, aboutId, conversation);
+      }
       if (!conversation.isInline) return { status: "ignored" };
       // Nobody else is listening there, so silence would look like a fault.
       const notices = [{ kind: "malformed", problem: "unknown-command" }] as const;
@@ -87,6 +96,7 @@ export class Inbox {
     const seen = approver === undefined ? this.#seen.strangers : this.#seen.approvers;
     const earlier = seen.get(inputId);
     if (earlier) return { ...(await earlier), status: "stale" };
+    if (this.sweeps.has(inputId)) return { status: "stale" };
     const receipt = act();
     seen.set(inputId, receipt);
     receipt.catch(() => seen.delete(inputId));
@@ -98,9 +108,11 @@ export class Inbox {
     aboutId: string | undefined,
     conversation: Conversation,
   ): Promise<Outcome> {
-    const { approver } = conversation;
+    const { approver, inputId } = conversation;
     if (approver !== undefined) {
-      return carryOut(intent, aboutId, { ...this.#options, conversation, approver });
+      const outcome = await carryOut(intent, aboutId, { ...this.#options, conversation, approver });
+      if (isSweep(intent) && inputId !== undefined) await this.sweeps.add(inputId);
+      return outcome;
     }
     if (intent.kind === "help" || intent.kind === "whoami") {
       return answerAnyone(intent.kind, conversation);
