@@ -86,7 +86,7 @@ function stateNotes(view: ApprovalView, locale: Locale): string[] {
     case "proving":
       return [view.delegated ? words.delegated : words.proving(by)];
     case "failed":
-      return [remark(state.cause), view.delegated ? words.delegated : words.retry];
+      return [remark(words.cause(state.cause)), view.delegated ? words.delegated : words.retry];
     case "allowed":
       return [
         words.allowed[state.outcome](by),

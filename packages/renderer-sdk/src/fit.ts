@@ -38,7 +38,9 @@ export function fitCard(card: Card, options: FitOptions): Message[] {
 /** The short follow-up that announces a card's new state, on a channel that cannot edit it. */
 export function fitUpdate(card: Card, options: FitOptions): Message {
   const shown = offeredHere(card, layOut(card, options), options);
-  return { ...cardMessage(shown, [[]], options), alerts: card.state === "failed" };
+  // An ending says which call it is about. Part of a call never stands above a button that allows it.
+  const reminder = isOpen(card.state) ? [] : previewBlocks(card, wording(options.locale).cards, 80);
+  return { ...cardMessage(shown, [reminder, []], options), alerts: card.state === "failed" };
 }
 
 function offeredHere(card: Card, layout: Layout, { locale }: DrawOptions): Card {

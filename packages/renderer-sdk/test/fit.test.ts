@@ -89,6 +89,11 @@ test("a follow-up leaves out the call, and has fresh buttons after a failure", (
   expect(parseButton(update.buttons[0]?.[0]?.data ?? "")).toMatchObject({ id: ID, drawnAfter: 2 });
 });
 
+test("a follow-up that announces an ending says which call ended", () => {
+  const view = viewOf({ args: { command: "git push ".repeat(99) }, state: { kind: "expired" } });
+  expect(plainText(fitUpdate(drawCard(view, on(NARROW)), on(NARROW)))).toMatch(/│ git push .*…\n/);
+});
+
 test("without markup a card has no buttons, and still has its commands", () => {
   const card = last(fit({}, on(withoutMarkup(NARROW))));
   expect(card.buttons).toEqual([]);

@@ -53,6 +53,7 @@ export const cards = {
     "A listed wallet's signature allows this call: no person is asked. You can still deny.",
   proving: (name: string | undefined): string =>
     `Waiting for ${name === undefined ? "a" : `${name}'s`} World ID proof.`,
+  cause: (english: string): string => english,
   retry: "Nothing ran. Verify again to retry.",
   trustScope: (duration: string, names: string): string =>
     `this tool in this session for ${duration}, with ${names ? `the same ${names}` : "any arguments its rule matches"}`,

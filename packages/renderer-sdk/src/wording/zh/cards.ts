@@ -1,4 +1,5 @@
 import type { cards as english } from "../en/cards.ts";
+import { CAUSES } from "./causes.ts";
 
 const by = (name: string | undefined): string => (name === undefined ? "已" : `${name} 已`);
 
@@ -51,6 +52,7 @@ export const cards: typeof english = {
   denyOnly: "在这里只能拒绝。",
   delegated: "名单内钱包的签名即可放行此调用，不会询问任何人。你仍可拒绝。",
   proving: (name) => `正在等待${name === undefined ? "" : ` ${name} 的`} World ID 验证。`,
+  cause: (cause) => Object.entries(CAUSES).find(([start]) => cause.startsWith(start))?.[1] ?? cause,
   retry: "尚未执行。可再次验证。",
   trustScope: (duration, names) =>
     `本会话中的此工具，为期 ${duration}，${names ? `且 ${names} 相同` : "含同一规则匹配的任何参数"}`,
