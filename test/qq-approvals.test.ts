@@ -1,7 +1,9 @@
+import { globSync, readFileSync } from "node:fs";
 import { createQqbot } from "@countersign/qqbot";
 import jsQR from "jsqr";
 import { PNG } from "pngjs";
 import { describe, expect, test } from "vitest";
+import { CAUSES } from "../packages/renderer-sdk/src/wording/zh/causes.ts";
 import { configFor, type Place, PLACES, placeIn, qqForTest } from "./fakes/qq-port.ts";
 import type { BotMessage, Chat } from "./fakes/qq.ts";
 import { gateOn } from "./fakes/telegram-gate.ts";
@@ -184,6 +186,26 @@ test("where links are refused, an address in the call is still shown, and the QR
   expect(await verdict).toMatchObject({ allowed: true });
   expect(logged.join("\n")).toContain("QQ refused a link");
   expect(logged.join("\n")).not.toContain(link);
+});
+
+test("a failed proof is explained in Chinese, in a message whose buttons retry", async () => {
+  const { owner, chat, ask, scan } = await setUp();
+  const verdict = ask("git push origin main");
+  await owner.tap(await cardFor(chat, "git push origin main"), "验证一次");
+  await scan({ link: await linkIn(chat), answer: "reject" });
+  const failure = await chat.waitFor("请求已在手机上被拒绝");
+  await expect.poll(() => chat.history.filter(({ recalled }) => recalled)).toHaveLength(2);
+  await owner.tap(failure, "验证一次");
+  await scan({ link: await linkIn(chat) });
+  expect(await verdict).toMatchObject({ allowed: true });
+  expect((await chat.waitFor("已允许")).text).toContain("git push origin main");
+});
+
+test("each cause that has a Chinese wording is one that the verifier still gives", () => {
+  const sources = globSync(`${import.meta.dirname}/../packages/world/src/id/*.ts`);
+  const english = sources.map((file) => readFileSync(file, "utf8")).join("");
+  const isGiven = (start: string) => ['"', "`"].some((quote) => english.includes(quote + start));
+  expect(Object.keys(CAUSES).filter((start) => !isGiven(start))).toEqual([]);
 });
 
 test("a challenge that is too old to recall is declared void", async () => {

@@ -189,6 +189,14 @@ test("buttons under a picture are refused, and not dropped", async () => {
   expect(owner.chat.history).toEqual([]);
 });
 
+test("a chat may be listed as whoami gives it, and counts once", () => {
+  const lists = { users: ["ANA", "user:ANA"], groups: ["group:TEAM"] };
+  expect(createQqbot({ appId: "1", secret: "secret", ...lists }).chats()).toEqual([
+    { id: "user:ANA", private: true },
+    { id: "group:TEAM", private: false },
+  ]);
+});
+
 test("a chat id that is not QQ's is refused before any request", async () => {
   const qq = await qqForTest();
   const sending = createQqbot(qq.login).send("user:../gateway", message("card"), { key });

@@ -10,10 +10,10 @@ type Answer = "join" | "decline";
 export class Invitations {
   readonly #session: Session;
   readonly #rooms: readonly string[];
-  readonly #approvers: readonly string[];
+  readonly #approvers: () => readonly string[];
   readonly #waiting = new Map<string, Answer>();
 
-  constructor(session: Session, rooms: readonly string[], approvers: readonly string[]) {
+  constructor(session: Session, rooms: readonly string[], approvers: () => readonly string[]) {
     this.#session = session;
     this.#rooms = rooms;
     this.#approvers = approvers;
@@ -31,7 +31,7 @@ export class Invitations {
     const inviter = state.find(
       (event) => event.type === "m.room.member" && event.state_key === account.userId,
     )?.sender;
-    const welcome = this.#rooms.includes(roomId) || this.#approvers.some((id) => id === inviter);
+    const welcome = this.#rooms.includes(roomId) || this.#approvers().some((id) => id === inviter);
     if (!welcome) {
       warn(
         `Declined an invitation from ${JSON.stringify(inviter)}, who is no approver's matrix id.`,

@@ -6,7 +6,7 @@ export interface MatrixLogin {
   readonly accessToken: string;
   /** Needed only when the account already has cross-signing, to sign the bot's device. */
   readonly recoveryKey?: string | undefined;
-  /** The users whose invitations the bot accepts. */
+  /** The users whose invitations the bot accepts. Read afresh each time, so it may be a getter. */
   readonly approvers?: readonly string[] | undefined;
   /** Cross-signing master keys by user id, in place of the ones pinned on first sight. */
   readonly masterKeys?: Readonly<Record<string, string>> | undefined;

@@ -41,7 +41,7 @@ export class OwnSync implements Source {
   private constructor(session: Session, login: MatrixLogin, configured: readonly string[]) {
     this.#session = session;
     this.#configured = configured;
-    this.#invitations = new Invitations(session, configured, login.approvers ?? []);
+    this.#invitations = new Invitations(session, configured, () => login.approvers ?? []);
     this.#sealed = new SealedEvents(session, login);
     this.#cursorKey = `sync:${session.account.userId}`;
   }

@@ -6,7 +6,7 @@ import { isRefused } from "./faults.ts";
 import { runGateway } from "./gateway.ts";
 import { createInbox } from "./inbox.ts";
 import { People } from "./people.ts";
-import { chatAt, placeOf, type Scene } from "./place.ts";
+import { bareIds, chatAt, placeOf, type Scene } from "./place.ts";
 import { Sender } from "./sender.ts";
 
 const WITHOUT_FILES = { ...QQBOT_CAPABILITIES, files: false };
@@ -38,7 +38,7 @@ export function createQqbot(options: QqbotOptions): Adapter {
   const sender = new Sender(api);
   const people = new People(
     () => options.people ?? [],
-    () => options.users ?? [],
+    () => bareIds("user", options.users),
   );
   let running: { readonly stopper: AbortController; readonly ended: Promise<void> } | undefined;
   let openLink: string | undefined;
@@ -59,7 +59,9 @@ export function createQqbot(options: QqbotOptions): Adapter {
     chats() {
       const { users: user, groups: group, channels: channel } = options;
       return (["user", "group", "channel"] satisfies Scene[]).flatMap((scene) =>
-        [...new Set({ user, group, channel }[scene])].map((id) => chatAt({ scene, id })),
+        [...new Set(bareIds(scene, { user, group, channel }[scene]))].map((id) =>
+          chatAt({ scene, id }),
+        ),
       );
     },
 

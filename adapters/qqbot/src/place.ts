@@ -18,6 +18,11 @@ export function chatAt({ scene, id }: Place): Chat {
   return { id: `${scene}:${id}`, private: scene === "user" };
 }
 
+/** `/agentkit whoami` gives a chat as `group:OPENID`, and people paste it whole. */
+export function bareIds(scene: Scene, ids: readonly string[] = []): string[] {
+  return ids.map((id) => id.replace(`${scene}:`, ""));
+}
+
 export function placeOf(chatId: string): Place {
   const [, scene, id] = /^(\w+):([\w-]+)$/.exec(chatId) ?? [];
   if (id !== undefined && (scene === "user" || scene === "group" || scene === "channel")) {
