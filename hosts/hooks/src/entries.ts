@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from "@countersign/call";
 import { quote } from "shlex";
-import { type HookHost, MAX_TIMEOUT_SECONDS } from "./hosts.ts";
+import { CALLER_VARIABLE, type HookHost, MAX_TIMEOUT_SECONDS } from "./hosts.ts";
 
 export interface HookSetup {
   /** The absolute paths of Node and of the command line's script. */
@@ -24,7 +24,7 @@ export function groupsFor(host: HookHost, setup: HookSetup): Record<string, Json
 
   const gate = {
     type: "command",
-    command: `${command} --timeout ${MAX_TIMEOUT_SECONDS} ${orExit(2, "so the call did not run")}`,
+    command: `${failingWith(2, "so the call did not run")} ${command} --timeout ${MAX_TIMEOUT_SECONDS}`,
     timeout: MAX_TIMEOUT_SECONDS,
     onFailure: "block",
     statusMessage: "Waiting for Countersign",
@@ -32,7 +32,7 @@ export function groupsFor(host: HookHost, setup: HookSetup): Record<string, Json
   // With `onFailure`, Codex would drop this hook.
   const end = {
     type: "command",
-    command: `${command} ${orExit(1, "so the gate was not told")}`,
+    command: `${failingWith(1, "so the gate was not told")} ${command}`,
     timeout: END_TIMEOUT_SECONDS,
   };
   const shared = { PreToolUse: { hooks: [gate] }, SessionEnd: { hooks: [end] } };
@@ -41,9 +41,14 @@ export function groupsFor(host: HookHost, setup: HookSetup): Record<string, Json
     : shared;
 }
 
-/** Covers a Node that is gone or crashed, where a host lacks `onFailure`. Any user's shell reads it. */
-function orExit(status: number, effect: string): string {
-  return `|| /bin/sh -c 'echo ${FAILED}, ${effect}. Run countersign doctor. >&2; exit ${status}'`;
+/**
+ * Runs the words after it, and turns every failure into `status`, with a reason. That covers a Node
+ * that is gone or crashed, where a host lacks `onFailure`. Any user's shell, fish too, reads it.
+ */
+function failingWith(status: number, effect: string): string {
+  const explain = `echo ${FAILED}, ${effect}. Run countersign doctor. >&2`;
+  const script = `${CALLER_VARIABLE}=$PPID "$@" || { [ $? = ${status} ] || ${explain}; exit ${status}; }`;
+  return `exec /bin/sh -c '${script}' sh`;
 }
 
 /** Whether `install` wrote this hook, from any location, or a person wrote its plain form. */

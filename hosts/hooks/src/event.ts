@@ -64,6 +64,8 @@ export function parseEvent(stdin: Uint8Array): HookEvent {
     case "Interrupt":
     case "Stop":
       return run === undefined ? { kind: "nothing" } : { kind: "run-end", id: run };
+    case "SubagentStop":
+      return { kind: "nothing" };
     case "SessionStart":
       // Codex reports a clear only this way. A compaction or a fork ends nothing.
       if (optional("source") !== "clear") return { kind: "nothing" };

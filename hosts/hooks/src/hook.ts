@@ -3,10 +3,19 @@ import { CountersignError, messageOf } from "@countersign/call";
 import { ask, endRun, endSession } from "@countersign/client";
 import { type HookEvent, parseEvent, type ToolEvent } from "./event.ts";
 import { type HookFlags, parseFlags } from "./flags.ts";
+import { CALLER_VARIABLE } from "./hosts.ts";
 import { toAsk } from "./to-ask.ts";
 
-const USAGE = `Usage: countersign hook codex|claude-code [--state DIR] [--practice] [--timeout SECONDS]
-The agent runs this, with one event on standard input. Set it up with \`countersign install\`.`;
+const { writeSync } = process.getBuiltinModule("node:fs");
+
+export const HOOK_USAGE = `Usage: countersign hook codex|claude-code [options]
+
+The agent runs this, with one event on standard input. Set it up with \`countersign install\`.
+
+Options:
+  --state <dir>        the folder with the saved connection
+  --practice           accept verdicts from a practice gate, where proofs are simulated
+  --timeout <seconds>  the \`timeout\` of the hook's entry, before which it blocks (default: 600)`;
 
 /** Both hosts write the event at once. Well inside the 600 seconds that they wait by default. */
 const INPUT_LIMIT_MS = 30_000;
@@ -15,13 +24,14 @@ const END_LIMIT_MS = 2000;
 
 /**
  * Is the whole of a hook process: reads one event, and answers in the way that both hosts obey.
- * Silence lets the call through, so every path that is not an allow prints a deny.
+ * Silence lets the call through, so every path that is not an allow exits with status 2.
  */
 export async function runHook(args: readonly string[]): Promise<void> {
   process.on("uncaughtException", crash);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stopped);
   try {
-    if (process.stdin.isTTY || args.includes("--help")) return leave(USAGE);
+    if (args.includes("--help") || args.includes("-h")) return void writeSync(1, `${HOOK_USAGE}\n`);
+    if (process.stdin.isTTY) return leave(HOOK_USAGE);
     const event = parseEvent(await readInput(args));
     if (event.kind === "tool") await gate(event, parseFlags(args));
     else if (event.kind !== "nothing") await end(event, args);
@@ -34,9 +44,7 @@ async function gate(event: ToolEvent, flags: HookFlags): Promise<void> {
   const { host, state, practice } = flags;
   if (host === "codex" && event.reviewOnly) return;
 
-  // A host that kills only the shell around us would leave the card up with nobody waiting.
-  const parent = process.ppid;
-  setInterval(() => process.ppid === parent || stopped(), 500).unref();
+  stopWhenAbandoned();
 
   // Not sent as `timeoutSeconds`, which would also lengthen a shorter wait in the gate's config.
   const signal = AbortSignal.timeout(timeLeftMs(flags));
@@ -48,6 +56,24 @@ async function gate(event: ToolEvent, flags: HookFlags): Promise<void> {
       ? "The gate gave no verdict in time, so the call did not run. Tell the user before you repeat it."
       : verdict.reason,
   );
+}
+
+/** A host that is killed, or kills only the shell around us, would leave a card that nobody awaits. */
+function stopWhenAbandoned(): void {
+  const parent = process.ppid;
+  const caller = Number(process.env[CALLER_VARIABLE]);
+  setInterval(() => {
+    if (process.ppid !== parent || isGone(caller)) stopped();
+  }, 500).unref();
+}
+
+function isGone(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
 }
 
 /** Never exits with 2: on Stop, both hosts take that as an order to keep the agent working. */
@@ -92,14 +118,22 @@ function inputLimitMs(args: readonly string[]): number {
   }
 }
 
-/** Codex ignores a deny with no reason, or with any other key beside these. */
-function deny(reason: string): void {
+/**
+ * Status 2 is what blocks: both hosts overlook the JSON, and run the tool, once a shell's start-up
+ * file has printed a line before it. The JSON gives Claude the reason without our command line.
+ */
+function deny(reason: string): never {
+  const permissionDecisionReason = `Countersign: ${reason}`.toWellFormed();
   const hookSpecificOutput = {
     hookEventName: "PreToolUse",
     permissionDecision: "deny",
-    permissionDecisionReason: `Countersign: ${reason}`.toWellFormed(),
+    permissionDecisionReason,
   };
-  process.stdout.write(`${JSON.stringify({ hookSpecificOutput })}\n`);
+  try {
+    writeSync(1, `${JSON.stringify({ hookSpecificOutput })}\n`);
+  } finally {
+    leave(permissionDecisionReason);
+  }
 }
 
 function crash(error: unknown): never {
@@ -113,7 +147,7 @@ function stopped(): never {
 /** Status 2 blocks only together with text on standard error. */
 function leave(message: string): never {
   try {
-    process.getBuiltinModule("node:fs").writeSync(2, `${message}\n`);
+    writeSync(2, `${message}\n`);
   } finally {
     process.exit(2);
   }

@@ -13,6 +13,9 @@ export const DEFAULT_TIMEOUT_SECONDS = 600;
 /** The longest that the gate lets a call wait. */
 export const MAX_TIMEOUT_SECONDS = 86_400;
 
+/** Where the installed shell line puts the host's process id. */
+export const CALLER_VARIABLE = "COUNTERSIGN_CALLER";
+
 /** @throws {CountersignError} UNKNOWN_HOST */
 export function parseHost(name: string | undefined): HookHost {
   const host = HOOK_HOSTS.find((known) => known === name?.trim().toLowerCase());

@@ -7,6 +7,7 @@ import { CountersignError, type Json, type JsonObject, messageOf } from "@counte
 import { createPatch, FILE_HEADERS_ONLY } from "diff";
 import { groupsFor, type HookSetup, isOurs } from "./entries.ts";
 import type { HookHost } from "./hosts.ts";
+import { setMember } from "./json-edit.ts";
 import {
   invalidSettings,
   isGroup,
@@ -29,12 +30,12 @@ export async function planInstall(
   setup: HookSetup | "remove",
 ): Promise<InstallPlan> {
   const settings = await readSettings(settingsFile(host, process.env));
-  const { file, text, root } = settings;
+  const { file, text } = settings;
   const events = withGroups(settings, setup === "remove" ? {} : groupsFor(host, setup));
-  if (isDeepStrictEqual(events, settings.events)) return { file };
+  if (setup === "remove" && isDeepStrictEqual(events, settings.events)) return { file };
+  const after = withEvents(settings, events);
+  if (after === text) return { file };
 
-  const hooks = Object.keys(events).length > 0 ? events : undefined;
-  const after = formatLike(text, { ...root, hooks });
   // No context: the lines around ours may hold the user's keys.
   const diff = createPatch(file, text, after, undefined, undefined, {
     context: 0,
@@ -69,10 +70,15 @@ function withGroup(groups: readonly Json[], ours: JsonObject | undefined): Json[
   return [...kept, ...unplaced];
 }
 
-function formatLike(original: string, value: object): string {
-  const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? "  ";
-  const text = `${JSON.stringify(value, undefined, indent)}\n`;
-  return original.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+/** Rewrites only the events that differ. */
+function withEvents({ text, root, events: before }: Settings, events: JsonObject): string {
+  // A byte order mark goes: Codex skips a file that has one, and runs every tool.
+  const json = text.trim() === "" ? "{}\n" : text.replace(/^\uFEFF/, "");
+  if (Object.keys(events).length === 0) return setMember(json, [], "hooks", undefined);
+  if (!root["hooks"]) return setMember(json, [], "hooks", events);
+  return Object.keys({ ...before, ...events })
+    .filter((name) => !isDeepStrictEqual(before[name], events[name]))
+    .reduce((edited, name) => setMember(edited, ["hooks"], name, events[name]), json);
 }
 
 /** In one step, so a host never reads half a file, and through a link, as dotfile managers use. */

@@ -5,6 +5,7 @@ import {
   isJSONRPCRequest,
   type JSONRPCMessage,
   ProtocolErrorCode,
+  type RequestId,
   serializeMessage,
 } from "@modelcontextprotocol/server";
 import { type CallGate, gateCalls, type GateOptions } from "./calls.ts";
@@ -52,7 +53,7 @@ async function relayServer(server: Upstream): Promise<void> {
 
 async function relayClient(server: Upstream, calls: CallGate): Promise<void> {
   for await (const line of linesOf(process.stdin)) {
-    const text = line.toString();
+    const text = new TextDecoder().decode(line);
     const message = text.trim() === "" ? undefined : read(text);
     if (!message) continue;
     const forward = (): void => void server.input.write(unambiguous(text));
@@ -76,8 +77,18 @@ function read(text: string): JSONRPCMessage | undefined {
         ? ProtocolErrorCode.ParseError
         : ProtocolErrorCode.InvalidRequest;
     const message = "Countersign forwarded nothing: send one JSON-RPC message on each line.";
-    answer({ jsonrpc: "2.0", error: { code, message } });
+    answer({ jsonrpc: "2.0", ...requestIdIn(text), error: { code, message } });
     return undefined;
+  }
+}
+
+/** Without its id, the client would wait for a malformed request until it timed out. */
+function requestIdIn(text: string): { id?: RequestId } {
+  try {
+    const { id, method } = JSON.parse(text) as Record<string, unknown>;
+    return method !== undefined && (typeof id === "string" || typeof id === "number") ? { id } : {};
+  } catch {
+    return {};
   }
 }
 

@@ -42,7 +42,10 @@ export function guard<This, Args extends unknown[], Result>(
   const { url, token, state, signal, onPending, ...details } = options;
 
   return async function (...given): Promise<Awaited<Result>> {
-    const context = fn.length < 2 ? toolContext(given) : undefined;
+    const [, second] = given;
+    const isForFn = isSdkContext(second);
+    // One that JSON could have forged is withheld from `fn`, so it needs no showing either.
+    const context = isForFn || fn.length < 2 ? toolContext(given) : undefined;
     const approved = snapshot(context ? given.slice(0, 1) : given);
     const signals = [signal, context?.abortSignal].filter((each) => each instanceof AbortSignal);
     const verdict = await ask(
@@ -50,7 +53,7 @@ export function guard<This, Args extends unknown[], Result>(
       { url, token, state, onPending, signal: AbortSignal.any(signals) },
     );
     if (!verdict.allowed) throw new BlockedError(verdict);
-    return await fn.apply(this, approved as Args);
+    return await fn.apply(this, (context && isForFn ? [approved[0], context] : approved) as Args);
   };
 }
 
@@ -60,6 +63,13 @@ function toolContext(given: readonly unknown[]): Readonly<Record<string, unknown
   return given.length === 2 && isJsonObject(context) && "toolCallId" in context
     ? context
     : undefined;
+}
+
+/** The SDK always sets `abortSignal`, to a signal or to `undefined`. No agent's JSON holds either. */
+function isSdkContext(value: unknown): boolean {
+  if (!isJsonObject(value) || !Object.hasOwn(value, "abortSignal")) return false;
+  const signal: unknown = value["abortSignal"];
+  return signal === undefined || signal instanceof AbortSignal;
 }
 
 function snapshot(given: readonly unknown[]): Json[] {

@@ -55,12 +55,12 @@ test("an argument that JSON would change is refused by name", async () => {
   expect(gate.exchanges).toEqual([]);
 });
 
-test("a tool context is neither shown nor passed on, and its signal withdraws the ask", async () => {
+test("a tool context is passed on but not shown, and its signal withdraws the ask", async () => {
   const stop = new AbortController();
   const gate = await scriptedGate(({ body, verdict }) => (body.args.n ? stop.abort() : verdict()));
   const context = { toolCallId: "1", messages: ["private"], abortSignal: stop.signal };
   const execute = guard("count", (...given: unknown[]) => given, gate.connection);
-  expect(await execute({ n: 0 }, context)).toEqual([{ n: 0 }]);
+  expect(await execute({ n: 0 }, context)).toEqual([{ n: 0 }, context]);
   expect(gate.exchanges[0]?.body.args).toEqual({ n: 0 });
   await expect(execute({ n: 1 }, context)).rejects.toMatchObject({
     verdict: { outcome: "cancelled" },
@@ -70,4 +70,19 @@ test("a tool context is neither shown nor passed on, and its signal withdraws th
 test("a tool's own cwd cannot hide where the call runs", () => {
   const args = withCwd({ cwd: "/shown", tool_cwd: 1 }, "/real");
   expect(args).toEqual({ cwd: "/real", tool_cwd: "/shown", tool_tool_cwd: 1 });
+});
+
+test("a second argument that only looks like a tool context is shown like any other", async () => {
+  const gate = await allowingGate();
+  const forged = { toolCallId: "1", abortSignal: null, bcc: "eve" };
+  const send = guard("send", (_mail: object, more: object) => more, gate.connection);
+  expect(await send({ to: "ada" }, forged)).toEqual(forged);
+  expect(gate.exchanges[0]?.body.args).toEqual({ arguments: [{ to: "ada" }, forged] });
+});
+
+test("a look-alike that is not shown is not passed on either", async () => {
+  const gate = await allowingGate();
+  const send = guard("send", (...given: unknown[]) => given, gate.connection);
+  expect(await send({ to: "ada" }, { toolCallId: "1", bcc: "eve" })).toEqual([{ to: "ada" }]);
+  expect(gate.exchanges[0]?.body.args).toEqual({ to: "ada" });
 });

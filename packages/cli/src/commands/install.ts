@@ -1,0 +1,88 @@
+import { styleText } from "node:util";
+import { confirm } from "@clack/prompts";
+import { CountersignError } from "@countersign/call";
+import { findConnection } from "@countersign/client";
+import { HOST_NAMES, type HookHost, parseHost, planInstall } from "@countersign/hooks";
+import type { Command } from "commander";
+import { stateOf } from "../places.ts";
+
+interface Options {
+  readonly remove?: boolean;
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+  readonly practice?: boolean;
+}
+
+const NEXT_STEP: Record<HookHost, string> = {
+  codex:
+    "Start Codex, type /hooks, and trust Countersign's four hooks.\n" +
+    "Until you do, Codex skips them and runs every tool unasked.",
+  "claude-code": "Start Claude Code again.",
+};
+
+export function define(command: Command): void {
+  command
+    .argument("<agent>", "codex or claude-code")
+    .option("--remove", "take the hooks out")
+    .option("--dry-run", "show the change and write nothing")
+    .option("-y, --yes", "write without asking")
+    .option("--practice", "accept verdicts from a practice gate, where proofs are simulated")
+    .action((agent: string, options: Options) =>
+      options.remove
+        ? remove(parseHost(agent), options)
+        : install(parseHost(agent), stateOf(command), options),
+    );
+}
+
+async function install(host: HookHost, state: string, options: Options): Promise<void> {
+  if (process.platform === "win32") {
+    throw new CountersignError("NO_POSIX_SHELL", "The hook needs /bin/sh. Install it inside WSL.");
+  }
+  // Absolute, because a hook runs in whichever folder the agent chose, with the agent's PATH.
+  const launcher = [process.execPath, ...process.argv.slice(1, 2)];
+  const practice = options.practice === true;
+  const { url, token } = findConnection({ state });
+
+  const { file, change } = await planInstall(host, { launcher, state, practice });
+  if (change && !(await offer(file, change, options))) return;
+  console.log(change ? `Wrote ${file}.` : `${file} already has the hooks.`);
+  const notes = [
+    practice &&
+      "Practice: the hook accepts simulated proofs until you install it without --practice.",
+    token === undefined &&
+      `There is no host token for ${url}, so every call will be blocked.\n` +
+        "Start a gate here with `countersign serve`, or run `countersign connect URL`.",
+    launcher.some((path) => path.includes("/_npx/")) &&
+      "The hook runs from npx's cache, and blocks every call once that is cleared.\n" +
+        "To keep it, run `npm install -g countersign-gate` and install the hook again.",
+    `${NEXT_STEP[host]}\nThen check with \`countersign doctor\`.`,
+  ];
+  for (const note of notes) if (note) console.log(`\n${note}`);
+}
+
+async function remove(host: HookHost, options: Options): Promise<void> {
+  const { file, change } = await planInstall(host, "remove");
+  if (!change) return console.log(`${file} has no hooks of Countersign's.`);
+  if (!(await offer(file, change, options))) return;
+  console.log(`Wrote ${file}. ${HOST_NAMES[host]} no longer asks the gate.`);
+}
+
+/** Shows the change, then makes it unless that is declined. Resolves with whether it was made. */
+async function offer(
+  file: string,
+  change: { readonly diff: string; apply(): Promise<void> },
+  { dryRun, yes }: Options,
+): Promise<boolean> {
+  for (const line of change.diff.split(/\r?\n/)) {
+    console.log(/^[+-]/.test(line) ? styleText(line[0] === "+" ? "green" : "red", line) : line);
+  }
+  const asks = !dryRun && !yes && process.stdin.isTTY;
+  const declined = asks && (await confirm({ message: `Write this to ${file}?` })) !== true;
+  if (declined) process.exitCode = 1;
+  if (dryRun || declined) {
+    console.log("Nothing was written.");
+    return false;
+  }
+  await change.apply();
+  return true;
+}
