@@ -6,7 +6,7 @@ export { approverNamed } from "./config/approver-named.ts";
 export { parseConfig, readConfig } from "./config/parse.ts";
 export { type Config, NAME, NAME_FIX } from "./config/schema.ts";
 export { findSecret, needSecret } from "./config/secrets.ts";
-export { configWarnings } from "./config/warnings.ts";
+export { CHANNEL_NAMES, configWarnings } from "./config/warnings.ts";
 export { firstNeedOfProof, policyOf } from "./policy.ts";
 export { findConfigFile, loadSetup, type Setup } from "./setup.ts";
 export { databaseUrlOf, isPractice, ledgerFileOf, openStore, withStore } from "./store.ts";

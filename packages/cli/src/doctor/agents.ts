@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { HOST_NAMES, type HookReport } from "@countersign/hooks";
+import { type Setup, withStore } from "@countersign/server/operator";
+import { hasLedger } from "./config.ts";
+import { failed, type Finding, ok, warning } from "./finding.ts";
+
+const AGENT_FOLDERS = { ".codex": "Codex", ".claude": "Claude Code", ".openclaw": "OpenClaw" };
+/** The host token that a first start saves beside the ledger. */
+const LOCAL_HOST = "local";
+
+export function hookFindings(reports: readonly HookReport[]): Finding[] {
+  if (reports.length === 0) {
+    const how = "`countersign install codex` or `countersign install claude-code` adds one.";
+    return [ok("Hooks", `None is installed for this user. ${how}`)];
+  }
+  return reports.flatMap(({ host, file, problems }) => {
+    const name = `${HOST_NAMES[host]} hook`;
+    return problems.length === 0
+      ? [ok(name, `Ran the one in ${file}: it blocks on a denial, a dead gate and a crash.`)]
+      : problems.map((problem) => failed(name, problem));
+  });
+}
+
+/** Whoever runs this can open the ledger, so any agent that runs as the same user can too. */
+export async function checkOsUser(setup: Setup, hooks: readonly HookReport[]): Promise<Finding[]> {
+  if (!hasLedger(setup)) return [];
+  const sign = signOfAgent(hooks) ?? (await signOfLocalHost(setup));
+  if (sign === undefined) return [];
+  return [
+    warning(
+      "OS user",
+      `${sign} An agent with a shell there can edit the rules, or make itself an approver. ` +
+        "Run the gate as a user of its own: see docs/service.md.",
+    ),
+  ];
+}
+
+function signOfAgent([hook]: readonly HookReport[]): string | undefined {
+  const agent = hook
+    ? HOST_NAMES[hook.host]
+    : Object.entries(AGENT_FOLDERS).find(([folder]) => existsSync(join(homedir(), folder)))?.[1];
+  return agent && `${agent} is set up under the gate's own OS user.`;
+}
+
+function signOfLocalHost(setup: Setup): Promise<string | undefined> {
+  return withStore(setup, async (store) => {
+    const isLive = (await store.tokens.list()).some(({ name }) => name === LOCAL_HOST);
+    const [last] = isLive ? await store.history({ host: LOCAL_HOST, limit: 1 }) : [];
+    return last?.kind === "ask" && !last.practice
+      ? `The host "${LOCAL_HOST}" has asked from the gate's own OS user.`
+      : undefined;
+  });
+}

@@ -1,0 +1,98 @@
+import { messageOf } from "@countersign/call";
+import type { Connection } from "@countersign/client";
+import { checkHooks, type HookReport } from "@countersign/hooks";
+import { isPractice, type Setup } from "@countersign/server/operator";
+import type { Command } from "commander";
+import { setupOf, stateOf } from "../places.ts";
+import { checkOsUser, hookFindings } from "./agents.ts";
+import { checkChannels } from "./channels.ts";
+import { checkConfig, checkStore, hasLedger } from "./config.ts";
+import { checking, failed, type Finding, ok, warning } from "./finding.ts";
+import { checkGate, checkHostToken, checkPublicUrl, connectionOf } from "./gate.ts";
+import { checkDelegates, checkEnrolments, checkWorldId } from "./proofs.ts";
+
+interface Examination {
+  readonly findings: Finding[];
+  /** Present where this machine has a gate's config that can be read. */
+  readonly setup: Setup | undefined;
+}
+
+/**
+ * Checks whatever this machine has: a gate's config, a connection to a gate, hooks. Unless
+ * `thorough`, it calls nothing but the gate and its store, and runs no hook.
+ */
+export async function examine(command: Command, thorough: boolean): Promise<Examination> {
+  let setup: Setup | undefined;
+  let isLaptop = false;
+  const config = await checking("Config", async () => {
+    const loaded = await setupOf(command);
+    if (loaded.file !== undefined) return checkConfig((setup = loaded));
+    isLaptop = !hasLedger(loaded) && connectionOf(loaded.state, undefined).token !== undefined;
+    return [
+      isLaptop ? ok("Config", "None here: the rules are the gate's.") : await noConfig(loaded),
+    ];
+  });
+  const hooks = thorough ? await checkHooks() : [];
+  const [store, live, proofs] = await Promise.all([
+    checking("Store", () => (setup ? checkStore(setup, thorough) : [])),
+    checkLive(stateOf(command), setup, thorough, isLaptop || hooks.length > 0),
+    setup ? checkProofs(setup, thorough) : [],
+  ]);
+  const storeOpens = store.every(({ state }) => state !== "failed");
+  const people = setup && storeOpens ? await checkPeople(setup, hooks) : [];
+  const findings = [config, store, live, proofs, people, thorough ? hookFindings(hooks) : []];
+  return { findings: findings.flat(), setup };
+}
+
+async function noConfig(setup: Setup): Promise<Finding> {
+  const staysPractice = !hasLedger(setup) || (await isPractice(setup, false).catch(() => false));
+  return warning(
+    "Config",
+    staysPractice
+      ? "There is no countersign.toml here. Write one with `countersign init`, or use a gate elsewhere with `countersign connect URL`."
+      : "There is no countersign.toml here, so the gate's rules, store and World ID were not checked. Name its config with --config.",
+  );
+}
+
+async function checkLive(
+  state: string,
+  setup: Setup | undefined,
+  thorough: boolean,
+  asksFromHere: boolean,
+): Promise<Finding[]> {
+  const config = setup?.config;
+  let connection: Connection;
+  try {
+    connection = connectionOf(state, config);
+  } catch (error) {
+    return [
+      failed("Gate", messageOf(error)),
+      ...(await checkChannels(config, undefined, thorough)),
+    ];
+  }
+  const { findings, health } = await checkGate(connection.url, config);
+  const published = thorough && health?.practice === false ? config?.public_url : undefined;
+  const rest = await Promise.all([
+    checking("Host token", () =>
+      health ? checkHostToken(connection, asksFromHere || !config) : [],
+    ),
+    published === undefined ? [] : checkPublicUrl(published),
+    checkChannels(config, health, thorough),
+  ]);
+  return [...findings, ...rest.flat()];
+}
+
+async function checkProofs({ config }: Setup, thorough: boolean): Promise<Finding[]> {
+  const reports = await Promise.all([
+    checking("World ID", () => checkWorldId(config, thorough)),
+    thorough ? checkDelegates(config) : [],
+  ]);
+  return reports.flat();
+}
+
+async function checkPeople(setup: Setup, hooks: readonly HookReport[]): Promise<Finding[]> {
+  return [
+    ...(await checking("Enrolment", () => checkEnrolments(setup))),
+    ...(await checking("OS user", () => checkOsUser(setup, hooks))),
+  ];
+}

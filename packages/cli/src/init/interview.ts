@@ -1,0 +1,90 @@
+import { log, password, select, text } from "@clack/prompts";
+import { CountersignError, messageOf } from "@countersign/call";
+import { reveal } from "@countersign/renderer-sdk";
+import { asPasted } from "./pasted.ts";
+
+interface Question {
+  readonly message: string;
+  /** The flag or the variable that answers it in advance. */
+  readonly source: string;
+  readonly given: string | undefined;
+  readonly secret?: boolean;
+  readonly placeholder?: string;
+}
+
+/** Questions at a terminal. Unattended, flags and variables are the only answers. */
+export class Interview {
+  readonly isAttended: boolean;
+  /** By source. An answer given in advance is tried once; after that the person is asked. */
+  readonly #earlier = new Map<string, string>();
+
+  constructor(isAttended: boolean) {
+    this.isAttended = isAttended;
+  }
+
+  /** Unattended, the default is `fallback`; at a terminal, it is the first of `options`. */
+  async choose<Value extends string>(
+    message: string,
+    options: Record<Value, readonly [label: string, hint?: string]>,
+    fallback: NoInfer<Value>,
+  ): Promise<Value> {
+    if (!this.isAttended) return fallback;
+    const choices = Object.entries<readonly [string, string?]>(options).map(
+      ([value, [label, hint]]) => ({ value, label, ...(hint && { hint }) }),
+    );
+    return answered(await select({ message, options: choices })) as Value;
+  }
+
+  /** @throws {CountersignError} NO_ANSWER, CANCELLED */
+  async ask({ message, source, given, secret, placeholder = "" }: Question): Promise<string> {
+    const earlier = this.#earlier.get(source);
+    let answer = earlier === undefined ? asPasted(given ?? "") : "";
+    if (answer && secret && this.isAttended) this.say("info", `Using ${source}.`);
+    if (!answer && !this.isAttended) {
+      throw new CountersignError(
+        "NO_ANSWER",
+        `${source} is missing: ${message.charAt(0).toLowerCase()}${message.slice(1)}. Give it, or run \`countersign init\` in a terminal.`,
+      );
+    }
+    const validate = (typed = ""): string | undefined =>
+      asPasted(typed) ? undefined : "Type or paste it, or press Ctrl-C to leave.";
+    answer ||= asPasted(
+      answered(
+        await (secret
+          ? password({ message, validate })
+          : text({ message, validate, placeholder, initialValue: earlier ?? "" })),
+      ),
+    );
+    this.#earlier.set(source, answer);
+    return answer;
+  }
+
+  /** Repeats a step that asks and checks, until its answers are right. Unattended, it fails. */
+  async untilRight<Result>(step: () => Promise<Result>): Promise<Result> {
+    for (;;) {
+      try {
+        return await step();
+      } catch (error) {
+        if (
+          !this.isAttended ||
+          !(error instanceof CountersignError) ||
+          error.code === "CANCELLED"
+        ) {
+          throw error;
+        }
+        // A running gate's advice, to set a variable and restart, is no use at a prompt.
+        this.say("error", messageOf(error).replace(/,? (and |then )?set [A-Z]+_[A-Z_]+\b.*/, "."));
+      }
+    }
+  }
+
+  say(level: "info" | "success" | "warn" | "error", message: string): void {
+    if (this.isAttended) log[level](reveal(message));
+    else console.log(reveal(message));
+  }
+}
+
+function answered(answer: string | symbol): string {
+  if (typeof answer === "string") return answer;
+  throw new CountersignError("CANCELLED", "Stopped. Nothing was written.");
+}

@@ -1,0 +1,113 @@
+import { CountersignError } from "@countersign/call";
+import { checkMatrix, createMatrix } from "@countersign/matrix";
+import type { Input } from "@countersign/renderer-sdk";
+import { parseConfig, withStore } from "@countersign/server/operator";
+import type { Interview } from "./interview.ts";
+import { pair } from "./pairing.ts";
+import { type ChannelSection, checked, type InitOptions } from "./plan.ts";
+
+/** Where the gate keeps this adapter's state. */
+const SHELF = "channel/matrix/state";
+
+interface Login {
+  readonly homeserver: string;
+  readonly accessToken: string;
+}
+
+export async function setUp(
+  interview: Interview,
+  options: InitOptions,
+  state: string,
+): Promise<ChannelSection> {
+  checked("--chat", { matrix: { homeserver: "https://example.org", rooms: options.chat } });
+  const { login, bot } = await interview.untilRight(() => logIn(interview, options));
+  interview.say("success", `The homeserver knows the bot as ${bot}.`);
+
+  // The bot accepts an invitation only from an approver, so this id comes before the code.
+  const user = await interview.untilRight(async () => {
+    const id = await interview.ask({
+      message: "Your own Matrix id",
+      source: "--user",
+      given: options.user,
+      placeholder: "@you:example.org",
+    });
+    checked("Your Matrix id", { approvers: { owner: { matrix: id } } });
+    if (id.toLowerCase() !== bot.toLowerCase()) return id;
+    throw new CountersignError(
+      "BAD_ANSWER",
+      "That is the bot. It needs an account apart from yours.",
+    );
+  });
+
+  let room = options.chat;
+  if (room === undefined) {
+    const input = await pairInRoom(interview, login, { bot, user }, state);
+    room = input.chat.id;
+    if (input.forgeable) {
+      interview.say(
+        "warn",
+        "That came from a device that is not cross-signed. It can deny and start a proof, but cannot allow under a tap rule until you verify it.",
+      );
+    }
+  }
+  const { problems } = await checkMatrix({ ...login, rooms: [room] });
+  for (const problem of problems) interview.say("warn", problem);
+  interview.say("success", `The approver is ${user}. Cards go to ${room}.`);
+  return {
+    name: "matrix",
+    user,
+    values: { homeserver: login.homeserver, rooms: [room] },
+    secret: { key: "access_token_file", value: login.accessToken },
+  };
+}
+
+async function logIn(
+  interview: Interview,
+  options: InitOptions,
+): Promise<{ login: Login; bot: string }> {
+  const typed = await interview.ask({
+    message: "The address of the bot's homeserver",
+    source: "--homeserver",
+    given: options.homeserver,
+    placeholder: "https://matrix.example.org",
+  });
+  const homeserver = typed.includes("://") ? typed : `https://${typed}`;
+  checked("The homeserver", { matrix: { homeserver } });
+  const accessToken = await interview.ask({
+    message: "The bot's access token, from a login of its own (see docs/matrix.md)",
+    source: "MATRIX_ACCESS_TOKEN",
+    given: process.env["MATRIX_ACCESS_TOKEN"],
+    secret: true,
+  });
+  const login = { homeserver, accessToken };
+  return { login, bot: (await checkMatrix({ ...login, rooms: [] })).userId };
+}
+
+/**
+ * Runs on the gate's own ledger. Reading an encrypted room publishes the device's keys, and a gate
+ * that did not inherit them could never use this login.
+ */
+function pairInRoom(
+  interview: Interview,
+  login: Login,
+  { bot, user }: { bot: string; user: string },
+  state: string,
+): Promise<Input> {
+  return withStore({ config: parseConfig({}), state }, async (store) => {
+    // As practice, because no real gate has run here yet.
+    const ledger = await store.takeOver({ practice: true });
+    if (!ledger) {
+      throw new CountersignError(
+        "GATE_RUNNING",
+        `A gate is running on ${state}, where the bot's keys must go. Stop it and run this again, or name the room with --chat.`,
+      );
+    }
+    const warn = (message: string): void => interview.say("warn", message);
+    return pair(interview, createMatrix({ ...login, rooms: [], approvers: [user], warn }), {
+      instructions: (code) =>
+        `Invite ${bot} to a room or a direct chat.\nOnce it has joined, send this code there:\n\n    ${code}\n\nWaiting…`,
+      admits: ({ senderId }) => senderId === user,
+      state: ledger.shelf(SHELF),
+    });
+  });
+}

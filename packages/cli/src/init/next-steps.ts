@@ -1,0 +1,45 @@
+import { quote } from "shlex";
+import type { Plan } from "./plan.ts";
+import type { HostKind } from "./starter-rules.ts";
+
+/** The places that `init` was told, which each later command must be told too. */
+export interface GivenPlaces {
+  readonly config: string | undefined;
+  readonly state: string | undefined;
+}
+
+/** The commands from here to a first approval, ready to paste. */
+export function nextSteps(plan: Plan, { config, state }: GivenPlaces, isRunning: boolean): string {
+  const self = process.env["npm_lifecycle_event"] === "start" ? "npm start --" : "countersign";
+  const stateFlag = state === undefined ? "" : ` --state ${quote(state)}`;
+  const configFlag = config === undefined ? "" : ` --config ${quote(config)}`;
+  const asOperator = (words: string): string => `${self} ${words}${configFlag}${stateFlag}`;
+  const asHost = (words: string, rest = ""): string => `${self} ${words}${stateFlag}${rest}`;
+  const toGate: Record<HostKind, string | undefined> = {
+    "claude-code": asHost("install claude-code"),
+    codex: asHost("install codex"),
+    openclaw: "# Install the OpenClaw plugin: see docs/openclaw.md",
+    mcp: asHost("mcp", " -- SERVER…   # in the MCP client's config: see docs/mcp.md"),
+    shell: undefined,
+  };
+
+  const steps: Record<string, (string | false | undefined)[]> = {
+    "Check World ID with your phone, and bind it to you": [
+      plan.world && asOperator("doctor --world"),
+      plan.world && asOperator(`enroll ${plan.approver}`),
+    ],
+    [isRunning ? "Stop the gate that is running now, and start this one" : "Start the gate"]: [
+      asOperator("serve"),
+    ],
+    [`In a second terminal, ${plan.channel ? "" : "open the web chat and "}get your first card`]: [
+      !plan.channel && asOperator("tokens link"),
+      asHost("run", " -- echo hello"),
+    ],
+    "Put your agent behind the gate": plan.hosts.map((host) => toGate[host]),
+  };
+  return Object.entries(steps)
+    .map(([title, commands]) => [title, commands.filter(Boolean)] as const)
+    .filter(([, commands]) => commands.length > 0)
+    .map(([title, commands], index) => `${index + 1}. ${title}:\n     ${commands.join("\n     ")}`)
+    .join("\n");
+}

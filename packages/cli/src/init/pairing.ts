@@ -1,0 +1,91 @@
+import { randomInt, randomUUID } from "node:crypto";
+import { CountersignError } from "@countersign/call";
+import type { Adapter, ChannelState, Input } from "@countersign/renderer-sdk";
+import type { Interview } from "./interview.ts";
+
+const WAIT_MINUTES = 10;
+/** A stranger must not be able to make the bot flood. */
+const MAX_HINTS = 5;
+
+interface Pairing {
+  /** What the person is to do with the code. */
+  readonly instructions: (code: string) => string;
+  /** Whether input from this sender can be the approver's. */
+  readonly admits: (input: Input) => boolean;
+  /** By default, what the adapter stores is forgotten. */
+  readonly state?: ChannelState;
+}
+
+/**
+ * Shows a one-time code, and resolves with the message that brings it to the bot. Only someone who
+ * can see this terminal knows the code, so its sender is the operator.
+ * @throws {CountersignError} NO_CODE
+ */
+export async function pair(
+  interview: Interview,
+  adapter: Adapter,
+  { instructions, admits, state = forgetful() }: Pairing,
+): Promise<Input> {
+  const code = String(randomInt(10_000_000, 100_000_000));
+  const arrival = Promise.withResolvers<Input>();
+  const message = `The code did not arrive within ${WAIT_MINUTES} minutes, and nothing was written. Try again, or give the ids with --user and --chat.`;
+  const limit = setTimeout(
+    () => arrival.reject(new CountersignError("NO_CODE", message)),
+    WAIT_MINUTES * 60_000,
+  );
+  let hints = 0;
+  let isShown = false;
+  let problem: string | undefined;
+
+  try {
+    await adapter.start({
+      state,
+      wake() {},
+      health(health) {
+        if (health.state === "down") {
+          if (health.problem !== problem) interview.say("warn", (problem = health.problem));
+        } else if (!isShown) {
+          // Only now: what is sent before the bot listens may be taken for history.
+          isShown = true;
+          interview.say("info", instructions(`${code.slice(0, 4)} ${code.slice(4)}`));
+        }
+      },
+      async receive(input) {
+        if (input.content.kind !== "text") return { status: "ignored" };
+        const digits = input.content.text.normalize("NFKC").replaceAll(/\D/g, "");
+        if (digits === code && admits(input)) arrival.resolve(input);
+        else if ((input.chat.private || digits === code) && hints++ < MAX_HINTS) {
+          void reply(adapter, input, hintFor(digits === code));
+        }
+        return { status: "done" };
+      },
+    });
+    const input = await arrival.promise;
+    await reply(adapter, input, "That is the code. Once the gate runs, its cards arrive here.");
+    return input;
+  } finally {
+    clearTimeout(limit);
+    await adapter.stop();
+  }
+}
+
+function hintFor(isTheCode: boolean): string {
+  return isTheCode
+    ? "Send the code from the approver's own account, and not anonymously."
+    : "Send me the 8-digit code that countersign init shows in the terminal.";
+}
+
+/** A courtesy: the ids are right whether or not it arrives. */
+async function reply(adapter: Adapter, to: Input, text: string): Promise<void> {
+  const blocks = [{ kind: "line", spans: [{ kind: "text", text }] }] as const;
+  const message = { blocks, buttons: [], reactions: [], alerts: false };
+  await adapter.send(to.chat.id, message, { key: randomUUID(), answers: to.id }).catch(() => {});
+}
+
+function forgetful(): ChannelState {
+  const values = new Map<string, string | undefined>();
+  return {
+    get: async (key) => values.get(key),
+    set: async (key, value) => void values.set(key, value),
+  };
+}

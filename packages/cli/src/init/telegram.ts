@@ -1,0 +1,47 @@
+import { CountersignError } from "@countersign/call";
+import { checkTelegram, createTelegram } from "@countersign/telegram";
+import type { Interview } from "./interview.ts";
+import { pair } from "./pairing.ts";
+import { type ChannelSection, checked, type InitOptions } from "./plan.ts";
+
+export async function setUp(interview: Interview, options: InitOptions): Promise<ChannelSection> {
+  const { apiRoot } = options;
+  let { user, chat = user } = options;
+  checked("--api-root", { telegram: { api_root: apiRoot } });
+  checked("--user", { approvers: { owner: { telegram: user } } });
+  checked("--chat", { telegram: { chats: chat } });
+
+  const { token, bot } = await interview.untilRight(async () => {
+    const token = await interview.ask({
+      message: "The bot's token (send /newbot to https://t.me/BotFather for one)",
+      source: "TELEGRAM_BOT_TOKEN",
+      given: process.env["TELEGRAM_BOT_TOKEN"],
+      secret: true,
+    });
+    const { bot, problems } = await checkTelegram({ token, apiRoot });
+    if (bot && problems.length === 0) return { token, bot: bot.username };
+    throw new CountersignError("BAD_ANSWER", problems.join("\n"));
+  });
+  interview.say("success", `Telegram knows the bot as @${bot}.`);
+
+  if (user === undefined) {
+    const input = await pair(interview, createTelegram({ token, apiRoot }), {
+      instructions: (code) =>
+        `Open https://t.me/${bot}, press Start, and send it this code:\n\n    ${code}\n\n` +
+        `For cards in a group, add the bot and send this there instead:\n/code@${bot} ${code}\nWaiting…`,
+      admits: ({ forgeable }) => !forgeable,
+    });
+    user = input.senderId;
+    chat ??= input.chat.id;
+  }
+  const chats = [chat ?? user];
+  const { problems } = await checkTelegram({ token, apiRoot, chats });
+  for (const problem of problems) interview.say("warn", problem);
+  interview.say("success", `The approver is user ${user}. Cards go to chat ${chats.join()}.`);
+  return {
+    name: "telegram",
+    user,
+    values: { chats, api_root: apiRoot },
+    secret: { key: "token_file", value: token },
+  };
+}

@@ -1,0 +1,95 @@
+import { expect, test } from "vitest";
+import { sandbox } from "./support/gate.ts";
+
+const CONFIG = `
+otherwise = "tap"
+[approvers.ana]
+[approvers.ben]
+
+[[rules]]
+tool = ["exec", "Bash"]
+args = { command = 'git status' }
+then = "skip"
+
+[[rules]]
+host = "ci-*"
+then = "deny"
+
+[[rules]]
+agent = "codex"
+tool = "Bash"
+then = "tap"
+approvers = "ben"
+
+[[rules]]
+tool = "message"
+then = "verify"
+trust_per = "to"
+
+[[rules]]
+tool = "pay"
+then = "tap"
+approvers = "gone"
+`;
+
+function explain(args, input) {
+  const box = sandbox();
+  box.writeConfig(CONFIG);
+  return box.cli(["explain", ...args], { input });
+}
+
+test("it shows the rule that decides, why each earlier one did not, and who may allow", async () => {
+  expect(await explain(["--agent", "codex", "--", "git status; reboot"])).toMatchObject({
+    status: 0,
+    stdout: `Bash git status; reboot  (host local, agent codex)
+
+rule 1: args.command does not match git status as a whole
+rule 2: host does not match ci-*
+rule 3 decides: tap
+
+It waits for an approver's tap, with no proof.
+May allow: ben.
+`,
+  });
+});
+
+test.for([
+  [["--", "git", "status"], "", { source: "rule 1", action: "skip", passedOver: [] }],
+  [["--host", "ci-7", "ls", "--json"], "", { source: "rule 2", action: "deny" }],
+  [["--tool", "other", "--", "git", "status"], "", { source: "otherwise", action: "tap" }],
+  [["--agent", "codex"], '\uFEFF{"tool":"Bash","args":{}}\r\n', { approvers: ["ben"] }],
+  [[], '{"tool":"message","args":{}}', { trustPer: ["to"], refusal: /Add \[world\]/ }],
+  [[], '{"tool":"pay","args":{}}', { source: "rule 5", refusal: /Add \[approvers/ }],
+])("%j with %j gives %j", async ([args, input, { refusal, ...expected }]) => {
+  const explained = JSON.parse((await explain(["--json", ...args], input)).stdout);
+  expect(explained).toMatchObject(expected);
+  expect(explained.refusal).toEqual(refusal && expect.stringMatching(refusal));
+});
+
+test("it decides as the running gate does", async () => {
+  const box = sandbox();
+  const gate = await box.serve({ config: CONFIG });
+  const ask = { tool: "exec", args: { command: "git status", env: "GIT_PAGER=x" } };
+  const { stdout } = await box.cli(["explain"], { input: JSON.stringify(ask) });
+  expect(stdout).toMatch(/rule 1: .*argument env[^]*otherwise decides: tap/);
+  gate.ask(ask);
+  expect(await gate.pending()).toMatchObject([{ requirement: "tap" }]);
+});
+
+test("an ask's own text cannot reach the terminal as escapes", async () => {
+  const ask = { tool: "exec", args: { command: "git status", "\u001B[2J": 1 }, agent: "\u001B[H" };
+  const { stdout } = await explain([], JSON.stringify(ask));
+  expect(stdout).toContain("also has the argument");
+  expect(stdout).not.toContain("\u001B");
+});
+
+test("a bad ask, and a missing config, each get the fix", async () => {
+  expect(await explain([], '{"tool":"x","arg":{}}')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Did you mean "args"?'),
+  });
+  expect(await sandbox().cli(["explain", "--", "ls"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--config"),
+  });
+});
