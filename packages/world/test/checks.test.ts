@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { seal, unseal } from "../../practice/src/envelope.ts";
+import { checkAnswer } from "../src/id/checks.ts";
+import { CREDENTIAL } from "../src/id/idkit.ts";
 import { failedWith, keyOf, startWorld } from "./support.ts";
 
 const FIELD = `00${"12".repeat(31)}`;
@@ -21,6 +23,87 @@ async function proveWithAnswer(world, rewrite, options = {}) {
 const withItem = (change) => (answer) => ({
   ...answer,
   responses: [{ ...answer.responses[0], ...change }],
+});
+
+describe("the local checks, with no IDKit in front of them", () => {
+  const SESSION = `session_${"ab".repeat(64)}`;
+  const ANYONE = { kind: "any-human", action: "approve" };
+  const ENROLLING = { kind: "new-session" };
+  const ENROLLED = { kind: "same-session", sessionId: SESSION };
+  const inSession = { nullifier: undefined, session_nullifier: ["0x2a", "7"] };
+
+  function check(purpose, item = {}, top = {}, environment = "production") {
+    const proof = ["1", "22", "0x3", "0xAb", "9".repeat(78)];
+    const usual = { identifier: CREDENTIAL, issuer_schema_id: 1, expires_at_min: 1000, proof };
+    const kind = purpose === ANYONE ? { nullifier: "0x1f" } : inSession;
+    const answer = {
+      protocol_version: "4.0",
+      session_id: purpose === ANYONE ? undefined : SESSION,
+      responses: [{ ...usual, ...kind, ...item }],
+      ...top,
+    };
+    try {
+      return checkAnswer(answer, purpose, { context: { created_at: 1000 } }, environment);
+    } catch (error) {
+      return error.code;
+    }
+  }
+
+  test("take the subject from the request, and the nullifier as a number", () => {
+    expect(check(ANYONE, {}, { action: "other", integrity_bundle: "b" })).toMatchObject({
+      subject: { action: "approve" },
+      nullifier: 31n,
+      integrityBundle: "b",
+    });
+    for (const purpose of [ENROLLING, ENROLLED]) {
+      expect(check(purpose)).toMatchObject({ subject: { session_id: SESSION }, nullifier: 42n });
+    }
+  });
+
+  test.each([
+    "",
+    " 1",
+    "1 ",
+    "-1",
+    "0b1",
+    "0x",
+    "0xg",
+    "1e3",
+    `0x${"1".repeat(65)}`,
+    "1".repeat(79),
+  ])("refuse the numeral %j", (numeral) =>
+    expect(check(ANYONE, { nullifier: numeral })).toBe("PROOF_MALFORMED"),
+  );
+
+  test.each([
+    ["PROOF_LEGACY", ANYONE, {}, { protocol_version: "3.0", responses: [] }],
+    ["PROOF_MALFORMED", ANYONE, { proof: ["1", "2", "3", "4"] }, {}],
+    ["PROOF_MALFORMED", ENROLLING, {}, { session_id: `${SESSION}0` }],
+    ["PROOF_MALFORMED", ENROLLING, {}, { session_id: `session_0x${"0".repeat(128)}` }],
+    ["PROOF_WRONG_CREDENTIAL", ANYONE, { identifier: "passport" }, {}],
+    ["PROOF_WRONG_CREDENTIAL", ENROLLED, { expires_at_min: 999 }, {}],
+    ["PROOF_WRONG_KIND", ANYONE, { nullifier: undefined }, {}],
+    ["PROOF_WRONG_KIND", ANYONE, { session_nullifier: ["1", "2"] }, {}],
+    ["PROOF_WRONG_KIND", ANYONE, {}, { session_id: SESSION }],
+    ["PROOF_WRONG_KIND", ENROLLING, {}, { session_id: undefined }],
+    [
+      "PROOF_WRONG_KIND",
+      ENROLLING,
+      {},
+      { session_id: `session_${"0".repeat(64)}${"1".repeat(64)}` },
+    ],
+    ["PROOF_WRONG_KIND", ENROLLED, { session_nullifier: undefined }, {}],
+    ["PROOF_WRONG_KIND", ENROLLED, { nullifier: "1" }, {}],
+    ["PROOF_WRONG_PERSON", ENROLLED, {}, { session_id: `session_${"cd".repeat(64)}` }],
+  ])("say %s for %j with %j and %j", (code, purpose, item, top) => {
+    expect(check(purpose, item, top)).toBe(code);
+  });
+
+  test("take the test issuer only in staging", () => {
+    const issuersTaken = (environment) =>
+      [1, 128, 9303].filter((id) => check(ANYONE, { issuer_schema_id: id }, {}, environment).item);
+    expect([issuersTaken("staging"), issuersTaken("production")]).toEqual([[1, 128], [1]]);
+  });
 });
 
 describe("an answer that IDKit confirms is refused before the portal is asked", () => {
