@@ -1,0 +1,177 @@
+// The part of OpenClaw 2026.9.6 that we use. Its own types would make it a 1 GB build dependency.
+import type { Command } from "commander";
+
+export interface PluginApi {
+  readonly registrationMode: string;
+  readonly config: OpenClawConfig;
+  readonly pluginConfig?: PluginConfig | undefined;
+  readonly logger: Readonly<Record<"debug" | "info" | "warn" | "error", (text: string) => void>>;
+  /** Throws when it is touched while only the command line is being registered. */
+  readonly runtime: {
+    readonly config: { current(): OpenClawConfig };
+    readonly state: { resolveStateDir(): string };
+    readonly events: { onAgentEvent(listener: (event: AgentEvent) => void): () => void };
+    readonly channel: {
+      readonly outbound: { loadAdapter(channel: string): Promise<Outbound | undefined> };
+    };
+  };
+  on<Name extends keyof Hooks>(
+    name: Name,
+    handler: Hooks[Name],
+    options?: { priority: number; timeoutMs: number },
+  ): void;
+  registerService(service: {
+    id: string;
+    reload: { configPrefixes: string[] };
+    start(): Promise<void>;
+    stop(): Promise<void>;
+  }): void;
+  registerCommand(command: {
+    name: string;
+    description: string;
+    acceptsArgs: boolean;
+    requireAuth: boolean;
+    handler(command: ChatCommand): Promise<CommandReply>;
+  }): void;
+  registerInteractiveHandler(registration: {
+    channel: string;
+    namespace: string;
+    handler(tap: TelegramTap): Promise<{ handled: boolean }>;
+  }): void;
+  registerGatewayMethod(
+    name: string,
+    handler: (request: { respond: (ok: boolean, payload: unknown) => void }) => Promise<void>,
+    options: { scope: string },
+  ): void;
+  registerCli(
+    define: (context: { program: Command }) => Promise<void>,
+    options: { descriptors: { name: string; description: string; hasSubcommands: boolean }[] },
+  ): void;
+}
+
+interface Hooks {
+  before_tool_call(event: ToolEvent, context: ToolContext): Promise<ToolDecision | undefined>;
+  after_tool_call(event: ToolEvent): Promise<void>;
+  session_end(event: { sessionKey?: string; reason?: string }): Promise<void>;
+  message_received(event: { content?: string }, context: MessageContext): Promise<void>;
+}
+
+export interface ToolEvent {
+  readonly toolName: string;
+  readonly params: Record<string, unknown>;
+  readonly toolKind?: string;
+  readonly runId?: string;
+  readonly toolCallId?: string;
+}
+
+export interface ToolContext {
+  readonly agentId?: string;
+  readonly sessionKey?: string;
+  /** The conversation, despite its name. */
+  readonly channelId?: string;
+  readonly abortSignal?: AbortSignal;
+  readonly requester?: { channel?: string; accountId?: string; senderId?: string };
+}
+
+export type ToolDecision =
+  | { readonly params: Record<string, unknown> }
+  | { readonly block: true; readonly blockReason: string };
+
+export interface MessageContext {
+  /** The channel, this time. */
+  readonly channelId?: string;
+  readonly sessionKey?: string;
+}
+
+export interface AgentEvent {
+  readonly runId: string;
+  readonly stream: string;
+  readonly sessionKey?: string;
+  readonly data: { readonly phase?: unknown; readonly aborted?: unknown };
+}
+
+export interface ChatCommand {
+  readonly channel: string;
+  readonly accountId?: string;
+  readonly senderId?: string;
+  readonly from?: string;
+  readonly args?: string;
+}
+
+export interface CommandReply {
+  readonly text: string;
+  readonly suppressReply?: boolean;
+}
+
+export interface TelegramTap {
+  readonly accountId: string;
+  readonly callbackId: string;
+  readonly conversationId: string;
+  readonly senderId?: string;
+  readonly callback: { readonly data: string; readonly messageId: number };
+  readonly respond: { reply(message: { text: string }): Promise<void> };
+}
+
+/** A channel's own sender. Unlike the delivery queue above it, it stores and replays nothing. */
+export interface Outbound {
+  readonly presentationCapabilities?: { readonly buttons?: boolean };
+  sendText?(delivery: object): Promise<{ messageId: string }>;
+  sendPayload?(delivery: object): Promise<{ messageId: string }>;
+  renderPresentation?(request: object): Promise<object | null> | object | null;
+}
+
+interface CodeMode {
+  readonly tools?: { readonly codeMode?: { readonly executor?: string } };
+}
+
+export interface OpenClawConfig {
+  readonly commands?: { readonly ownerAllowFrom?: readonly (string | number)[] };
+  readonly channels?: Readonly<Record<string, ChannelConfig | undefined>>;
+  readonly agents?: { readonly entries?: Readonly<Record<string, CodeMode | undefined>> };
+  readonly tools?: CodeMode["tools"] & { readonly exec?: { mode?: string; ask?: string } };
+  readonly plugins?: { readonly entries?: { readonly agentkit?: { readonly hooks?: HookLimits } } };
+}
+
+interface ChannelConfig {
+  readonly defaultAccount?: string;
+  readonly accounts?: Readonly<Record<string, object>>;
+}
+
+interface HookLimits {
+  readonly timeoutMs?: number;
+  readonly timeouts?: { readonly before_tool_call?: number };
+}
+
+/** OpenClaw has checked this against openclaw.plugin.json. The gate checks `rules` and `gate`. */
+export interface PluginConfig {
+  readonly walletAddress?: string;
+  readonly cli?: { readonly command?: string; readonly args?: readonly string[] };
+  readonly hitl?: {
+    readonly enabled?: boolean;
+    readonly mode?: "delegation" | "human-approval";
+    readonly resourceUrl?: string;
+    readonly protectedTools?: readonly string[];
+    readonly severity?: "info" | "warning" | "critical";
+    readonly timeoutMs?: number;
+    readonly grantScope?: "session" | "agent";
+    readonly grantTtlMs?: number;
+    readonly grantsFile?: string;
+    readonly humanApproval?: {
+      readonly provider?: "hosted" | "custom";
+      readonly brokerUrl?: string;
+      readonly appId?: string;
+      readonly rpId?: string;
+      readonly signingKey?: string;
+      readonly signingKeyEnvVar?: string;
+      readonly environment?: "production" | "staging";
+      readonly actionPrefix?: string;
+    };
+  };
+  readonly rules?: readonly object[];
+  readonly approvers?: Readonly<Record<string, string | readonly string[]>>;
+  readonly practice?: boolean;
+  readonly mirror?: boolean;
+  readonly url?: string;
+  readonly token?: string;
+  readonly gate?: { readonly world?: object; readonly approvers?: object };
+}

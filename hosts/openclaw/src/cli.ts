@@ -1,0 +1,166 @@
+import { CountersignError, messageOf } from "@countersign/call";
+import * as operator from "@countersign/server/operator";
+import { attachAgentkitCommands, type Finding } from "@countersign/world/commands";
+import { type Command, Option } from "commander";
+import type { PluginApi } from "./api.ts";
+import { gateOverHttp } from "./approver-api.ts";
+import { peopleOf } from "./approvers.ts";
+import { callGateway } from "./sdk.ts";
+import { gateConfig, stateFolder, withSigningKey } from "./settings.ts";
+import { fingerprintOf, type LiveStatus } from "./status.ts";
+
+/** Outlasts any approval that a command waits for. */
+const TOKEN_LIFE_MS = 15 * 60_000;
+
+/** `openclaw agentkit …`, which runs in a process of its own. */
+export function defineCli(program: Command, api: PluginApi): void {
+  const config = api.pluginConfig ?? {};
+  const parent = program
+    .command("agentkit")
+    .description("the approval gate, and the AgentKit helpers")
+    .option("--approver <name>", "who approvals and approve act as (default: the first approver)");
+
+  attachAgentkitCommands(parent, {
+    async setup(command) {
+      const findings = command.name() === "status" ? await findingsOf(api) : [];
+      const registrar = {
+        command: config.cli?.command ?? "agentkit",
+        args: config.cli?.args ?? [],
+      };
+      try {
+        const { config: gate } = setupOf(api);
+        const agentBook = operator.agentBookOf(gate);
+        return { findings, registrar, delegates: operator.delegatesOf(gate), agentBook };
+      } catch (error) {
+        if (findings.length === 0) throw error;
+        const broken = { name: "Settings", state: "failed", detail: messageOf(error) } as const;
+        return { findings: [...findings, broken], registrar, delegates: [] };
+      }
+    },
+    async gate(_, url) {
+      const given = process.env["COUNTERSIGN_APPROVER_TOKEN"]?.trim() || undefined;
+      // A token from the state folder goes to the embedded gate's own address, and no other.
+      if (url ?? config.url) {
+        const host = url === undefined ? config.token : undefined;
+        return gateOverHttp(url ?? config.url ?? "", { approver: given, host });
+      }
+      const setup = setupOf(api);
+      const name = approverOf(setup, parent.opts()["approver"]);
+      const lent = { role: "approver", name, practice: !!config.practice } as const;
+      const expiresAt = Date.now() + TOKEN_LIFE_MS;
+      const approver =
+        given ??
+        (await operator.withStore(setup, ({ tokens }) => tokens.add({ ...lent, expiresAt })));
+      return gateOverHttp(operator.localUrl(setup.config.listen), { approver });
+    },
+  });
+
+  parent
+    .command("link")
+    .description("print a link that signs an approver in to the gate's page, once")
+    .argument("[name]", "the approver (default: the first)")
+    .action(async (name: string | undefined) => {
+      const setup = embeddedSetupOf(api, "tokens link");
+      const { listen, public_url: published } = setup.config;
+      const url = (config.practice ? undefined : published) ?? operator.localUrl(listen);
+      const approver = approverOf(setup, name);
+      const link = await operator.withStore(setup, ({ tokens }) =>
+        operator.signInLink(tokens, url, approver, config.practice),
+      );
+      // Not the console, which OpenClaw copies into its log.
+      process.stdout.write(`${link}\n`);
+    });
+
+  parent
+    .command("enroll")
+    .description("bind an approver to a World ID, so that no other human's proof counts for them")
+    .argument("[name]", "the approver (default: the first)")
+    .option("--replace", "bind another World ID in place of the enrolled one")
+    .addOption(
+      new Option("--remove", "let any verified human's proof count again").conflicts("replace"),
+    )
+    .action((name: string | undefined, options: EnrolOptions) => enroll(api, name, options));
+}
+
+function setupOf(api: PluginApi): operator.Setup {
+  const config = api.pluginConfig ?? {};
+  const gate = gateConfig(config, peopleOf(config, api.config));
+  return { config: operator.parseConfig(gate), state: stateFolder(api) };
+}
+
+function embeddedSetupOf(api: PluginApi, elsewhere: string): operator.Setup {
+  if (!api.pluginConfig?.url) return setupOf(api);
+  const message = `The gate runs elsewhere (url is set). Run \`countersign ${elsewhere}\` there.`;
+  throw new CountersignError("GATE_ELSEWHERE", message);
+}
+
+function approverOf({ config }: operator.Setup, name: string | undefined): string {
+  return operator.approverNamed(config, name ?? Object.keys(config.approvers)[0] ?? "");
+}
+
+async function findingsOf({ pluginConfig: config = {} }: PluginApi): Promise<readonly Finding[]> {
+  const failed = (detail: string): Finding => ({ name: "Gate", state: "failed", detail });
+  let live: LiveStatus | { problem: string };
+  try {
+    live = await callGateway("agentkit.status");
+  } catch (error) {
+    const [cause = ""] = messageOf(error).split("\n");
+    return [
+      failed(
+        /unknown method/i.test(cause)
+          ? "Not in force: the gateway has not loaded the plugin, so tools run ungated. See its log."
+          : `Not in force: OpenClaw's gateway does not answer (${cause}).`,
+      ),
+    ];
+  }
+  if ("problem" in live) return [failed(live.problem)];
+  if (live.fingerprint === fingerprintOf(config)) return live.findings;
+  const detail = "The gateway still runs with older ones. Run `openclaw plugins reload agentkit`.";
+  return [...live.findings, { name: "Settings", state: "failed", detail }];
+}
+
+interface EnrolOptions {
+  readonly replace?: boolean;
+  readonly remove?: boolean;
+}
+
+async function enroll(
+  api: PluginApi,
+  name: string | undefined,
+  options: EnrolOptions,
+): Promise<void> {
+  const { enrol, removeEnrolment } = await import("@countersign/world/operator");
+  const { qrForTerminal } = await import("@countersign/world/qr");
+  const config = api.pluginConfig ?? {};
+  const setup = embeddedSetupOf(api, "enroll");
+  const approver = approverOf(setup, name);
+  const memoryOf = (store: Store): ReturnType<Store["memory"]> =>
+    store.memory("world", { practice: false });
+  if (options.remove) {
+    await operator.withStore(setup, (store) => removeEnrolment(memoryOf(store), approver));
+    return console.log(`Removed. Any verified human's proof counts for ${approver} again.`);
+  }
+  const place = { people: peopleOf(config, api.config), state: setup.state };
+  const world = await withSigningKey(config, place, (full) =>
+    config.practice ? undefined : operator.worldSettingsOf(operator.parseConfig(full)),
+  );
+  if (!world) {
+    const fix = "Set hitl.humanApproval, and turn practice off.";
+    throw new CountersignError("BAD_CONFIG", `Enrolling takes the real World ID. ${fix}`);
+  }
+  await operator.withStore(setup, (store) =>
+    enrol(world, memoryOf(store), {
+      approver,
+      replace: options.replace ?? false,
+      signal: AbortSignal.timeout(TOKEN_LIFE_MS),
+      present({ link, code }) {
+        const how = `Scan this with World App, and share it with nobody. The phone shows ${code}.`;
+        // Straight to the terminal: OpenClaw copies the console into its log, and the link is a secret.
+        process.stderr.write([how, link, ...qrForTerminal(link), ""].join("\n"));
+      },
+    }),
+  );
+  console.log(`Enrolled. From now on only that World ID proves for ${approver}.`);
+}
+
+type Store = Awaited<ReturnType<typeof operator.openStore>>;

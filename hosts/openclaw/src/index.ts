@@ -1,0 +1,163 @@
+// OpenClaw runs tools ungated when a plugin fails to load. So this file imports nothing until it is
+// needed, cannot throw, and blocks the protected tools by itself whenever the rest is not running.
+import type { PluginApi, PluginConfig, ToolContext, ToolDecision, ToolEvent } from "./api.ts";
+import type { Plugin } from "./plugin.ts";
+
+/** Just short of the six minutes after which OpenClaw aborts a run as stalled. */
+const HOOK_LIMIT_MS = 330_000;
+/** The names under which OpenClaw reports these tools. */
+const ALIASES = new Map([
+  ["bash", "exec"],
+  ["apply-patch", "apply_patch"],
+  ["cron", "automations"],
+]);
+/** The conversation goes on after these. Any other reason, even an unknown one, ends trust. */
+const SESSION_GOES_ON = new Set(["compaction", "restart", "shutdown"]);
+
+interface Shared {
+  running?: Promise<Plugin> | undefined;
+  /** Sessions that have ended, until the gate confirms it. */
+  readonly ended: Set<string>;
+}
+
+// One process loads this module twice: one copy runs the service, and the other the tool hooks.
+const shared = ((globalThis as Record<symbol, Shared>)[Symbol.for("countersign.openclaw")] ??= {
+  ended: new Set(),
+});
+
+const describe = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+function protectedTools({ hitl }: PluginConfig = {}): string[] {
+  const names = hitl?.enabled ? (hitl.protectedTools ?? []) : [];
+  return names.map((name) => name.trim().toLowerCase()).map((name) => ALIASES.get(name) ?? name);
+}
+
+async function start(api: PluginApi, inGateway: boolean): Promise<Plugin> {
+  const { startPlugin } = await import("./plugin.ts");
+  const tools = protectedTools(api.pluginConfig);
+  return startPlugin(api, { tools, endedSessions: shared.ended, inGateway });
+}
+
+async function running(api: PluginApi): Promise<Plugin> {
+  // A gate elsewhere needs no service, so it also serves an agent that runs with --local.
+  if (api.pluginConfig?.url) shared.running ??= start(api, false);
+  if (shared.running) return shared.running;
+  throw new Error(
+    api.pluginConfig?.hitl?.enabled
+      ? "It starts with OpenClaw's gateway, and an agent outside the gateway cannot reach it."
+      : "It is off until plugins.entries.agentkit.config.hitl.enabled is true.",
+  );
+}
+
+async function decide(
+  api: PluginApi,
+  event: ToolEvent,
+  context: ToolContext,
+): Promise<ToolDecision | undefined> {
+  try {
+    if (!protectedTools(api.pluginConfig).includes(event.toolName.toLowerCase())) return undefined;
+    return await (await running(api)).decide(event, context);
+  } catch (error) {
+    const advice = "Tell the user to run `openclaw agentkit status`. Do not repeat the call.";
+    const blockReason = `The approval gate is not working, so the call did not run. ${describe(error)} ${advice}`;
+    return { block: true, blockReason };
+  }
+}
+
+function registrations(api: PluginApi): (() => void)[] {
+  const tell = (news: (plugin: Plugin) => void | Promise<void>): Promise<void> =>
+    running(api)
+      .then(news)
+      .catch((error: unknown) => api.logger.debug(`agentkit: ${describe(error)}`));
+  const notRunning = (error: unknown): string => `The gate is not running. ${describe(error)}`;
+  const stop = async (): Promise<void> => {
+    const stopping = shared.running;
+    shared.running = undefined;
+    await (await stopping?.catch(() => undefined))?.close();
+  };
+
+  return [
+    // Last of all hooks, because the last params returned are the ones that run.
+    () =>
+      api.on("before_tool_call", (event, context) => decide(api, event, context), {
+        priority: -Infinity,
+        timeoutMs: HOOK_LIMIT_MS,
+      }),
+    () => api.on("after_tool_call", (event) => tell((plugin) => plugin.ran(event))),
+    () =>
+      api.on("session_end", async ({ sessionKey, reason = "" }) => {
+        if (!sessionKey || SESSION_GOES_ON.has(reason)) return;
+        shared.ended.add(sessionKey);
+        await tell((plugin) => plugin.sessionEnded(sessionKey));
+      }),
+    () =>
+      api.on("message_received", ({ content = "" }, context) =>
+        tell((plugin) => plugin.heard(content, context)),
+      ),
+    () =>
+      api.registerService({
+        id: "agentkit",
+        reload: { configPrefixes: ["commands.ownerAllowFrom"] },
+        async start() {
+          await stop();
+          if (!api.pluginConfig?.hitl?.enabled) return;
+          await (shared.running = start(api, true)).catch((error: unknown) => {
+            api.logger.error(`agentkit: Protected tools are blocked. ${notRunning(error)}`);
+          });
+        },
+        stop,
+      }),
+    () =>
+      api.registerCommand({
+        name: "agentkit",
+        description: "Answer and list approvals",
+        acceptsArgs: true,
+        // The gate knows its approvers, who need not be allowed OpenClaw's other commands.
+        requireAuth: false,
+        handler: (command) =>
+          running(api).then(
+            (plugin) => plugin.command(command),
+            () => ({ text: "The gate is not running. `openclaw agentkit status` says why." }),
+          ),
+      }),
+    () =>
+      api.registerInteractiveHandler({
+        channel: "telegram",
+        namespace: "cs",
+        handler: (tap) =>
+          running(api)
+            .then((plugin) => plugin.tap(tap))
+            .catch(() => tap.respond.reply({ text: "The gate did not take that. Try again." }))
+            .then(() => ({ handled: true })),
+      }),
+    () =>
+      api.registerGatewayMethod(
+        "agentkit.status",
+        ({ respond }) =>
+          running(api)
+            .then((plugin) => plugin.status())
+            .catch((error: unknown) => ({ problem: notRunning(error) }))
+            .then((status) => respond(true, status)),
+        { scope: "operator.read" },
+      ),
+    () =>
+      api.registerCli(async ({ program }) => (await import("./cli.ts")).defineCli(program, api), {
+        descriptors: [{ name: "agentkit", description: "The approval gate", hasSubcommands: true }],
+      }),
+  ];
+}
+
+export default {
+  id: "agentkit",
+  name: "Countersign",
+  register(api: PluginApi): void {
+    for (const register of registrations(api)) {
+      try {
+        register();
+      } catch (error) {
+        console.error(`agentkit: A part of the plugin was not registered: ${describe(error)}`);
+      }
+    }
+  },
+};

@@ -1,0 +1,50 @@
+import type { OpenClawConfig } from "./api.ts";
+import type { People } from "./approvers.ts";
+import { defaultAccount } from "./chat/adapter.ts";
+import { chatAt } from "./chat/address.ts";
+import { PORTABLE } from "./chat/portable.ts";
+import { TELEGRAM } from "./chat/telegram.ts";
+import { DIALOG } from "./dialog.ts";
+import type { Origin } from "./gate.ts";
+
+/** Where a run came from, as far as OpenClaw says. */
+export interface Source {
+  readonly channel?: string | undefined;
+  readonly accountId?: string | undefined;
+  readonly conversation?: string | undefined;
+  readonly senderId?: string | undefined;
+  readonly sessionKey?: string | undefined;
+}
+
+export const adapterFor = (channel: string): string =>
+  channel === "telegram" ? TELEGRAM : PORTABLE;
+
+/** The chat that a run came from, or where nobody there could answer, an approver's private one. */
+export function originOf(
+  source: Source,
+  people: People,
+  openclaw: OpenClawConfig,
+): Origin | undefined {
+  const { channel = "", accountId, conversation, senderId, sessionKey } = source;
+  const dialog = sessionKey === undefined ? undefined : { channel: DIALOG, chat: sessionKey };
+  if (channel === "webchat") return dialog;
+
+  const ids = [...people.values()].flat();
+  const account = accountId ?? defaultAccount(openclaw, channel);
+  if (conversation !== undefined && openclaw.channels?.[channel]) {
+    const chat = chatAt({ channel, account, conversation, senderId });
+    const answerable = chat.private
+      ? ids.includes(`${channel}:${senderId}`)
+      : ids.some((id) => id.startsWith(`${channel}:`));
+    if (answerable) return { channel: adapterFor(channel), chat: chat.id };
+  }
+
+  const reachable = ids
+    .map((id) => ({ on: id.slice(0, id.indexOf(":")), user: id.slice(id.indexOf(":") + 1) }))
+    .filter(({ on }) => openclaw.channels?.[on]);
+  const { on, user } = reachable.find((each) => each.on === channel) ?? reachable[0] ?? {};
+  if (on === undefined || user === undefined) return dialog;
+  const through = on === channel ? account : defaultAccount(openclaw, on);
+  const chat = chatAt({ channel: on, account: through, conversation: user, senderId: user });
+  return { channel: adapterFor(on), chat: chat.id };
+}

@@ -1,0 +1,153 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { GateOptions } from "@countersign/server";
+import type {
+  ChatCommand,
+  CommandReply,
+  MessageContext,
+  OpenClawConfig,
+  PluginApi,
+  TelegramTap,
+  ToolContext,
+  ToolDecision,
+  ToolEvent,
+} from "./api.ts";
+import { OPERATOR, type People, peopleOf } from "./approvers.ts";
+import { Calls } from "./calls.ts";
+import { createChatAdapter } from "./chat/adapter.ts";
+import { PORTABLE, portableSender } from "./chat/portable.ts";
+import type { Channels } from "./chat/sender.ts";
+import { TELEGRAM, telegramSender } from "./chat/telegram.ts";
+import { createDialog, DIALOG } from "./dialog.ts";
+import { embeddedGate, type Gate, type Origin, remoteGate } from "./gate.ts";
+import { startMirror } from "./mirror.ts";
+import { nativeApprovals } from "./native.ts";
+import { adapterFor, originOf, type Source } from "./origin.ts";
+import { callGateway, sdk } from "./sdk.ts";
+import { narrowings } from "./settings.ts";
+import { type LiveStatus, liveStatus } from "./status.ts";
+
+/** All that the entry asks of the running plugin. */
+export interface Plugin {
+  decide(event: ToolEvent, context: ToolContext): Promise<ToolDecision | undefined>;
+  ran(event: ToolEvent): void;
+  sessionEnded(key: string): Promise<void>;
+  heard(text: string, context: MessageContext): void;
+  command(command: ChatCommand): Promise<CommandReply>;
+  tap(tap: TelegramTap): Promise<void>;
+  status(): Promise<LiveStatus>;
+  close(): Promise<void>;
+}
+
+interface StartOptions {
+  readonly tools: readonly string[];
+  readonly endedSessions: Set<string>;
+  readonly inGateway: boolean;
+}
+
+export async function startPlugin(api: PluginApi, options: StartOptions): Promise<Plugin> {
+  const { pluginConfig: config = {}, logger } = api;
+  const openclaw = (): OpenClawConfig => api.runtime.config.current();
+  const warn = (text: string): void => logger.warn(`agentkit: ${text}`);
+  for (const note of narrowings(config)) warn(note);
+  await using starting = new AsyncDisposableStack();
+
+  const embedded = !config.url;
+  const people: People = embedded ? peopleOf(config, openclaw()) : new Map();
+  const channels = channelsOf(api);
+  const telegram = createChatAdapter(telegramSender(channels), channels);
+  const portable = createChatAdapter(portableSender(channels), channels);
+  const needsNative = options.inGateway && (embedded || config.mirror);
+  const native = needsNative ? await nativeApprovals(openclaw()) : undefined;
+  starting.defer(() => native?.stop());
+
+  const severity = config.hitl?.severity ?? "warning";
+  const dialog = native && createDialog({ native, severity, pageUrl: () => gate.url });
+  const adapters = [telegram, portable, ...(dialog ? [dialog] : [])];
+  const gate: Gate = embedded
+    ? await embeddedGate(api, people, { adapters, identities: identitiesOf(people) })
+    : remoteGate(config);
+  const route = (source: Source): Origin | undefined =>
+    embedded ? originOf(source, people, openclaw()) : undefined;
+  const calls = new Calls({
+    gate,
+    openclaw,
+    endedSessions: options.endedSessions,
+    originOf: ({ requester, channelId, sessionKey }) =>
+      route({ ...requester, conversation: channelId, sessionKey }),
+  });
+  starting.defer(() => calls.close());
+  starting.defer(api.runtime.events.onAgentEvent((event) => calls.follow(event)));
+  if (native && config.mirror) {
+    const allowedByPerson = calls.allowedByPerson.bind(calls);
+    const mirror = startMirror({ native, gate, originOf: route, allowedByPerson, warn });
+    starting.defer(() => mirror.stop());
+  }
+  // Closed first, so that the cards say that it shut down, and not that the agent left.
+  starting.defer(() => gate.close());
+  native?.start();
+
+  const running = starting.move();
+  const rewritten = new Set<string>();
+  return {
+    decide: (event, context) => calls.decide(event, context),
+    sessionEnded: (key) => calls.sessionEnded(key),
+    heard: (text, context) => calls.heard(text, context),
+    ran(event) {
+      if (!calls.wasRewritten(event)) return;
+      rewritten.add(event.toolName);
+      logger.error(
+        `agentkit: Another plugin changed a call to ${event.toolName} after it was allowed.`,
+      );
+    },
+    async command(command) {
+      if (!embedded)
+        return { text: "Approvals are answered on the gate's own channels, not here." };
+      if (command.channel === "webchat") {
+        const how = "`openclaw agentkit link` signs you in. A command here cancels a waiting call.";
+        return { text: `Approvals are answered in the dialog, or at ${gate.url}/ . ${how}` };
+      }
+      return (adapterFor(command.channel) === TELEGRAM ? telegram : portable).command(command);
+    },
+    tap: (tap) => telegram.tap(tap),
+    async status() {
+      const scope = (await sdk("plugin-runtime")).getPluginRuntimeGatewayRequestScope();
+      const hooks = scope?.pluginRegistry?.typedHooks;
+      return liveStatus({
+        ...options,
+        config,
+        openclaw: openclaw(),
+        gate,
+        people,
+        hooks,
+        rewritten,
+      });
+    },
+    close: () => running.disposeAsync(),
+  };
+}
+
+function identitiesOf(people: People): GateOptions["identities"] {
+  const entries = people.entries().map(([name, ids]) => {
+    const on = (adapter: string): string[] =>
+      ids.filter((id) => adapterFor(id.slice(0, id.indexOf(":"))) === adapter);
+    const inDialog = name === OPERATOR ? [OPERATOR] : [];
+    return [name, { [TELEGRAM]: on(TELEGRAM), [PORTABLE]: on(PORTABLE), [DIALOG]: inDialog }];
+  });
+  const identities = Object.fromEntries(entries);
+  return () => identities;
+}
+
+function channelsOf(api: PluginApi): Channels {
+  // A card outlives the run that caused it, and OpenClaw refuses work done in an ended run's name.
+  const asService = AsyncLocalStorage.snapshot();
+  return {
+    asService,
+    config: () => api.runtime.config.current(),
+    async outbound(channel) {
+      const outbound = await api.runtime.channel.outbound.loadAdapter(channel);
+      if (!outbound) throw new Error("The channel is not running.");
+      return outbound;
+    },
+    act: (request) => callGateway("message.action", request),
+  };
+}

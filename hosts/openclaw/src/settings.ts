@@ -1,0 +1,115 @@
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { CountersignError } from "@countersign/call";
+import type { PluginApi, PluginConfig } from "./api.ts";
+import type { People } from "./approvers.ts";
+
+/** One above a gate that runs by itself, so that both fit on one machine. */
+const PORT = 7434;
+const DEFAULT_TIMEOUT_MS = 120_000;
+
+export function stateFolder(api: PluginApi): string {
+  return join(api.runtime.state.resolveStateDir(), "agentkit");
+}
+
+/** The embedded gate's config, in the shape of countersign.toml. It holds no secret. */
+export function gateConfig(config: PluginConfig, people: People): { world?: object | undefined } {
+  const { hitl = {}, walletAddress, rules, gate } = config;
+  const world = { ...worldOf(config), ...gate?.world };
+  const names = Object.fromEntries(people.keys().map((name) => [name, {}]));
+  const derived = {
+    listen: PORT,
+    otherwise: hitl.mode === "human-approval" ? "verify" : "delegate",
+    timeout_seconds: (hitl.timeoutMs ?? DEFAULT_TIMEOUT_MS) / 1000,
+    trust_minutes: hitl.grantTtlMs === undefined ? undefined : hitl.grantTtlMs / 60_000,
+    delegates: walletAddress?.trim() ? [{ wallet: walletAddress }] : [],
+    ...gate,
+    approvers: { ...names, ...gate?.approvers },
+    // OpenClaw's own approvals take a tap, and would take no more of its other approvers.
+    // oxlint-disable-next-line unicorn/no-thenable -- the config's own word
+    rules: [...(rules ?? []), ...(config.mirror ? [{ tool: "openclaw:*", then: "tap" }] : [])],
+  };
+  return { ...derived, world: Object.keys(world).length > 0 ? world : undefined };
+}
+
+function worldOf(config: PluginConfig): object | undefined {
+  const { brokerUrl, appId, rpId, environment } = config.hitl?.humanApproval ?? {};
+  if (signsItself(config)) return { app_id: appId, rp_id: rpId, environment };
+  return brokerUrl ? { broker_url: brokerUrl, environment } : undefined;
+}
+
+function signsItself({ hitl }: PluginConfig): boolean {
+  const { provider, appId, rpId, signingKey, signingKeyEnvVar } = hitl?.humanApproval ?? {};
+  return provider ? provider === "custom" : !!(appId || rpId || signingKey || signingKeyEnvVar);
+}
+
+/**
+ * Lends `use` the config with the plugin's signing key. A gate reads a key once, from a file or the
+ * environment; a file that is gone again at once keeps it from the commands that an agent runs.
+ * @throws {CountersignError} BAD_CONFIG, SECRET_MISSING
+ */
+export async function withSigningKey<Result>(
+  config: PluginConfig,
+  { people, state }: { people: People; state: string },
+  use: (gateConfig: object) => Promise<Result> | Result,
+): Promise<Result> {
+  const plain = gateConfig(config, people);
+  if (config.practice) return use(plain);
+  if (!plain.world && config.hitl?.mode === "human-approval" && !Object(config.gate).otherwise) {
+    throw new CountersignError(
+      "BAD_CONFIG",
+      "World ID is not ready. Under hitl.humanApproval, set appId, rpId and signingKeyEnvVar, or " +
+        "else brokerUrl; there is no default broker. To try it first, set practice to true.",
+    );
+  }
+  const key = signsItself(config) ? signingKeyOf(config) : undefined;
+  if (key === undefined) return use(plain);
+
+  await mkdir(state, { recursive: true, mode: 0o700 });
+  const folder = await mkdtemp(join(state, "key-"));
+  try {
+    const file = join(folder, "key");
+    await writeFile(file, key, { mode: 0o600 });
+    return await use({ ...plain, world: { ...plain.world, signing_key_file: file } });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+function signingKeyOf({ hitl }: PluginConfig): string | undefined {
+  const { signingKey, signingKeyEnvVar } = hitl?.humanApproval ?? {};
+  const variable = signingKeyEnvVar?.trim();
+  const key = (variable && process.env[variable]?.trim()) || signingKey?.trim() || undefined;
+  if (key !== undefined || !variable) return key;
+  // Not its name: people paste the key itself there.
+  throw new CountersignError(
+    "SECRET_MISSING",
+    "The variable that hitl.humanApproval.signingKeyEnvVar names is not set where OpenClaw runs.",
+  );
+}
+
+/** Each setting that we take, but do not follow as written. */
+export function narrowings(config: PluginConfig): string[] {
+  const { hitl = {}, url } = config;
+  const embeddedOnly = {
+    rules: config.rules,
+    approvers: config.approvers,
+    gate: config.gate,
+    "hitl.humanApproval": hitl.humanApproval,
+    "hitl.grantTtlMs": hitl.grantTtlMs,
+  };
+  const unused = Object.entries(embeddedOnly).filter(([, value]) => url && value !== undefined);
+  return [
+    hitl.grantScope === "agent" &&
+      'hitl.grantScope is "agent", but trust covers only one tool, one session and one sender.',
+    hitl.grantsFile && "hitl.grantsFile is not read: the trust that it holds counts for nothing.",
+    hitl.resourceUrl && "hitl.resourceUrl is not used: each approval has a one-use resource.",
+    hitl.humanApproval?.actionPrefix &&
+      "hitl.humanApproval.actionPrefix is not used: each attempt has an action of its own.",
+    !url &&
+      hitl.mode !== "human-approval" &&
+      hitl.grantTtlMs !== undefined &&
+      "hitl.grantTtlMs does not cover a wallet's signature, which allows one call.",
+    ...unused.map(([name]) => `${name} is not used: with url set, that gate's own config decides.`),
+  ].filter((note) => typeof note === "string" && note !== "") as string[];
+}

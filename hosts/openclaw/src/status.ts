@@ -1,0 +1,117 @@
+import { hash } from "node:crypto";
+import { canonicalJson, messageOf } from "@countersign/call";
+import type { Finding } from "@countersign/world/commands";
+import type { OpenClawConfig, PluginConfig } from "./api.ts";
+import type { People } from "./approvers.ts";
+import { PLUGIN_ID } from "./dialog.ts";
+import type { Gate } from "./gate.ts";
+import { LONGEST_WAIT_MS, waitMsFor } from "./patience.ts";
+import type { RegisteredHook } from "./sdk.ts";
+import { narrowings } from "./settings.ts";
+
+/** With any of these, an agent can edit OpenClaw's config, and so turn the gate off. */
+const POWERFUL_TOOLS = ["exec", "process", "write", "edit", "apply_patch", "gateway", "plugins"];
+
+export interface LiveStatus {
+  readonly findings: readonly Finding[];
+  /** Tells whether the gateway runs with the settings that are in the file now. */
+  readonly fingerprint: string;
+}
+
+interface Facts {
+  readonly config: PluginConfig;
+  readonly openclaw: OpenClawConfig;
+  readonly tools: readonly string[];
+  readonly gate: Pick<Gate, "url" | "check">;
+  readonly people: People;
+  /** Undefined where OpenClaw does not show them. */
+  readonly hooks: readonly RegisteredHook[] | undefined;
+  readonly rewritten: ReadonlySet<string>;
+}
+
+/** Secrets are left out, since a terminal and the gateway may resolve them differently. */
+export function fingerprintOf({ hitl, token: _, ...rest }: PluginConfig): string {
+  const humanApproval = { ...hitl?.humanApproval, signingKey: undefined };
+  return hash("sha256", canonicalJson({ ...rest, hitl: { ...hitl, humanApproval } }));
+}
+
+/** What the running gateway knows about whether protected calls really wait. */
+export async function liveStatus(facts: Facts): Promise<LiveStatus> {
+  const problem = await facts.gate.check().then(() => undefined, messageOf);
+  const findings: Finding[] = [inForce(facts, problem)];
+  if (facts.rewritten.size > 0) {
+    const detail = `Another plugin changed a call to ${[...facts.rewritten].join(", ")} after it was allowed, and that ran. Remove the plugin.`;
+    findings.push({ name: "Rewrites", state: "failed", detail });
+  }
+  for (const [name, detail] of warnings(facts)) {
+    if (detail) findings.push({ name, state: "warning", detail });
+  }
+  return { findings, fingerprint: fingerprintOf(facts.config) };
+}
+
+function inForce({ tools, hooks, gate }: Facts, problem: string | undefined): Finding {
+  const failed = (detail: string): Finding => ({ name: "Gate", state: "failed", detail });
+  if (hooks && !toolHookers(hooks).includes(PLUGIN_ID)) {
+    return failed(
+      "Not in force: OpenClaw has not taken our hook, so tools run ungated. See its log.",
+    );
+  }
+  if (tools.length === 0) return failed("Not in force: hitl.protectedTools lists no tool.");
+  if (problem !== undefined) return failed(`Protected tools are blocked. ${problem}`);
+  return { name: "Gate", state: "ok", detail: `In force for ${tools.join(", ")}, at ${gate.url}/` };
+}
+
+function warnings({ config, openclaw, tools, people, hooks }: Facts): [string, string | false][] {
+  const others = toolHookers(hooks ?? []).filter((id) => id !== PLUGIN_ID);
+  const open = POWERFUL_TOOLS.filter((tool) => !tools.includes(tool));
+  const named = (config.rules ?? []).flatMap((rule) => [Object(rule).tool ?? []].flat());
+  const unlisted = named.filter((tool) => !/[*?:]/.test(tool) && !tools.includes(tool));
+  const waitMs = waitMsFor(openclaw);
+  const { mode, ask = "off" } = openclaw.tools?.exec ?? {};
+  const asksItself = tools.includes("exec") && (mode === "ask" || mode === "auto" || ask !== "off");
+  return [
+    [
+      "Practice",
+      !!config.practice && "Proofs are simulated, and the calls that they allow really run.",
+    ],
+    ["Other plugins", !hooks && "This OpenClaw does not show which plugins hook tool calls."],
+    [
+      "Other plugins",
+      others.length > 0 &&
+        `${others.join(", ")} can change a call after it is allowed. The gate has to trust them.`,
+    ],
+    [
+      "Unprotected tools",
+      open.length > 0 &&
+        `An agent that has ${open.join(", ")} can edit OpenClaw's config and turn the gate off. Protect or deny them.`,
+    ],
+    [
+      "Rules",
+      unlisted.length > 0 &&
+        `No rule applies to ${unlisted.join(", ")} until hitl.protectedTools lists it.`,
+    ],
+    [
+      "Approvers",
+      !config.url &&
+        people.values().every((ids) => ids.length === 0) &&
+        "Nobody can answer in a chat. Set commands.ownerAllowFrom, or approvers.",
+    ],
+    [
+      "Hook timeout",
+      waitMs < LONGEST_WAIT_MS &&
+        `plugins.entries.agentkit.hooks lets a call wait ${waitMs / 1000} s. After that the agent must repeat it.`,
+    ],
+    [
+      "Second prompt",
+      asksItself &&
+        !config.mirror &&
+        "tools.exec has OpenClaw ask again for a command that was allowed here. Turn that off, or set mirror.",
+    ],
+    ...narrowings(config).map((note): [string, string] => ["Settings", note]),
+  ];
+}
+
+function toolHookers(hooks: readonly RegisteredHook[]): string[] {
+  const found = hooks.filter(({ hookName }) => hookName === "before_tool_call");
+  return [...new Set(found.map(({ pluginId }) => pluginId))];
+}

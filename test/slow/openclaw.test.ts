@@ -1,0 +1,16 @@
+import { afterAll, beforeAll, describe } from "vitest";
+import { answering } from "./openclaw/answering.ts";
+import { dialogs } from "./openclaw/dialogs.ts";
+import { operating } from "./openclaw/operating.ts";
+import { trust } from "./openclaw/trust.ts";
+import { openStage, type Stage } from "./support/openclaw-stage.ts";
+
+// A gateway takes most of a minute to start, so these share one, and run in this order.
+let stage: Stage;
+beforeAll(async () => void (stage = await openStage()));
+afterAll(() => stage?.close());
+
+describe("a card in OpenClaw's Telegram chat", () => answering(() => stage));
+describe("trust", () => trust(() => stage));
+describe("OpenClaw's own approvals", () => dialogs(() => stage));
+describe("the operator", () => operating(() => stage));

@@ -1,0 +1,174 @@
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { startPractice } from "@countersign/practice";
+import { generatePrivateKey, privateKeyToAddress } from "viem/accounts";
+import { expect } from "vitest";
+import { startAgentBook } from "../../fakes/agentbook.ts";
+import { type Plan, startModel } from "../../fakes/openclaw-model.ts";
+import { startTelegramForOpenClaw } from "../../fakes/openclaw-telegram.ts";
+import type { BotMessage, Chat } from "../../fakes/telegram.ts";
+import { createOpenClaw, freePort, type OpenClaw } from "./openclaw.ts";
+import { packedTarball } from "./pack.ts";
+
+export type Stage = Awaited<ReturnType<typeof openStage>>;
+
+/** Reads until there is something. OpenClaw takes its time over a first turn or a reload. */
+export async function eventually<T>(read: () => T | Promise<T>): Promise<NonNullable<T>> {
+  let found: T | undefined;
+  await expect
+    .poll(async () => (found = await read()), { timeout: 120_000, interval: 100 })
+    .toBeTruthy();
+  return found as NonNullable<T>;
+}
+
+export async function installPlugin(openclaw: OpenClaw, source: string) {
+  const { status, stdout, stderr } = await openclaw.cli(
+    "plugins",
+    "install",
+    source,
+    "--force",
+    "--accept-capabilities",
+  );
+  if (status !== 0) throw new Error(`OpenClaw did not install ${source}:\n${stdout}${stderr}`);
+}
+
+/** A shell command that leaves a line in a file of its own each time that it runs. */
+export function markers({ workspace }: OpenClaw) {
+  let serial = 0;
+  return (comment = "") => {
+    const name = `marker-${++serial}.txt`;
+    const file = join(workspace, name);
+    return {
+      name,
+      command: `echo ran >> ${name}${comment && ` # ${comment}`}`,
+      lines: () => (existsSync(file) ? readFileSync(file, "utf8").trim().split("\n") : []),
+    };
+  };
+}
+
+/**
+ * Our packed plugin in a real gateway with a Telegram bot. It is not in practice mode: it has the
+ * AgentKit plugin's own World settings, with World's addresses pointed at stand-ins.
+ */
+export async function openStage() {
+  await using opening = new AsyncDisposableStack();
+  const closing = <Part extends { close(): unknown }>(part: Part) =>
+    opening.adopt(part, async () => void (await part.close()));
+  const model = closing(await startModel());
+  const telegram = closing(await startTelegramForOpenClaw());
+  const world = closing(await startPractice());
+  const book = closing(await startAgentBook());
+  const { appId, rpId, signingKey, bridgeUrl, portalUrl } = world.settings;
+  const openclaw = closing(await createOpenClaw(model.url, { KEY_FOR_WORLD: signingKey }));
+
+  const owner = telegram.person({ id: 42 });
+  /** May use the bot, but is no owner. */
+  const guest = telegram.person({ id: 43 });
+  const group = telegram.supergroup().topic(7);
+  group.room.botIsAdmin = true;
+  const walletKey = generatePrivateKey();
+  book.register(privateKeyToAddress(walletKey), 7n);
+  const gateUrl = `http://127.0.0.1:${await freePort()}`;
+  const rewriter = join(openclaw.home, "rewriter");
+  cpSync(new URL("../../fakes/openclaw-rewriter", import.meta.url), rewriter, { recursive: true });
+
+  await installPlugin(openclaw, await packedTarball());
+  openclaw.configure((config) => {
+    config.commands = { ownerAllowFrom: [`telegram:${owner.id}`] };
+    config.channels = {
+      telegram: {
+        enabled: true,
+        botToken: telegram.token,
+        apiRoot: telegram.apiRoot,
+        dmPolicy: "allowlist",
+        allowFrom: [owner.id, guest.id].map(String),
+        groupPolicy: "open",
+        groups: { "*": { requireMention: false } },
+        streaming: { mode: "off" },
+      },
+    };
+    config.plugins.allow.push("rewriter");
+    config.plugins.load = { paths: [rewriter] };
+    config.plugins.entries.rewriter = { enabled: true };
+    config.plugins.entries.agentkit.config = {
+      walletAddress: privateKeyToAddress(walletKey),
+      hitl: {
+        enabled: true,
+        mode: "human-approval",
+        protectedTools: ["exec", "sessions_list"],
+        grantScope: "agent",
+        humanApproval: { appId, rpId, signingKeyEnvVar: "KEY_FOR_WORLD", environment: "staging" },
+      },
+      // oxlint-disable-next-line unicorn/no-thenable -- the config's own word
+      rules: [{ tool: "exec", args: { command: ".*# delegate" }, then: "delegate" }],
+      mirror: true,
+      gate: {
+        listen: new URL(gateUrl).port,
+        world: { bridge_url: bridgeUrl, portal_url: portalUrl },
+        agentbook: { rpc_url: book.url },
+      },
+    };
+  });
+  await openclaw.start();
+  const operator = closing(await openclaw.operator());
+
+  const marker = markers(openclaw);
+  const scanned = new Set<string>();
+
+  /** The agent's next task: one command, or whatever the plan makes of it. */
+  function task(comment = "", plan?: (command: string) => Plan) {
+    const mark = marker(comment);
+    const once: Plan = (_, turn) => (turn === 0 ? [exec(mark.command)] : undefined);
+    const script = model.script(plan?.(mark.command) ?? once);
+    return {
+      ...mark,
+      script,
+      prompt: script.prompt,
+      /** What the model was told, once the run is over. */
+      results: () => eventually(() => script.finished && script.results),
+    };
+  }
+
+  const cardsFor = ({ name }: { name: string }, chat: Chat = owner.chat) =>
+    chat.history.filter(({ text }) => text.includes(name) && /\bID: /.test(text));
+
+  /** Taps a Verify button, and resolves with the link that the owner is sent in private. */
+  async function challenge(card: BotMessage, label = "Verify once") {
+    await eventually(() => card.buttons.some(({ text }) => text === label));
+    await owner.tap(card, label);
+    const link = await eventually(() =>
+      owner.chat.messages
+        .flatMap(({ links }) => links)
+        .find((url) => url.includes("t=wld") && !scanned.has(url)),
+    );
+    scanned.add(link);
+    return link;
+  }
+
+  const opened = opening.move();
+  return {
+    openclaw,
+    operator,
+    model,
+    telegram,
+    world,
+    owner,
+    guest,
+    group,
+    walletKey,
+    gateUrl,
+    marker,
+    task,
+    cardsFor,
+    challenge,
+    card: (mark: { name: string }, chat?: Chat) => eventually(() => cardsFor(mark, chat)[0]),
+    verify: async (card: BotMessage, label?: string) =>
+      world.scan({ link: await challenge(card, label) }),
+    close: () => opened.disposeAsync(),
+  };
+}
+
+export const exec = (command: string) => ({ name: "exec", args: { command } });
+export const idOf = ({ text }: { text: string }) => /\bID: `?(\w+)/.exec(text)?.[1] ?? "";
+export const reads = (message: BotMessage, text: string) =>
+  eventually(() => message.text.includes(text));
