@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+// Only the quick, direct tests, since each mutant runs them again.
+export default defineConfig({
+  test: {
+    include: [
+      "packages/gate/test/{attempts,echoes,faults,grants,lifecycle,policy,rules}.test.ts",
+      "packages/world/test/checks.test.ts",
+    ],
+    isolate: false,
+    testTimeout: 20_000,
+  },
+});
