@@ -11,10 +11,12 @@ const HOOK = "@countersign/hooks/hook";
 const shared = {
   platform: "node",
   fixedExtension: false,
-  // So that importing one name from these does not load the chunks behind the rest of their index.
   treeshake: {
     moduleSideEffects: [
+      // So that one name from these does not load the chunks behind the rest of their index.
       { test: /packages[\\/](call|client|renderer-sdk)[\\/]src[\\/]/, sideEffects: false },
+      // Or the root's declarations keep a bare import of pg, which ships no types.
+      { test: /^pg$/, external: true, sideEffects: false },
     ],
   },
   report: false,

@@ -7,6 +7,6 @@ export const LIBRARY = {
   matrix: "adapters/matrix/src/index.ts",
   qqbot: "adapters/qqbot/src/index.ts",
   webchat: "adapters/webchat/src/index.ts",
-  world: "packages/world/src/index.ts",
+  world: "packages/world/src/public.ts",
   testing: "packages/renderer-sdk/src/testing/index.ts",
 };

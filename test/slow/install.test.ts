@@ -1,0 +1,201 @@
+import { existsSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { createProgram } from "@countersign/cli";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { scanScreen, useBrowser } from "../support/browser.ts";
+import { commitSources, homeIn, newFolder, olderNode, run, shellWith } from "./install-support.ts";
+import { packedTarball } from "./support/pack.ts";
+
+const ROOT = join(import.meta.dirname, "../..");
+const SIGN_IN = /http:\S+#sign-in=\S+/;
+const HOOK_EVENT = JSON.stringify({
+  hook_event_name: "PreToolUse",
+  session_id: "one",
+  cwd: "/",
+  tool_name: "Bash",
+  tool_input: { command: "ls" },
+});
+
+/** The packages that each import may load from our own code. */
+const LOADS = {
+  "": [],
+  "/client": [],
+  "/renderer": [],
+  "/telegram": ["grammy"],
+  "/matrix": ["p-queue", "zod"],
+  "/qqbot": ["qq-guild-bot", "quick-lru", "ws", "zod"],
+  "/webchat": ["hono", "zod"],
+  "/world": [],
+  "/testing": [],
+};
+
+/** Prints what the package's own files import, as the process ends. */
+const TRACE = `
+  import { registerHooks } from "node:module";
+  const imported = new Set();
+  registerHooks({ resolve(name, context, next) {
+    const ours = context.parentURL?.includes("/countersign-gate/dist/");
+    if (ours && !name.startsWith("node:")) imported.add(name.match(/^(\\.\\/|@[^/]+\\/)?[^/]+/)[0]);
+    return next(name, context);
+  } });
+  process.on("exit", () => console.log(JSON.stringify([...imported].sort())));`;
+
+const newPage = useBrowser();
+
+async function gitUrl(folder) {
+  await commitSources(folder);
+  return `git+file://${folder}`;
+}
+
+describe.each([
+  ["the tarball of npm pack", packedTarball],
+  ["a git URL", gitUrl],
+])("installed from %s", (_, source) => {
+  let app, installed, bin;
+
+  beforeAll(async () => {
+    app = newFolder();
+    installed = join(app, "node_modules/countersign-gate");
+    bin = join(app, "node_modules/.bin/countersign");
+    writeFileSync(join(app, "package.json"), '{ "type": "module" }');
+    writeFileSync(join(app, "trace.js"), TRACE);
+    const repository = newFolder();
+    // With this flag, the lockfile has an address only for what came from outside the registry.
+    const flags = ["--omit-lockfile-registry-resolved", "--loglevel=error"];
+    const nodeTypes = `@types/node@${manifest.devDependencies["@types/node"]}`;
+    await run("npm", ["install", await source(repository), nodeTypes, ...flags], {
+      cwd: app,
+      env: shellWith(),
+    }).finally(() => rmSync(repository, { recursive: true }));
+  });
+  afterAll(() => rmSync(app, { recursive: true }));
+
+  async function traced(args, input) {
+    const { start } = homeIn(app);
+    const { stdout } = await start("node", ["--import", join(app, "trace.js"), ...args], input)
+      .done;
+    return { stdout, imported: JSON.parse(stdout.trim().split("\n").at(-1)) };
+  }
+
+  async function signIn(running) {
+    const page = await newPage();
+    await expect.poll(() => running.stdout + running.stderr).toMatch(SIGN_IN);
+    await page.goto(SIGN_IN.exec(running.stdout)[0]);
+    return { page, button: (name) => page.getByRole("button", { name, exact: true }) };
+  }
+
+  function samples() {
+    const page = readFileSync(join(installed, "docs/library.md"), "utf8");
+    return [...page.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code], index) => {
+      writeFileSync(join(app, `sample-${index}.ts`), code);
+      return join(app, `sample-${index}.ts`);
+    });
+  }
+
+  test("every dependency comes from the registry, and none runs a script or a compiler", () => {
+    const { packages } = JSON.parse(readFileSync(join(app, "package-lock.json"), "utf8"));
+    const where = (has) => Object.keys(packages).filter((name) => packages[name][has]);
+    expect(where("resolved")).toEqual(["node_modules/countersign-gate"]);
+    expect(where("hasInstallScript")).toEqual([]);
+    expect(globSync("node_modules/{*,@*/*}/binding.gyp", { cwd: app })).toEqual([]);
+  });
+
+  test("a command runs only after a proof from the page's QR, and never after a deny", async () => {
+    const { start, cwd } = homeIn(app);
+    const { page, button } = await signIn(start(bin, ["serve", "--port", "0"]).running);
+
+    const allowed = start(bin, ["run", "--practice", "--", "touch", "allowed"]);
+    await button("Verify once").click();
+    const link = await page.getByRole("link", { name: "practice phone" }).getAttribute("href");
+    await expect.poll(() => scanScreen(page)).toBe(link);
+    const phone = await newPage();
+    await phone.goto(link);
+    expect(existsSync(join(cwd, "allowed"))).toBe(false);
+    await phone.getByRole("button", { name: "Approve" }).click();
+    expect(await allowed.done).toMatchObject({ status: 0 });
+    expect(existsSync(join(cwd, "allowed"))).toBe(true);
+
+    const denied = start(bin, ["run", "--practice", "--", "touch", "denied"]);
+    await button("Deny").click();
+    expect(await denied.done).toMatchObject({ status: 77 });
+    expect(existsSync(join(cwd, "denied"))).toBe(false);
+  });
+
+  test("the manual's samples embed a gate and draw a card", async () => {
+    const { start } = homeIn(app);
+    const [embed, draw] = samples();
+    const embedded = start("node", [embed]);
+    const { button } = await signIn(embedded.running);
+    await button("Verify once").click();
+    await button("Simulate scan").click();
+    expect(await embedded.done).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/Deploying\.\n$/),
+    });
+
+    const requests = JSON.parse((await start("node", [draw]).done).stdout);
+    expect(JSON.stringify(requests)).toMatch(/sendMessage.*deploy\.sh production.*Allow once/);
+  });
+
+  test.each(Object.entries(LOADS))("countersign-gate%s loads only %j", async (path, packages) => {
+    const { imported } = await traced(["-e", `import("countersign-gate${path}")`]);
+    expect(imported.filter((name) => !name.startsWith("./"))).toEqual(packages);
+  });
+
+  test("the hook loads one file, and blocks while there is no gate", async () => {
+    const { stdout, imported } = await traced([bin, "hook", "claude-code"], HOOK_EVENT);
+    expect(stdout).toContain('"permissionDecision":"deny"');
+    expect(imported).toEqual(["./hook.js"]);
+  });
+
+  test("every export type-checks from a strict consumer, declarations included", async () => {
+    const paths = Object.keys(manifest.exports).filter((path) => path !== "./package.json");
+    const uses = paths.map((path, index) => {
+      const name = `entry${index}`;
+      return `import * as ${name} from "countersign-gate${path.slice(1)}";
+        // @ts-expect-error Unless it resolved to nothing, and so to any.
+        ${name}.missing;`;
+    });
+    writeFileSync(join(app, "consumer.ts"), uses.join("\n"));
+    const flags = "--noEmit --strict --module nodenext --target esnext --types node".split(" ");
+    const files = [join(app, "consumer.ts"), ...samples()];
+    const { start } = homeIn(app);
+    const check = start(join(ROOT, "node_modules/.bin/tsc"), [...flags, ...files]);
+    expect(await check.done).toMatchObject({ status: 0, stdout: "" });
+  });
+
+  test("every file in dist loads, and none names a workspace folder", async () => {
+    const files = globSync(join(installed, "dist/**/*.*"));
+    const naming = files.filter((file) => readFileSync(file, "utf8").includes("@countersign/"));
+    expect(naming).toEqual([]);
+
+    const chunks = globSync(join(installed, "dist/*.js")).filter(
+      (file) => basename(file) !== "main.js",
+    );
+    const script = `for (const file of ${JSON.stringify(chunks)}) await import(file);`;
+    const loading = homeIn(app).start("node", ["--input-type=module", "-e", script]);
+    expect(await loading.done).toMatchObject({ status: 0, stderr: "" });
+  });
+
+  test("every command has its code, and OpenClaw finds its plugin", async () => {
+    const { start } = homeIn(app);
+    for (const command of createProgram().commands) {
+      const { stdout, stderr } = await start(bin, [command.name(), "--help"]).done;
+      expect(stdout + stderr).toContain(`Usage: countersign ${command.name()}`);
+    }
+    const plugin = ["openclaw.plugin.json", ...manifest.openclaw.extensions];
+    expect(plugin.filter((file) => !existsSync(join(installed, file)))).toEqual([]);
+  });
+
+  test.each(["20.20.2", "24.15.0"])("Node %s gets one line, and a hook blocks", async (version) => {
+    const { start } = homeIn(app, await olderNode(version));
+    for (const args of [[], ["hook", "claude-code"]]) {
+      expect(await start(bin, args, HOOK_EVENT).done).toEqual({
+        status: 2,
+        stdout: "",
+        stderr: expect.stringMatching(`^countersign: needs Node 24.16 or later.*${version}.*\n$`),
+      });
+    }
+  });
+});
