@@ -26,7 +26,7 @@ const MAY_IMPORT = {
   "packages/tui": ["renderer-sdk"],
   "adapters/*": ["renderer-sdk"],
   "hosts/*": ["call", "client"],
-  "hosts/openclaw": ["call", "client", "renderer-sdk", "server", "server/*"],
+  "hosts/openclaw": ["call", "client", "renderer-sdk", "server", "server/*", "world/*"],
 };
 
 function importRule(folder: string, allowed: readonly string[]): OxlintOverride {
@@ -53,6 +53,8 @@ export default defineConfig({
   rules: {
     eqeqeq: "error",
     "import/no-cycle": "error",
+    // A rule in the config has a `then`, which is a word and never awaited.
+    "unicorn/no-thenable": "off",
     "typescript/no-explicit-any": "error",
     "typescript/no-floating-promises": "error",
     "typescript/no-misused-promises": "error",

@@ -415,9 +415,6 @@ importers:
       '@countersign/renderer-sdk':
         specifier: workspace:*
         version: link:../renderer-sdk
-      '@countersign/webchat':
-        specifier: workspace:*
-        version: link:../../adapters/webchat
 
   packages/world:
     dependencies:

@@ -131,10 +131,10 @@ const ANSWERS = {
   },
 };
 
-describe.for(Object.entries(ANSWERS))("an answer on %s", ([, { verify, deny }]) => {
+describe.for(Object.entries(ANSWERS))("an answer on %s", ([, answer]) => {
   test("that proves a yes updates every channel, and the log holds no secret", async () => {
     const scene = await askEverywhere();
-    const link = await verify(scene);
+    const link = await answer.verify(scene);
     await scene.gate.scan(link);
     expect(await scene.verdict).toMatchObject({ allowed: true, outcome: "allow-once" });
     await scene.expectEndedEverywhere("Allowed once by owner", "owner 已允许一次");
@@ -147,7 +147,7 @@ describe.for(Object.entries(ANSWERS))("an answer on %s", ([, { verify, deny }]) 
 
   test("that denies updates every channel", async () => {
     const scene = await askEverywhere();
-    await deny(scene);
+    await answer.deny(scene);
     expect(await scene.verdict).toMatchObject({ allowed: false, outcome: "denied" });
     await scene.expectEndedEverywhere("Denied by owner", "owner 已拒绝");
   });

@@ -63,5 +63,5 @@ function namesIn(statements) {
     const isType = /^export (interface|type) /.test(statement);
     return (isType ? "type " : "") + DECLARATION.exec(statement)[1];
   });
-  return [...new Set(names)].filter(Boolean).toSorted();
+  return [...new Set<string>(names)].filter(Boolean).toSorted();
 }

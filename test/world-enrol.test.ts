@@ -107,6 +107,6 @@ test.for([
 ])("enroll names %s", async ([, args, config, message]) => {
   const box = sandbox();
   box.writeConfig(config);
-  const result = await box.cli(["enroll", ...args]);
+  const result = await box.cli(["enroll"].concat(args));
   expect(result).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
 });

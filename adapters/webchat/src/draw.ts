@@ -1,5 +1,10 @@
-import { type Message, exactText } from "@countersign/renderer-sdk";
-import type { ChatMessage, ChatReply, ChatUpdate } from "./protocol.ts";
+import {
+  type ChatMessage,
+  type ChatReply,
+  type ChatUpdate,
+  exactText,
+  type Message,
+} from "@countersign/renderer-sdk";
 
 export function toChatMessage(message: Message): ChatMessage {
   const { subject, attachment } = message;

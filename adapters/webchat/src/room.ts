@@ -1,4 +1,4 @@
-import type { ChatMessage, ChatUpdate } from "./protocol.ts";
+import type { ChatMessage, ChatUpdate } from "@countersign/renderer-sdk";
 import { type EventStream, openEventStream } from "./stream.ts";
 
 /** Ended cards and notices are kept for a page that opens later, newest first, within both limits. */

@@ -1,11 +1,10 @@
-import type { AdapterPort, InputContent, Locale } from "@countersign/renderer-sdk";
+import type { AdapterPort, ChatReply, InputContent, Locale } from "@countersign/renderer-sdk";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { createMiddleware } from "hono/factory";
 import { z } from "zod";
 import { pageRoutes } from "./assets.ts";
 import { toChatReply } from "./draw.ts";
-import type { ChatReply } from "./protocol.ts";
 import type { Room } from "./room.ts";
 
 const MAX_BODY_KIB = 16;

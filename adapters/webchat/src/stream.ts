@@ -1,4 +1,4 @@
-import type { ChatEvent, ChatUpdate } from "./protocol.ts";
+import type { ChatEvent, ChatUpdate } from "@countersign/renderer-sdk";
 
 const HEARTBEAT_MS = 15_000;
 /** A reader that takes nothing for this many heartbeats is dropped. */

@@ -158,9 +158,9 @@ describe("exact parsing", () => {
     expect(() => parseExactJson("[".repeat(1_000_000))).toThrow(refusal("TOO_DEEP"));
   });
 
-  test("any value survives being written and read, in any layout", () => {
+  test("any value survives being written and read, in any layout", async () => {
     const values = fc.jsonValue({ stringUnit: "grapheme", maxDepth: 5 });
-    fc.assert(
+    await fc.assert(
       fc.property(values, (value) => {
         const written = canonicalJson(value);
         expect(JSON.parse(written)).toEqual(JSON.parse(JSON.stringify(value)));
@@ -169,8 +169,8 @@ describe("exact parsing", () => {
     );
   });
 
-  test("a number is kept however its exponent is written", () => {
-    fc.assert(
+  test("a number is kept however its exponent is written", async () => {
+    await fc.assert(
       fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (number) => {
         const [digits = "", exponent] = number.toExponential().split("e");
         const padded = `${digits}${digits.includes(".") ? "" : "."}00E${exponent}`;
@@ -179,15 +179,16 @@ describe("exact parsing", () => {
     );
   });
 
-  test("any text is read as JSON.parse reads it, or is refused by name", () => {
+  test("any text is read as JSON.parse reads it, or is refused by name", async () => {
     const unit = fc.constantFrom(...'{}[]",:\\-.e019 '.split(""), '"a":', "true", "\\u");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit, maxLength: 12 }), (text) => {
         let value;
         try {
           value = parseExactJson(text);
         } catch (error) {
-          return void expect(error).toBeInstanceOf(CountersignError);
+          expect(error).toBeInstanceOf(CountersignError);
+          return;
         }
         expect(value).toEqual(JSON.parse(text));
       }),

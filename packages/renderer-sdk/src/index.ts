@@ -9,6 +9,7 @@ export { type ActionIntent, parseButton } from "./button.ts";
 export type * from "./capabilities.ts";
 export type * from "./card.ts";
 export { fitChallenge } from "./challenge.ts";
+export type * from "./chat-api.ts";
 export { commandFor, parseCommand } from "./command.ts";
 export { clip } from "./cut.ts";
 export { drawCard } from "./draw.ts";

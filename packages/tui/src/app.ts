@@ -1,5 +1,4 @@
-import { type Card, wording } from "@countersign/renderer-sdk";
-import type { ChatEvent } from "@countersign/webchat";
+import { type Card, type ChatEvent, wording } from "@countersign/renderer-sdk";
 import { type Component, parseKey, type Terminal, truncateToWidth } from "@earendil-works/pi-tui";
 import { ApprovalScreen, type Surroundings } from "./approval.ts";
 import { headingOf } from "./draw.ts";

@@ -1,5 +1,4 @@
-import { type Card, wording } from "@countersign/renderer-sdk";
-import type { ChatReply } from "@countersign/webchat";
+import { type Card, type ChatReply, wording } from "@countersign/renderer-sdk";
 import { Input, parseKey } from "@earendil-works/pi-tui";
 import type { ChatInput } from "./chat.ts";
 import { callRows, challengeRows, headingOf } from "./draw.ts";

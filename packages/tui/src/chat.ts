@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CountersignError } from "@countersign/renderer-sdk";
-import type { ChatEvent, ChatReply } from "@countersign/webchat";
+import { type ChatEvent, type ChatReply, CountersignError } from "@countersign/renderer-sdk";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 
 export interface GateAddress {

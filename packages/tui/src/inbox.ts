@@ -1,5 +1,4 @@
-import type { Action, Card, Locale } from "@countersign/renderer-sdk";
-import type { ChatEvent, ChatMessage } from "@countersign/webchat";
+import type { Action, Card, ChatEvent, ChatMessage, Locale } from "@countersign/renderer-sdk";
 
 export interface Challenge {
   /** A secret. */

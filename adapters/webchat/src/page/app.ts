@@ -1,4 +1,4 @@
-import type { ChatEvent } from "../protocol.ts";
+import type { ChatEvent } from "@countersign/renderer-sdk";
 import { attempt, liveRegions } from "./announce.ts";
 import { setGateTime } from "./clock.ts";
 import { commandBox, showNotice } from "./command.ts";

@@ -1,5 +1,4 @@
-import type { Card } from "@countersign/renderer-sdk";
-import type { ChatMessage } from "../protocol.ts";
+import type { Card, ChatMessage } from "@countersign/renderer-sdk";
 import { drawChallenge } from "./challenge.ts";
 import { actionButton, denyWithReason } from "./choices.ts";
 import { countdown } from "./clock.ts";

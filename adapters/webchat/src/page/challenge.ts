@@ -1,4 +1,4 @@
-import type { ChatMessage } from "../protocol.ts";
+import type { ChatMessage } from "@countersign/renderer-sdk";
 import { actionButton } from "./choices.ts";
 import { el } from "./dom.ts";
 import { words } from "./words.ts";

@@ -1,4 +1,4 @@
-import type { ChatEvent } from "../protocol.ts";
+import type { ChatEvent } from "@countersign/renderer-sdk";
 import { forgetToken, Refused, request } from "./session.ts";
 
 /** The gate sends a heartbeat every 15 seconds. */

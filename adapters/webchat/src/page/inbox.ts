@@ -1,5 +1,4 @@
-import type { Card } from "@countersign/renderer-sdk";
-import type { ChatMessage } from "../protocol.ts";
+import type { Card, ChatMessage } from "@countersign/renderer-sdk";
 import { announce, toast } from "./announce.ts";
 import { CardView, isOpen } from "./card.ts";
 import { el, keepingFocus, section } from "./dom.ts";

@@ -1,4 +1,4 @@
-import type { ChatReply } from "../protocol.ts";
+import type { ChatReply } from "@countersign/renderer-sdk";
 import { words } from "./words.ts";
 
 // Two gates can share one origin under different paths.

@@ -22,7 +22,6 @@ export const rule = table({
   host: globs.optional(),
   agent: globs.optional(),
   args: z.record(z.string(), pattern, "must be a table, such as { command = 'ls' }").optional(),
-  // oxlint-disable-next-line unicorn/no-thenable -- the config's own word; nothing awaits it
   then: action,
   approvers: list(text.transform((name) => name.toLowerCase())).optional(),
   trust_per: list(text).optional(),

@@ -1,4 +1,5 @@
-import type { Action, Card, Locale } from "@countersign/renderer-sdk";
+import type { Locale } from "./capabilities.ts";
+import type { Action, Card } from "./card.ts";
 
 /** One event of `GET /v1/chat/events`. `now` is the gate's time, in milliseconds since 1970. */
 export type ChatEvent = { readonly now: number } & ChatUpdate;
