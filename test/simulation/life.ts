@@ -1,0 +1,138 @@
+import { compileRules, DEFAULT_LIMITS, Gate, Store } from "@countersign/gate";
+import { Relay } from "@countersign/relay";
+import { ChannelError } from "@countersign/renderer-sdk";
+import { CHANNELS, TRUST_MINUTES } from "./setting.ts";
+
+const POLICY = {
+  rules: compileRules([
+    { tool: ["read"], action: "skip" },
+    { tool: ["format"], action: "deny" },
+    { tool: ["write"], action: "tap" },
+    { tool: ["publish"], action: "tap", approvers: ["ann"] },
+    { tool: ["pay"], action: "verify-once" },
+    { tool: ["deploy"], action: "verify", approvers: ["ann"] },
+    { tool: ["message"], action: "verify", trustPer: ["to"] },
+  ]),
+  approvers: ["ann", "bob"],
+  timeoutSeconds: 600,
+  trustMinutes: TRUST_MINUTES,
+  limits: DEFAULT_LIMITS,
+};
+const everywhere = (id) => Object.fromEntries(CHANNELS.map((channel) => [channel.id, [id]]));
+const APPROVERS = { ann: everywhere("ann"), bob: everywhere("bob") };
+const DISK_FAULTS = { "commit-failed": 5, "commit-unconfirmed": 4, "killed-in-commit": 1 };
+const SEND_FAULTS = { temporary: 3, "rate-limited": 1, unreachable: 1, "reply-lost": 3, slow: 2 };
+const log = { debug() {}, info() {}, warn() {}, error() {} };
+
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const never = () => new Promise(() => {});
+
+/**
+ * The real gate and relay, from one start to the death of their process. All that they do to the
+ * disk or a platform passes through here, where it can be slow, fail, or be their last act.
+ */
+export class Life {
+  dead = false;
+  stopping = false;
+  gate: Gate | undefined;
+  relay: Relay | undefined;
+  readonly #world;
+
+  constructor(world) {
+    this.#world = world;
+    this.#start().catch((error) => {
+      if (!/Injected|could not write/.test(error.message)) world.referee.fail(error.stack);
+      world.count("start-failed");
+      this.dead = true;
+    });
+  }
+
+  async stop() {
+    this.stopping = true;
+    await this.gate.close();
+    await this.relay.stop();
+    this.dead = true;
+  }
+
+  /** As the promise, unless the process dies first. */
+  async #whileAlive(promise) {
+    return Promise.resolve(promise).finally(() => this.dead && never());
+  }
+
+  async #start() {
+    const { platforms, phone } = this.#world;
+    const store = await Store.open(this.#disk());
+    const ledger = await store.takeOver({ practice: false });
+    const verifiers = { person: phone };
+    this.gate = await Gate.open({ ledger, policy: POLICY, verifiers, practice: false, log });
+    this.relay = await Relay.start({
+      gate: this.gate,
+      adapters: platforms.map((platform) => this.#adapter(platform)),
+      approvers: () => APPROVERS,
+      shelf: (name) => ledger.shelf(name),
+      log,
+    });
+  }
+
+  #disk() {
+    const world = this.#world;
+    const { db, dice, weather } = world;
+    const wait = () => this.#whileAlive(dice.percent(weather.lag) && sleep(dice.below(30)));
+    const fail = (fault) => {
+      world.count(fault);
+      world.diskFailedAt = Date.now();
+      throw new Error(`Injected ${fault}.`);
+    };
+    return {
+      types: db.types,
+      tryLock: async () => ({}),
+      close: async () => {},
+      query: async (...statement) => {
+        await wait();
+        if (dice.percent(weather.reads)) fail("read-failed");
+        return db.query(...statement);
+      },
+      write: async (...write) => {
+        await wait();
+        const fault = dice.percent(weather.disk) && dice.weighted(DISK_FAULTS);
+        if (fault === "commit-failed") fail(fault);
+        const written = await db.write(...write);
+        if (fault === "killed-in-commit") {
+          world.count(fault);
+          this.dead = true;
+        }
+        await wait();
+        return fault === "commit-unconfirmed" ? fail(fault) : written;
+      },
+    };
+  }
+
+  #adapter(platform) {
+    const world = this.#world;
+    const { dice, weather } = world;
+    const call = async (work) => {
+      const fault = dice.percent(weather.network) && dice.weighted(SEND_FAULTS);
+      const wait = () => this.#whileAlive(fault === "slow" && sleep(dice.below(4000)));
+      if (fault) world.count(`send-${fault}`);
+      await wait();
+      if (fault && fault !== "slow" && fault !== "reply-lost") {
+        throw new ChannelError({ kind: fault, retryAfterMs: 2000 }, "Injected.");
+      }
+      const result = await work();
+      await wait();
+      if (fault === "reply-lost") throw new ChannelError({ kind: "temporary" }, "Injected.");
+      return result;
+    };
+    return {
+      id: platform.id,
+      capabilities: platform.capabilities,
+      chats: () => platform.chats(),
+      start: (port) => this.#whileAlive().then(() => platform.start(port)),
+      stop: async () => {},
+      privateChat: (userId) => call(() => platform.privateChat(userId)),
+      send: async (...send) => platform.confirm(await call(() => platform.send(...send))),
+      edit: platform.edit && ((...edit) => call(() => platform.edit(...edit))),
+      remove: platform.remove && ((...remove) => call(() => platform.remove(...remove))),
+    };
+  }
+}
