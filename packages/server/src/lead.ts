@@ -66,7 +66,14 @@ export class Lead {
 
   async #takeOver(): Promise<void> {
     const ledger = await this.#parts.store.takeOver({ practice: !!this.#parts.practice });
-    if (ledger) this.#active = { ledger, term: await openTerm(ledger, this.#parts) };
+    if (!ledger) return;
+    try {
+      this.#active = { ledger, term: await openTerm(ledger, this.#parts) };
+    } catch (error) {
+      // Kept, the lock would shut out every gate, this one included.
+      ledger.release();
+      throw error;
+    }
   }
 
   async #resign(): Promise<void> {
