@@ -32,7 +32,7 @@ export const notices = {
     "takes-no-proof": "This call takes no proof from you.",
     "decision-not-offered": "That choice is not on offer for this call.",
     "too-many-attempts":
-      "This approval has used up its attempts. Deny it, and let the agent ask again.",
+      "This approval has used up its attempts (limits.attempts). Deny it, and let the agent ask again.",
     "too-long":
       "This call is too long to read whole here. To allow it, open the Countersign web page.",
     forgeable:

@@ -28,7 +28,7 @@ export const notices: typeof english = {
     "needs-proof": "尚未允许：此调用须通过 World ID 验证。",
     "takes-no-proof": "此调用不需要你验证。",
     "decision-not-offered": "此调用没有这个选项。",
-    "too-many-attempts": "此审批的验证次数已用完。请拒绝，再让智能体重新申请。",
+    "too-many-attempts": "此审批的验证次数已用完（limits.attempts）。请拒绝，再让智能体重新申请。",
     "too-long": "此调用过长，无法在这里完整阅读。如要允许，请打开 Countersign 网页。",
     forgeable: "尚未允许：此操作可能被伪造。请在已验证的设备上输入命令。",
     "no-input-id": "这条消息没有自己的 ID，因此只能用于拒绝。请带上 ID 重新发送。",
