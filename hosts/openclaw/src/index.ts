@@ -28,13 +28,18 @@ const shared = ((globalThis as Record<symbol, Shared>)[Symbol.for("countersign.o
 const describe = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
 
+function broken(error: unknown): never {
+  const [cause] = describe(error).split("\n");
+  throw new Error(`The plugin's files are missing or damaged. Install it again. (${cause})`);
+}
+
 function protectedTools({ hitl }: PluginConfig = {}): string[] {
   const names = hitl?.enabled ? (hitl.protectedTools ?? []) : [];
   return names.map((name) => name.trim().toLowerCase()).map((name) => ALIASES.get(name) ?? name);
 }
 
 async function start(api: PluginApi, inGateway: boolean): Promise<Plugin> {
-  const { startPlugin } = await import("./plugin.ts");
+  const { startPlugin } = await import("./plugin.ts").catch(broken);
   const tools = protectedTools(api.pluginConfig);
   return startPlugin(api, { tools, endedSessions: shared.ended, inGateway });
 }
@@ -142,9 +147,14 @@ function registrations(api: PluginApi): (() => void)[] {
         { scope: "operator.read" },
       ),
     () =>
-      api.registerCli(async ({ program }) => (await import("./cli.ts")).defineCli(program, api), {
-        descriptors: [{ name: "agentkit", description: "The approval gate", hasSubcommands: true }],
-      }),
+      api.registerCli(
+        async ({ program }) => (await import("./cli.ts").catch(broken)).defineCli(program, api),
+        {
+          descriptors: [
+            { name: "agentkit", description: "The approval gate", hasSubcommands: true },
+          ],
+        },
+      ),
   ];
 }
 

@@ -1,0 +1,136 @@
+import { existsSync, readFileSync } from "node:fs";
+import { mkdtempDisposable } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseConfig } from "@countersign/server/operator";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { z } from "zod";
+import manifest from "../../../openclaw.plugin.json" with { type: "json" };
+import { peopleOf } from "../src/approvers.ts";
+import { gateConfig, narrowings, withSigningKey } from "../src/settings.ts";
+
+const WALLET = `0x${"12".repeat(20)}`;
+const KEY = `0x${"ab".repeat(32)}`;
+const APP = { appId: "app_0123", rpId: "rp_00000000c0ffee00" };
+
+/** Every key that the AgentKit plugin takes. */
+const EXISTING = {
+  walletAddress: WALLET,
+  cli: { command: "npx", args: ["-y", "@worldcoin/agentkit-cli"] },
+  hitl: {
+    enabled: true,
+    mode: "human-approval",
+    resourceUrl: "http://127.0.0.1:4126/protected",
+    protectedTools: ["exec"],
+    severity: "critical",
+    timeoutMs: 90_000,
+    grantScope: "agent",
+    grantTtlMs: 600_000,
+    grantsFile: "~/.openclaw/agentkit-hitl-grants.json",
+    humanApproval: {
+      provider: "custom",
+      brokerUrl: "https://broker.example.org/sign",
+      ...APP,
+      signingKey: KEY,
+      signingKeyEnvVar: "KEY_FOR_WORLD",
+      environment: "staging",
+      actionPrefix: "openclaw-approval",
+    },
+  },
+};
+
+const people = peopleOf({}, {});
+const gateOf = (config) => parseConfig(gateConfig(config, people));
+const asking = (humanApproval) => ({ hitl: { mode: "human-approval", humanApproval } });
+
+async function lend(config, use) {
+  await using state = await mkdtempDisposable(join(tmpdir(), "countersign-"));
+  return await withSigningKey(config, { people, state: state.path }, use);
+}
+
+afterEach(() => void vi.unstubAllEnvs());
+
+describe("the AgentKit plugin's settings", () => {
+  test("pass our manifest unchanged, and a misspelt key does not", () => {
+    const schema = z.fromJSONSchema(manifest.configSchema);
+    expect(schema.parse(EXISTING)).toEqual(EXISTING);
+    expect(schema.safeParse({ hitl: { protectedTool: ["exec"] } }).success).toBe(false);
+  });
+
+  test("become the gate's", () => {
+    expect(gateOf(EXISTING)).toMatchObject({
+      otherwise: "verify",
+      timeout_seconds: 90,
+      trust_minutes: 10,
+      delegates: [{ wallet: WALLET }],
+      world: { app_id: APP.appId, rp_id: APP.rpId, environment: "staging" },
+    });
+  });
+
+  test("keep their defaults: a wallet allows, a call waits two minutes, trust lasts thirty", () => {
+    expect(gateOf({ walletAddress: WALLET, hitl: { enabled: true } })).toMatchObject({
+      otherwise: "delegate",
+      timeout_seconds: 120,
+      trust_minutes: 30,
+    });
+  });
+
+  test("use the broker, unless they hold credentials of their own", () => {
+    const brokerUrl = "https://broker.example.org/sign";
+    expect(gateOf(asking({ brokerUrl })).world?.broker_url).toBe(brokerUrl);
+    expect(gateOf(asking({ brokerUrl, ...APP, provider: "hosted" })).world?.app_id).toBeUndefined();
+    expect(gateOf(asking({ brokerUrl, ...APP })).world?.broker_url).toBeUndefined();
+  });
+
+  test("say aloud each thing that is narrowed or not used", () => {
+    expect(narrowings(EXISTING)).toEqual([
+      expect.stringMatching(/^hitl.grantScope is "agent", but trust covers only one tool/),
+      expect.stringMatching(/^hitl.grantsFile is not read/),
+      expect.stringMatching(/^hitl.resourceUrl is not used/),
+      expect.stringMatching(/^hitl.humanApproval.actionPrefix is not used/),
+    ]);
+    expect(narrowings({ hitl: { grantTtlMs: 60_000 } })).toEqual([
+      expect.stringContaining("a wallet's signature, which allows one call"),
+    ]);
+    expect(narrowings({ hitl: { mode: "human-approval", grantScope: "session" } })).toEqual([]);
+  });
+});
+
+test("with a gate elsewhere, each setting that only an embedded gate reads is named", () => {
+  const notes = narrowings({ url: "https://gate.example.org", rules: [], approvers: {} });
+  expect(notes.map((note) => note.split(" ")[0])).toEqual(["rules", "approvers"]);
+});
+
+test("the mirror's rule comes after the operator's own", () => {
+  // oxlint-disable-next-line unicorn/no-thenable -- the config's own word
+  const own = { tool: "openclaw:exec", then: "deny" };
+  const { rules } = gateConfig({ mirror: true, rules: [own] }, people);
+  expect(rules.map(({ tool }) => tool)).toEqual(["openclaw:exec", "openclaw:*"]);
+});
+
+describe("the signing key", () => {
+  const read = ({ world }) => [
+    world.signing_key_file,
+    readFileSync(world.signing_key_file, "utf8"),
+  ];
+
+  test("comes from the named variable first, and its file is gone after the start", async () => {
+    const fromVariable = `0x${"cd".repeat(32)}`;
+    vi.stubEnv("KEY_FOR_WORLD", ` ${fromVariable}\n`);
+    await using state = await mkdtempDisposable(join(tmpdir(), "countersign-"));
+    const [file, key] = await withSigningKey(EXISTING, { people, state: state.path }, read);
+    expect(key).toBe(fromVariable);
+    expect(existsSync(file)).toBe(false);
+  });
+
+  test("pasted where its variable's name belongs is refused, and not repeated", async () => {
+    const error = await lend(asking({ ...APP, signingKeyEnvVar: KEY }), read).catch((e) => e);
+    expect(error).toMatchObject({ code: "SECRET_MISSING" });
+    expect(error.message).not.toContain(KEY);
+  });
+
+  test("is not needed for practice, and missing World settings never mean practice", async () => {
+    await expect(lend(asking(), read)).rejects.toThrow(/set appId, rpId and signingKeyEnvVar/);
+    expect(await lend({ ...asking(), practice: true }, ({ world }) => world)).toBeUndefined();
+  });
+});
