@@ -1,3 +1,4 @@
+import { until } from "./telegram-chats.ts";
 import { badRequest, type Entity } from "./telegram-rules.ts";
 import { startTelegram } from "./telegram.ts";
 
@@ -57,5 +58,11 @@ export async function startTelegramForOpenClaw() {
     const parsed = isCaption ? { caption: text, caption_entities: entities } : { text, entities };
     Object.assign(payload, parsed, { parse_mode: undefined });
   });
-  return telegram;
+  /** OpenClaw says that it is ready before its bot listens. */
+  const polled = () =>
+    until(
+      () => telegram.updates.polling || undefined,
+      () => "OpenClaw's bot never asked for updates.",
+    );
+  return { ...telegram, polled };
 }

@@ -26,7 +26,6 @@ export function gateConfig(config: PluginConfig, people: People): { world?: obje
     ...gate,
     approvers: { ...names, ...gate?.approvers },
     // OpenClaw's own approvals take a tap, and would take no more of its other approvers.
-    // oxlint-disable-next-line unicorn/no-thenable -- the config's own word
     rules: [...(rules ?? []), ...(config.mirror ? [{ tool: "openclaw:*", then: "tap" }] : [])],
   };
   return { ...derived, world: Object.keys(world).length > 0 ? world : undefined };

@@ -77,7 +77,6 @@ test("after a lost connection, the cards are those that OpenClaw still has", asy
 });
 
 test("a skip rule allows nothing in OpenClaw's name", async () => {
-  // oxlint-disable-next-line unicorn/no-thenable -- the config's own word
   const config = { rules: [{ tool: "openclaw:exec", then: "skip" }] };
   const { listener, answer, answers } = await mirrored({ config });
   listener.event("exec.approval.requested", approval("skipped", EXEC));

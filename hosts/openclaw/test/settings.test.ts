@@ -102,7 +102,6 @@ test("with a gate elsewhere, each setting that only an embedded gate reads is na
 });
 
 test("the mirror's rule comes after the operator's own", () => {
-  // oxlint-disable-next-line unicorn/no-thenable -- the config's own word
   const own = { tool: "openclaw:exec", then: "deny" };
   const { rules } = gateConfig({ mirror: true, rules: [own] }, people);
   expect(rules.map(({ tool }) => tool)).toEqual(["openclaw:exec", "openclaw:*"]);

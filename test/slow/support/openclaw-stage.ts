@@ -99,7 +99,6 @@ export async function openStage() {
         grantScope: "agent",
         humanApproval: { appId, rpId, signingKeyEnvVar: "KEY_FOR_WORLD", environment: "staging" },
       },
-      // oxlint-disable-next-line unicorn/no-thenable -- the config's own word
       rules: [{ tool: "exec", args: { command: ".*# delegate" }, then: "delegate" }],
       mirror: true,
       gate: {
