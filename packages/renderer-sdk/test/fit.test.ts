@@ -90,7 +90,10 @@ test("a follow-up leaves out the call, and has fresh buttons after a failure", (
 });
 
 test("a follow-up that announces an ending says which call ended", () => {
-  const view = viewOf({ args: { command: "git push ".repeat(99) }, state: { kind: "expired" } });
+  const view = viewOf({
+    args: { command: `git push${" origin".repeat(99)}` },
+    state: { kind: "expired" },
+  });
   expect(plainText(fitUpdate(drawCard(view, on(NARROW)), on(NARROW)))).toMatch(/│ git push .*…\n/);
 });
 
