@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
@@ -39,6 +39,7 @@ export async function startTelegram({
   const methods = botMethods(platform);
   const calls: { method: string; payload: Payload; refused?: string }[] = [];
   const faults = new Set<(method: string, payload: Payload) => void>();
+  const arrivals = new EventEmitter();
   const hangUps = new Set<string>();
   let serial = 0;
 
@@ -46,6 +47,7 @@ export async function startTelegram({
     const [, given, method = ""] = /^\/bot([^/]+)\/(\w+)/.exec(request.url ?? "") ?? [];
     const call: (typeof calls)[number] = { method, payload: await readPayload(request) };
     calls.push(call);
+    arrivals.emit(method);
     try {
       if (given !== token) throw new Refusal(401, "Unauthorized");
       for (const fault of faults) fault(method, call.payload);
@@ -97,6 +99,8 @@ export async function startTelegram({
     apiRoot: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     /** Every request that the bot made, in order. */
     calls,
+    /** Resolves the moment that a call to this method has been read. */
+    nextCall: (method: string) => once(arrivals, method),
     menus: platform.menus,
     /** `push` any update; read `unconfirmed`, `polling` and `webhook`. */
     updates: platform.updates,

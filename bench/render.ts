@@ -1,0 +1,36 @@
+import { maskArgs } from "@countersign/call";
+import { drawCard, fitCard, readPayload } from "@countersign/renderer-sdk";
+import { TELEGRAM_CAPABILITIES, telegramRequests } from "@countersign/telegram";
+import { alternate, type Benchmark, timed } from "./support/figures.ts";
+
+/** A script with secrets to mask, an invisible character to reveal, and text that is not ASCII. */
+function scriptOf(bytes: number): string {
+  const line = (n: number): string =>
+    `curl -H "Authorization: Bearer ${n.toString(36).padEnd(24, "x")}" https://example.org/${n} # 部署\u200B\n`;
+  const lines = Math.floor(bytes / Buffer.byteLength(line(1000)));
+  return Array.from({ length: lines }, (_, n) => line(1000 + (n % 9000))).join("");
+}
+
+function draw(command: string): void {
+  const request = maskArgs({ command, cwd: "/srv/shop" });
+  const view = readPayload({ id: "abcd2345", createdAtMs: 0, expiresAtMs: 600_000, request });
+  const options = { capabilities: TELEGRAM_CAPABILITIES, locale: "en", now: 0 } as const;
+  telegramRequests(fitCard(drawCard(view, options), options));
+}
+
+export const render: Benchmark = async (count) => {
+  const [large, small] = [scriptOf(1024 * 1024), scriptOf(100 * 1024)];
+  const samples = await alternate(count(60), {
+    ours: () => timed(() => draw(large)),
+    theirs: () => timed(() => draw(small)),
+  });
+  return [
+    {
+      work: "Rendering a 1 MiB call",
+      baseline: "a 100 KiB call",
+      unit: "ms",
+      ...samples,
+      atMost: 12,
+    },
+  ];
+};
