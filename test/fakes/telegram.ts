@@ -148,7 +148,7 @@ export async function startTelegram({
   };
 }
 
-const TEXT_FIELDS = new Set(["text", "caption", "photo", "document"]);
+const TEXT_FIELDS = new Set(["text", "caption", "parse_mode", "photo", "document"]);
 
 async function readPayload(request: IncomingMessage): Promise<Payload> {
   const body = await buffer(request);
