@@ -54,6 +54,7 @@ interface Hooks {
   after_tool_call(event: ToolEvent): Promise<void>;
   session_end(event: { sessionKey?: string; reason?: string }): Promise<void>;
   message_received(event: { content?: string }, context: MessageContext): Promise<void>;
+  before_dispatch(event: { content?: string }, context: MessageContext): Promise<Claim | undefined>;
 }
 
 export interface ToolEvent {
@@ -81,6 +82,17 @@ export interface MessageContext {
   /** The channel, this time. */
   readonly channelId?: string;
   readonly sessionKey?: string;
+  readonly accountId?: string;
+  readonly conversationId?: string;
+  readonly senderId?: string;
+  readonly messageId?: string;
+  readonly replyToId?: string;
+}
+
+/** Keeps a message from the agent. */
+export interface Claim {
+  readonly handled: true;
+  readonly text?: string;
 }
 
 export interface AgentEvent {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Ask, canonicalJson, type JsonObject } from "@countersign/call";
 import { createParking, type Parking } from "@countersign/client";
+import { parseCommand } from "@countersign/renderer-sdk";
 import type {
   AgentEvent,
   MessageContext,
@@ -13,7 +14,6 @@ import type { Gate, Origin } from "./gate.ts";
 import { waitMsFor } from "./patience.ts";
 
 const STOP = /^\s*\/stop(@\w+)?\s*$/i;
-const OUR_COMMANDS = /^\s*\/(agentkit|approve)\b/i;
 
 interface Run {
   underCodex: boolean;
@@ -107,7 +107,7 @@ export class Calls {
 
   heard(text: string, { channelId, sessionKey }: MessageContext): void {
     // In the TUI and web chat a command breaks the waiting run: its tool would run unreported.
-    const breaksRun = channelId === "webchat" && OUR_COMMANDS.test(text);
+    const breaksRun = channelId === "webchat" && parseCommand(text) !== undefined;
     // With no run to abort, only this tells us that a parked call is no longer wanted.
     if (!sessionKey || !(breaksRun || STOP.test(text))) return;
     this.#parking.cancel(({ session }) => session === sessionKey);

@@ -101,6 +101,13 @@ function registrations(api: PluginApi): (() => void)[] {
         tell((plugin) => plugin.heard(content, context)),
       ),
     () =>
+      api.on("before_dispatch", ({ content = "" }, context) =>
+        running(api).then(
+          (plugin) => plugin.claim(content, context),
+          () => undefined,
+        ),
+      ),
+    () =>
       api.registerService({
         id: "agentkit",
         reload: { configPrefixes: ["commands.ownerAllowFrom"] },

@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import type { GateOptions } from "@countersign/server";
 import type {
   ChatCommand,
+  Claim,
   CommandReply,
   MessageContext,
   OpenClawConfig,
@@ -13,10 +14,11 @@ import type {
 } from "./api.ts";
 import { OPERATOR, type People, peopleOf } from "./approvers.ts";
 import { Calls } from "./calls.ts";
-import { createChatAdapter } from "./chat/adapter.ts";
+import { createChatAdapter, type TypedCommand } from "./chat/adapter.ts";
 import { PORTABLE, portableSender } from "./chat/portable.ts";
 import type { Channels } from "./chat/sender.ts";
 import { TELEGRAM, telegramSender } from "./chat/telegram.ts";
+import { routedCommand, unroutedCommand } from "./chat/typed.ts";
 import { createDialog, DIALOG } from "./dialog.ts";
 import { embeddedGate, type Gate, type Origin, remoteGate } from "./gate.ts";
 import { startMirror } from "./mirror.ts";
@@ -33,6 +35,7 @@ export interface Plugin {
   sessionEnded(key: string): Promise<void>;
   heard(text: string, context: MessageContext): void;
   command(command: ChatCommand): Promise<CommandReply>;
+  claim(text: string, context: MessageContext): Promise<Claim | undefined>;
   tap(tap: TelegramTap): Promise<void>;
   status(): Promise<LiveStatus>;
   close(): Promise<void>;
@@ -86,6 +89,17 @@ export async function startPlugin(api: PluginApi, options: StartOptions): Promis
   starting.defer(() => gate.close());
   native?.start();
 
+  async function answer(command: TypedCommand): Promise<CommandReply> {
+    if (!embedded) return { text: "Approvals are answered on the gate's own channels, not here." };
+    if (command.channel === "webchat") {
+      const how = "`openclaw agentkit link` signs you in. A command here cancels a waiting call.";
+      return {
+        text: `Answer approvals in the dialog, or on the gate's page: ${gate.url}/\n${how}`,
+      };
+    }
+    return (adapterFor(command.channel) === TELEGRAM ? telegram : portable).command(command);
+  }
+
   const running = starting.move();
   const rewritten = new Set<string>();
   return {
@@ -99,14 +113,12 @@ export async function startPlugin(api: PluginApi, options: StartOptions): Promis
         `agentkit: Another plugin changed a call to ${event.toolName} after it was allowed.`,
       );
     },
-    async command(command) {
-      if (!embedded)
-        return { text: "Approvals are answered on the gate's own channels, not here." };
-      if (command.channel === "webchat") {
-        const how = "`openclaw agentkit link` signs you in. A command here cancels a waiting call.";
-        return { text: `Approvals are answered in the dialog, or at ${gate.url}/ . ${how}` };
-      }
-      return (adapterFor(command.channel) === TELEGRAM ? telegram : portable).command(command);
+    command: (command) => answer(routedCommand(command)),
+    async claim(text, context) {
+      const command = unroutedCommand(text, context);
+      if (!command) return undefined;
+      const reply = await answer(command);
+      return reply.suppressReply ? { handled: true } : { handled: true, text: reply.text };
     },
     tap: (tap) => telegram.tap(tap),
     async status() {

@@ -7,17 +7,23 @@ import {
   type Receipt,
 } from "@countersign/renderer-sdk";
 import QuickLRU from "quick-lru";
-import type { ChatCommand, CommandReply, OpenClawConfig, TelegramTap } from "../api.ts";
-import { addressOf, chatAt } from "./address.ts";
+import type { CommandReply, OpenClawConfig, TelegramTap } from "../api.ts";
+import { addressOf, chatAt, type Place } from "./address.ts";
 import { channelError } from "./faults.ts";
 import { CAUTIOUS, toMarkdown } from "./markdown.ts";
 import type { Channels, Sender } from "./sender.ts";
 
 const SEND_LIMIT_MS = 60_000;
 
+export interface TypedCommand extends Place {
+  readonly text: string;
+  readonly id?: string | undefined;
+  readonly replyTo?: string | undefined;
+}
+
 export interface ChatAdapter extends Adapter {
-  /** Takes `/agentkit …`, and resolves with what OpenClaw should reply. */
-  command(command: ChatCommand): Promise<CommandReply>;
+  /** Resolves with what OpenClaw should reply. */
+  command(command: TypedCommand): Promise<CommandReply>;
   tap(tap: TelegramTap): Promise<void>;
 }
 
@@ -34,7 +40,7 @@ export function createChatAdapter(sender: Sender, { config, asService }: Channel
     asService(() => tryOnce(chatId, work));
 
   async function receive(
-    place: { channel: string; account: string; conversation: string; senderId: string | undefined },
+    place: Place,
     input: Pick<Parameters<AdapterPort["receive"]>[0], "id" | "content">,
   ): Promise<Receipt> {
     if (!port) throw new Error("The gate is not running.");
@@ -76,11 +82,9 @@ export function createChatAdapter(sender: Sender, { config, asService }: Channel
       return chatAt({ channel, account, conversation: senderId, senderId }).id;
     },
 
-    async command({ channel, accountId: account = "default", senderId, from = "", args = "" }) {
-      // OpenClaw drops redeliveries itself, and gives a command no id.
-      const id = randomUUID();
-      const content = { kind: "text", text: `/agentkit ${args}`.trim() } as const;
-      const receipt = receive({ channel, account, conversation: from, senderId }, { id, content });
+    // OpenClaw drops redeliveries itself, and gives its own commands no id.
+    async command({ id = randomUUID(), text: typed, replyTo: messageId, ...place }) {
+      const receipt = receive(place, { id, content: { kind: "text", text: typed, messageId } });
       const said = receipt.then(({ toast }) => toast).catch(() => undefined);
       if (!sender.mayStaySilent) replies.set(id, said);
       const toast = await said;

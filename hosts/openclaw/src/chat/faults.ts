@@ -6,6 +6,7 @@ import { ChannelError, type ChannelFault } from "@countersign/renderer-sdk";
 const FAULTS: readonly (readonly [RegExp, ChannelFault, string])[] = [
   [/message to (edit|delete) not found/i, { kind: "gone" }, "no longer has that message"],
   [/\b403\b|forbidden|chat not found/i, { kind: "unreachable" }, "may not write to that chat"],
+  [/wrong http url/i, { kind: "link-refused" }, "refused the link"],
   [/button|reply markup/i, { kind: "markup-refused" }, "refused the buttons"],
   [/\b400\b|bad request|is disabled/i, { kind: "rejected" }, "refused the message"],
 ];

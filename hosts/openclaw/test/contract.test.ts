@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import { type AdapterHarness, adapterContract } from "@countersign/renderer-sdk/testing";
+import { describe, expect, test } from "vitest";
+import { fakeChannel } from "../../../test/fakes/openclaw-channel.ts";
+import { createChatAdapter } from "../src/chat/adapter.ts";
+import { portableSender } from "../src/chat/portable.ts";
+import { telegramSender } from "../src/chat/telegram.ts";
+import { routedCommand, unroutedCommand } from "../src/chat/typed.ts";
+
+const CHANNELS = {
+  telegram: { sender: telegramSender, to: "42", maxLength: 4000 },
+  discord: { sender: portableSender, to: "user:42", maxLength: 2000 },
+};
+
+function harness(channel: keyof typeof CHANNELS): AdapterHarness {
+  const { sender, to, maxLength } = CHANNELS[channel];
+  const fake = fakeChannel(channel, to, maxLength);
+  const chatId = `${channel}:default:${to}`;
+  const from = `${channel}:42`;
+  let adapter;
+
+  /** Routes a message as OpenClaw does. Whatever is left would go to the agent. */
+  async function type(text: string, replyToId?: string) {
+    const routed = /^\s*\/\s*agentkit(?:\s+(.*))?$/is.exec(text);
+    const context = { channelId: channel, conversationId: from, senderId: "42", replyToId };
+    const command = routed
+      ? routedCommand({ channel, from, senderId: "42", args: routed[1] })
+      : unroutedCommand(text, { ...context, messageId: randomUUID() });
+    const reply = command && (await adapter.command(command));
+    if (reply && !reply.suppressReply) await fake.reply(reply.text);
+  }
+  const fault = (text: string) => () => fake.failNextSend(text);
+
+  return {
+    createAdapter() {
+      adapter = createChatAdapter(sender(fake.channels), fake.channels);
+      // It has no chats of its own: in the plugin, each ask names one.
+      return { ...adapter, chats: () => [{ id: chatId, private: true }] };
+    },
+    chatId,
+    personId: from,
+    secrets: [fake.token],
+    shown: () =>
+      [...fake.messages.values()].map((message) => ({
+        ...message,
+        buttons: message.buttons.map(({ label }) => label),
+      })),
+    type,
+    reply: (id, text) => type(text, id),
+    tap: (id, label) =>
+      adapter.tap({
+        accountId: "default",
+        conversationId: "42",
+        senderId: "42",
+        callbackId: randomUUID(),
+        callback: {
+          data: fake.messages.get(id).buttons.find((button) => button.label === label).value,
+          messageId: Number(id),
+        },
+      }),
+    faults: {
+      "rate-limited": fault("429: Too Many Requests: retry after 3"),
+      "server-error": fault("502: Bad Gateway"),
+      "connection-lost": fault("Network request failed!"),
+      "markup-refused": fault("400: Bad Request: BUTTON_DATA_INVALID"),
+      "link-refused": fault("400: Bad Request: Wrong HTTP URL specified"),
+      unreachable: fault("403: Forbidden: bot was blocked by the user"),
+    },
+    close: async () => {},
+  };
+}
+
+describe.for(["telegram", "discord"] as const)("through OpenClaw's %s channel", (channel) => {
+  for (const { name, run } of adapterContract(() => harness(channel), { timeoutMs: 5000 })) {
+    test(name, async (context) => expect(await run(context)).toBeUndefined());
+  }
+});
