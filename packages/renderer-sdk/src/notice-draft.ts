@@ -194,6 +194,7 @@ function helpBlocks({ locale, capabilities }: FitOptions): Block[] {
   return [
     line(strong(help.heading)),
     ...commands.map(([intent, does]) => line(code(commandFor(intent, capabilities)), DOT, does)),
-    line(help.noIdInReply),
+    // A host that routes the commands itself does not say what they reply to.
+    ...(capabilities.commands.approveIsTaken ? [] : [line(help.noIdInReply)]),
   ];
 }

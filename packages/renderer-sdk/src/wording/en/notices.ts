@@ -5,7 +5,7 @@ export const notices = {
   says: {
     "not-approver": "You are not an approver, so nothing changed.",
     "not-permitted": "The rule for this call does not let you allow it. You can still deny it.",
-    "which-approval": "Which one? Give its ID, or reply to its card.",
+    "which-approval": "Which one? Add its ID to the command.",
     "unknown-id": "No approval has this ID, so nothing changed.",
     "unknown-grant": "No live grant has this ID, so nothing changed.",
     elsewhere: "This chat is not set up for approvals. Ask me in a private chat.",
@@ -73,7 +73,7 @@ export const notices = {
     sender: "Your ID",
     chat: "This chat's ID",
     approver: "You are the approver",
-    stranger: "You are not an approver. To become one, have your ID added to countersign.toml.",
+    stranger: "You are not an approver. To become one, have your ID added to the gate's approvers.",
   },
   status: { running: "Countersign is running.", up: "connected", down: "not connected" },
   help: {

@@ -4,7 +4,7 @@ export const notices: typeof english = {
   says: {
     "not-approver": "你不是审批人，未作任何更改。",
     "not-permitted": "此调用的规则不允许你批准，你仍可拒绝。",
-    "which-approval": "是哪一项？请写明编号，或直接回复它的卡片。",
+    "which-approval": "是哪一项？请在命令中写明编号。",
     "unknown-id": "没有此编号的审批，未作任何更改。",
     "unknown-grant": "没有此编号的有效信任，未作任何更改。",
     elsewhere: "此聊天未配置审批，请私聊我。",
@@ -60,7 +60,7 @@ export const notices: typeof english = {
     sender: "你的 ID",
     chat: "此聊天的 ID",
     approver: "你是审批人",
-    stranger: "你不是审批人。如需加入，请将你的 ID 写入 countersign.toml。",
+    stranger: "你不是审批人。如需加入，请将你的 ID 加入审批人配置。",
   },
   status: { running: "Countersign 正在运行。", up: "已连接", down: "未连接" },
   help: {
