@@ -66,9 +66,14 @@ test.for([
   expect(explained.refusal).toEqual(refusal && expect.stringMatching(refusal));
 });
 
+test("words given to a tool that is no shell are not mistaken for its own arguments", async () => {
+  expect((await explain(["--tool", "Read", "--", "a.txt"])).stderr).toContain("args.command");
+  expect((await explain(["--tool", "Bash", "--", "ls"])).stderr).toBe("");
+});
+
 test("it decides as the running gate does", async () => {
   const box = sandbox();
-  const gate = await box.serve({ config: CONFIG });
+  const gate = await box.serve({ config: CONFIG, approver: "ana" });
   const ask = { tool: "exec", args: { command: "git status", env: "GIT_PAGER=x" } };
   const { stdout } = await box.cli(["explain"], { input: JSON.stringify(ask) });
   expect(stdout).toMatch(/rule 1: .*argument env[^]*otherwise decides: tap/);

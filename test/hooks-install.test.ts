@@ -53,7 +53,7 @@ test("Codex gets hooks that fail closed, and its user is told to trust them", as
   );
 
   const { hooks } = JSON.parse(readFileSync(settingsFile(box, "codex"), "utf8"));
-  expect(Object.keys(hooks)).toEqual(["PreToolUse", "SessionEnd", "Interrupt", "SessionStart"]);
+  expect(Object.keys(hooks)).toEqual(["PreToolUse", "SessionEnd", "Interrupt"]);
   const command = expect.stringMatching(/ hook codex --state \S+ --timeout 86400$/);
   expect(hooks.PreToolUse).toEqual([
     { hooks: [expect.objectContaining({ command, timeout: 86_400, onFailure: "block" })] },

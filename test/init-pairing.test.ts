@@ -44,7 +44,6 @@ test("a newcomer goes from an empty folder to a call that they allow on Telegram
   owner.say(code);
   await owner.chat.waitFor("That is the code");
   expect(await terminal.exited).toBe(0);
-  if (process.env.SHOW) console.log(terminal.text());
   expect(terminal.text()).toMatch(/countersign serve[^]*countersign install codex/);
   expect(terminal.text()).not.toContain(telegram.token);
 
@@ -59,7 +58,6 @@ test("a newcomer goes from an empty folder to a call that they allow on Telegram
   expect(existsSync(join(box.cwd, "marker"))).toBe(true);
 
   const { stdout, status } = await box.cli(["doctor"]);
-  if (process.env.SHOW) console.log(stdout);
   expect(stdout).toContain(`Telegram: Connected as @${telegram.username}`);
   expect(status).toBe(0);
 });
@@ -75,7 +73,6 @@ test("a wrong World answer is asked for again, and Ctrl-C leaves nothing behind"
   await terminal.shows("cards go");
   terminal.press(KEYS.ctrlC);
   expect(await terminal.exited).toBe(1);
-  if (process.env.SHOW) console.log(terminal.text());
   expect(terminal.text()).toContain("Nothing was written");
   expect(readdirSync(box.home, { recursive: true })).toEqual(["work"]);
 });

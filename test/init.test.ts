@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "no
 import { join } from "node:path";
 import { compileRules } from "@countersign/gate";
 import { findSecret, readConfig } from "@countersign/server/operator";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { telegramForTest } from "./fakes/telegram-port.ts";
 import { sandbox } from "./support/gate.ts";
@@ -124,13 +124,21 @@ describe("the starter rules", () => {
     expect([judge(...read), judge(...change)]).toEqual(["skip", "verify"]);
   });
 
+  test("let an agent keep its own plan and ask a question, but not start a command another way", async () => {
+    const judge = await judgeFor("claude-code,codex");
+    const inward = ["TaskCreate", "ToolSearch", "AskUserQuestion", "update_plan"];
+    expect(inward.filter((tool) => judge(tool, {}) !== "skip")).toEqual([]);
+    expect(judge("Monitor", { command: "ls" })).toBe("verify");
+  });
+
   test("stop what looks like a secret, a flag that runs or writes, and a second command", async () => {
     const judge = await judgeFor(HOSTS.join(", "));
     expect([
       judge("Read", { file_path: "/home/a/.ssh/id_ed25519" }),
+      judge("Grep", { pattern: "KEY", glob: ".env*" }),
       judge("read_multiple_files", { paths: ["/a", "/srv/.ENV"] }),
       judge("Bash", { command: "cat /home/a/.local/state/countersign/connection.json" }),
-    ]).toEqual(Array(3).fill("verify-once"));
+    ]).toEqual(Array(4).fill("verify-once"));
 
     const sly = [
       "rg --pre sh x",

@@ -19,13 +19,16 @@ const outcomeOf = async (id) =>
 test("a file is written only after a proof, with progress meanwhile", async () => {
   const { client, path, write } = await filesBehindProxy(gate, ["--agent", "files"]);
   const progress = [];
-  const result = write("hello", { onprogress: ({ message }) => progress.push(message) });
+  const result = write("hello", { onprogress: (report) => progress.push(report) });
   const [card] = await gate.pending();
   expect(card).toMatchObject({ tool: "write_file", agent: "files" });
   expect(card.args).toEqual({ path, content: "hello", cwd: gate.cwd });
   await expect
     .poll(() => progress.slice(0, 2))
-    .toEqual(Array(2).fill(`Waiting for approval ${card.id}`));
+    .toMatchObject(Array(2).fill({ message: `Waiting for approval ${card.id}` }));
+  // Progress must rise, up to the server's own first report of zero.
+  expect(progress[0].progress).toBeLessThan(progress[1].progress);
+  expect(progress[1].progress).toBeLessThan(0);
 
   // Other requests are answered while the call waits.
   expect((await client.listTools()).tools.map(({ name }) => name)).toContain("write_file");

@@ -86,6 +86,17 @@ test("a gate that answers nonsense blocks the call", async () => {
   await expect.poll(reached).toEqual([PING]);
 });
 
+test("a blocked call that asked for a task gets an error, with the reason", async () => {
+  const { send, reached, answers } = await behindProxy(({ verdict }) =>
+    verdict({ allowed: false, outcome: "denied", reason: "Not today." }),
+  );
+  send(call(1, '{"name":"a","task":{"ttl":60000}}'));
+  await expect
+    .poll(answers)
+    .toMatchObject([{ id: 1, error: { message: "Countersign: Not today." } }]);
+  expect(reached()).toEqual([]);
+});
+
 test("the server gets its own flags and none of our tokens, and its status is the proxy's", async () => {
   const env = { COUNTERSIGN_TOKEN: "a", COUNTERSIGN_APPROVER_TOKEN: "b", ITS_TOKEN: "c" };
   const report = `console.error(process.argv[1], Object.keys(process.env).filter((name) => /TOKEN/.test(name)).join());

@@ -36,9 +36,7 @@ export function groupsFor(host: HookHost, setup: HookSetup): Record<string, Json
     timeout: END_TIMEOUT_SECONDS,
   };
   const shared = { PreToolUse: { hooks: [gate] }, SessionEnd: { hooks: [end] } };
-  return host === "codex"
-    ? { ...shared, Interrupt: { hooks: [end] }, SessionStart: { matcher: "clear", hooks: [end] } }
-    : shared;
+  return host === "codex" ? { ...shared, Interrupt: { hooks: [end] } } : shared;
 }
 
 /**

@@ -67,7 +67,7 @@ export function parseEvent(stdin: Uint8Array): HookEvent {
     case "SubagentStop":
       return { kind: "nothing" };
     case "SessionStart":
-      // Codex reports a clear only this way. A compaction or a fork ends nothing.
+      // A cleared session starts with no trust, whatever its id. A compaction or a fork keeps it.
       if (optional("source") !== "clear") return { kind: "nothing" };
       return { kind: "session-end", id: required("session_id") };
     case "SessionEnd":

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { type Ask, isJsonObject, messageOf, parseExactJson } from "@countersign/call";
 import { ask, createParking, endSession, withCwd } from "@countersign/client";
-import type {
-  CallToolResult,
-  JSONRPCMessage,
-  JSONRPCRequest,
-  ProgressToken,
-  RequestId,
+import {
+  type CallToolResult,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type ProgressToken,
+  ProtocolErrorCode,
+  type RequestId,
 } from "@modelcontextprotocol/server";
 
 export interface GateOptions {
@@ -50,6 +51,11 @@ export function gateCalls(options: GateOptions, send: (message: JSONRPCMessage) 
 
   function block({ id, params }: JSONRPCRequest, reason: string): void {
     const text = `Countersign: ${reason}`;
+    if (params?.["task"] !== undefined) {
+      // Its client takes only a task or an error, and would drop the reason with any other result.
+      const error = { code: ProtocolErrorCode.InternalError, message: text };
+      return send({ jsonrpc: "2.0", id, error });
+    }
     const result = { isError: true, content: [{ type: "text", text }] } satisfies CallToolResult;
     // A request that names its protocol revision is of one that needs `resultType`.
     const needsType = params?._meta?.["io.modelcontextprotocol/protocolVersion"] !== undefined;
@@ -63,8 +69,8 @@ export function gateCalls(options: GateOptions, send: (message: JSONRPCMessage) 
   function reportProgress(progressToken: ProgressToken, approvalId: string): NodeJS.Timeout {
     let reports = 0;
     const report = (): void => {
-      // Progress must rise, and the server's own follows ours, so ours stays near zero.
-      const progress = ++reports / 1e6;
+      // Progress must rise, and the server's own follows ours, so ours stays below zero.
+      const progress = -1 / ++reports;
       const params = { progressToken, progress, message: `Waiting for approval ${approvalId}` };
       send({ jsonrpc: "2.0", method: "notifications/progress", params });
     };

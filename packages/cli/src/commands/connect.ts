@@ -13,6 +13,7 @@ const MAKE_ONE = "On the gate's machine, make one with `countersign tokens add h
 export function define(command: Command): void {
   command
     .argument("<url>", "the gate's address, such as https://gate.example.org")
+    .showHelpAfterError()
     .option("--allow-http", "accept plain HTTP off loopback, on a network that you trust")
     .addHelpText(
       "after",

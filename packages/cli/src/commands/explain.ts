@@ -17,6 +17,8 @@ interface Options {
 }
 
 const EXAMPLE = `countersign explain -- git push, or echo '{"tool":"deploy","args":{}}' | countersign explain`;
+const NOT_A_SHELL = `Those words became args.command. For other arguments, pipe an ask: echo '{"tool":"Read","args":{"file_path":"a.txt"}}' | countersign explain\n`;
+const SHELL_TOOLS = ["exec", "Bash"];
 const HOOKED_AGENTS = ["codex", "claude-code"];
 
 const MEANINGS: Record<RuleAction, string> = {
@@ -49,6 +51,7 @@ export function define(command: Command): void {
       const ask = await askOf(words, options, config);
       const host = options.host.trim();
       const judgement = policyOf(config).rules.judge(host, ask);
+      if (words.length > 0 && !SHELL_TOOLS.includes(ask.tool)) console.error(NOT_A_SHELL);
       if (!options.json) return print(ask, host, judgement, config);
       const { source, action, approvers, trustPer, passedOver } = judgement;
       const refusal = refusalOf(judgement, config);

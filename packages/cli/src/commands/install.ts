@@ -15,7 +15,7 @@ interface Options {
 
 const NEXT_STEP: Record<HookHost, string> = {
   codex:
-    "Start Codex, type /hooks, and trust Countersign's four hooks.\n" +
+    "Start Codex, and trust Countersign's three hooks when it asks, or under /hooks.\n" +
     "Until you do, Codex skips them and runs every tool unasked.",
   "claude-code": "Start Claude Code again.",
 };
@@ -23,6 +23,7 @@ const NEXT_STEP: Record<HookHost, string> = {
 export function define(command: Command): void {
   command
     .argument("<agent>", "codex or claude-code")
+    .showHelpAfterError()
     .option("--remove", "take the hooks out")
     .option("--dry-run", "show the change and write nothing")
     .option("-y, --yes", "write without asking")
@@ -54,7 +55,7 @@ async function install(host: HookHost, state: string, options: Options): Promise
         "Start a gate here with `countersign serve`, or run `countersign connect URL`.",
     launcher.some((path) => path.includes("/_npx/")) &&
       "The hook runs from npx's cache, and blocks every call once that is cleared.\n" +
-        "To keep it, run `npm install -g countersign-gate` and install the hook again.",
+        "Install Countersign globally, as docs/getting-started.md shows, and run this again.",
     `${NEXT_STEP[host]}\nThen check with \`countersign doctor\`.`,
   ];
   for (const note of notes) if (note) console.log(`\n${note}`);

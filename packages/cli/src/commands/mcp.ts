@@ -15,6 +15,7 @@ export function define(command: Command): void {
   command
     .usage("[options] -- <server...>")
     .argument("<server...>", "the command that starts the MCP server")
+    .showHelpAfterError()
     .option("--agent <name>", "the name that cards show and rules match", "mcp")
     .option("--wait <seconds>", "how long a call waits before it is parked", seconds, 50)
     .option("--practice", "accept verdicts from a practice gate, where proofs are simulated")

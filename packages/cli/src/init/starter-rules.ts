@@ -4,41 +4,56 @@ export type HostKind = (typeof HOST_KINDS)[number];
 interface Tools {
   /** `exec` is also what `countersign run` asks for. */
   readonly shell?: readonly string[];
-  /** They read and change nothing. */
-  readonly readers?: readonly string[];
-  /** The arguments in which the readers name files. */
-  readonly paths?: readonly string[];
+  /** Tools that read files, under each argument in which they name them. */
+  readonly readers?: Readonly<Record<string, readonly string[]>>;
+  /** They touch nothing outside the agent's own conversation. */
+  readonly inward?: readonly string[];
   readonly about?: string;
 }
 
 const TOOLS: Record<HostKind, Tools> = {
   "claude-code": {
     shell: ["Bash", "exec"],
-    readers: ["Read", "Glob", "Grep", "TodoWrite"],
-    paths: ["file_path", "path"],
-    about: "Claude Code's tools for reading, and its to-do list.",
+    readers: { file_path: ["Read"], path: ["Glob", "Grep"], glob: ["Grep"] },
+    inward: [
+      "AskUserQuestion",
+      "EnterPlanMode",
+      "TaskCreate",
+      "TaskGet",
+      "TaskList",
+      "TaskUpdate",
+      "TodoWrite",
+      "ToolSearch",
+    ],
+    about: "Claude Code's tools for reading, for asking you, and for its own task list.",
   },
-  codex: { shell: ["Bash", "exec"] },
+  codex: {
+    shell: ["Bash", "exec"],
+    readers: { path: ["view_image"] },
+    inward: ["request_user_input", "update_plan"],
+    about: "Codex's tools for viewing an image, for asking you, and for its own plan.",
+  },
   openclaw: {
     shell: ["exec"],
-    readers: ["read", "memory_search", "memory_get"],
-    paths: ["path", "file_path"],
+    readers: { path: ["read", "memory_get"], file_path: ["read"] },
+    inward: ["memory_search"],
     about: "OpenClaw's tools for reading.",
   },
   mcp: {
-    readers: [
-      "read_file",
-      "read_text_file",
-      "read_media_file",
-      "read_multiple_files",
-      "list_directory",
-      "list_directory_with_sizes",
-      "list_allowed_directories",
-      "directory_tree",
-      "search_files",
-      "get_file_info",
-    ],
-    paths: ["path", "paths"],
+    readers: {
+      path: [
+        "read_file",
+        "read_text_file",
+        "read_media_file",
+        "list_directory",
+        "list_directory_with_sizes",
+        "directory_tree",
+        "search_files",
+        "get_file_info",
+      ],
+      paths: ["read_multiple_files"],
+    },
+    inward: ["list_allowed_directories"],
     about: "The filesystem MCP server's tools for reading. Add your own server's here.",
   },
   shell: { shell: ["exec"] },
@@ -59,17 +74,18 @@ export function starterRules(hosts: readonly HostKind[], strictest: string): str
   const tools = hosts.map((host) => TOOLS[host]);
   const shells = [...new Set(tools.flatMap(({ shell }) => shell ?? []))];
   const named = new Map<string, string[]>(shells.length > 0 ? [["command", shells]] : []);
-  for (const { readers = [], paths = [] } of tools) {
-    for (const path of paths) named.set(path, [...(named.get(path) ?? []), ...readers]);
+  for (const [name, readers] of tools.flatMap(({ readers = {} }) => Object.entries(readers))) {
+    named.set(name, [...(named.get(name) ?? []), ...readers]);
   }
 
   const guards = [...named].map(([name, tool]) => rule(tool, strictest, name, SECRET));
   const blocks = [
     "# A path that looks like a secret's gets a card even to read. This catches slips,\n" +
       `# not an agent that is set on getting there.\n${guards.join("\n\n")}`,
-    ...tools.flatMap(({ readers, about }) =>
-      readers ? `# ${about}\n${rule(readers, "skip")}` : [],
-    ),
+    ...tools.flatMap(({ readers = {}, inward = [], about }) => {
+      const names = new Set([...Object.values(readers).flat(), ...inward]);
+      return names.size > 0 ? `# ${about}\n${rule([...names], "skip")}` : [];
+    }),
   ];
   if (shells.length > 0) {
     const skips = READING_COMMANDS.map((pattern) => rule(shells, "skip", "command", pattern));
