@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type JsonObject, messageOf } from "@countersign/call";
+import { split } from "shlex";
 import { trustProblems } from "./codex-trust.ts";
 import { isOurs } from "./entries.ts";
 import { DEFAULT_TIMEOUT_SECONDS, HOOK_HOSTS, type HookHost } from "./hosts.ts";
@@ -11,7 +12,13 @@ export interface HookReport {
   readonly file: string;
   /** Each names its fix. With none, the hook was run and blocks when it should. */
   readonly problems: readonly string[];
+  /** The state folder whose connection the hook reads, where its command names one. */
+  readonly state?: string | undefined;
+  /** Whether it accepts a practice gate's verdicts. */
+  readonly practice?: boolean;
 }
+
+type Result = Omit<HookReport, "host" | "file">;
 
 interface Entry {
   readonly matcher: unknown;
@@ -28,17 +35,15 @@ export async function checkHooks(
   const reports: HookReport[] = [];
   for (const host of HOOK_HOSTS) {
     const file = settingsFile(host, where.env);
-    const problems = await checkHost(host, file, where).catch((error) => [messageOf(error)]);
-    if (problems) reports.push({ host, file, problems });
+    const result = await checkHost(host, file, where).catch((error) => ({
+      problems: [messageOf(error)],
+    }));
+    if (result) reports.push({ host, file, ...result });
   }
   return reports;
 }
 
-async function checkHost(
-  host: HookHost,
-  file: string,
-  where: Place,
-): Promise<string[] | undefined> {
+async function checkHost(host: HookHost, file: string, where: Place): Promise<Result | undefined> {
   const settings = await readSettings(file);
   const isInstalled = Object.keys(settings.events).some((name) => ours(settings, name).length > 0);
   if (!isInstalled) return undefined;
@@ -51,10 +56,14 @@ async function checkHost(
     faults.push("There is no SessionEnd hook, so trust outlives its session.");
   }
   for (const { hook } of gates) faults.push(...(await trialFaults(hook.command, where)));
-  return [
+  const problems = [
     ...faults.map((fault) => `${fault} Run \`countersign install ${host}\`.`),
     ...(await (host === "codex" ? trustProblems(where) : disabledProblems(settings, where))),
   ];
+  // A command that has just run well is one that can be split.
+  const words = split((faults.length === 0 && gates[0]?.hook.command) || "");
+  const state = words.find((_, index) => words[index - 1] === "--state");
+  return { problems, state, practice: words.includes("--practice") };
 }
 
 function ours({ events }: Settings, event: string): Entry[] {

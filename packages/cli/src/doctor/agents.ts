@@ -10,46 +10,59 @@ const AGENT_FOLDERS = { ".codex": "Codex", ".claude": "Claude Code", ".openclaw"
 /** The host token that a first start saves beside the ledger. */
 const LOCAL_HOST = "local";
 
-export function hookFindings(reports: readonly HookReport[]): Finding[] {
+export function hookFindings(reports: readonly HookReport[], state: string): Finding[] {
   if (reports.length === 0) {
     const how = "`countersign install codex` or `countersign install claude-code` adds one.";
     return [ok("Hooks", `None is installed for this user. ${how}`)];
   }
-  return reports.flatMap(({ host, file, problems }) => {
+  return reports.flatMap((report) => {
+    const { host, file, problems } = report;
     const name = `${HOST_NAMES[host]} hook`;
-    return problems.length === 0
-      ? [ok(name, `Ran the one in ${file}: it blocks on a denial, a dead gate and a crash.`)]
-      : problems.map((problem) => failed(name, problem));
+    const findings =
+      problems.length === 0
+        ? [ok(name, `Ran the one in ${file}: it blocks on a denial, a dead gate and a crash.`)]
+        : problems.map((problem) => failed(name, problem));
+    return [...findings, ...cautions(report, state).map((text) => warning(name, text))];
   });
+}
+
+/** What no trial shows, since a trial brings a gate of its own. */
+function cautions({ host, practice, state: itsState }: HookReport, state: string): string[] {
+  const install = `\`countersign install ${host}\``;
+  return [
+    practice === true &&
+      `It accepts a practice gate's simulated proofs. Run ${install} without --practice.`,
+    itsState !== undefined &&
+      itsState !== state &&
+      `It finds its gate through ${itsState}, which was not checked. Name that folder with --state, or run ${install} again.`,
+  ].filter((text) => text !== false);
 }
 
 /** Whoever runs this can open the ledger, so any agent that runs as the same user can too. */
 export async function checkOsUser(setup: Setup, hooks: readonly HookReport[]): Promise<Finding[]> {
   if (!hasLedger(setup)) return [];
-  const sign = signOfAgent(hooks) ?? (await signOfLocalHost(setup));
-  if (sign === undefined) return [];
-  return [
-    warning(
-      "OS user",
-      `${sign} An agent with a shell there can edit the rules, or make itself an approver. ` +
-        "Run the gate as a user of its own: see docs/service.md.",
-    ),
-  ];
+  const risk =
+    "An agent with a shell there can edit the rules, or make itself an approver. " +
+    "Run the gate as a user of its own: see docs/service.md.";
+  const agent = agentHere(hooks);
+  if (agent)
+    return [warning("OS user", `${agent} is set up under the gate's own OS user. ${risk}`)];
+  if (!(await hasLocalHostAsked(setup))) return [];
+  const sign = `The host "${LOCAL_HOST}" has asked from the gate's own OS user.`;
+  const fix = `If no agent runs there, run \`countersign tokens revoke ${LOCAL_HOST}\`.`;
+  return [warning("OS user", `${sign} ${risk} ${fix}`)];
 }
 
-function signOfAgent([hook]: readonly HookReport[]): string | undefined {
-  const agent = hook
+function agentHere([hook]: readonly HookReport[]): string | undefined {
+  return hook
     ? HOST_NAMES[hook.host]
     : Object.entries(AGENT_FOLDERS).find(([folder]) => existsSync(join(homedir(), folder)))?.[1];
-  return agent && `${agent} is set up under the gate's own OS user.`;
 }
 
-function signOfLocalHost(setup: Setup): Promise<string | undefined> {
+function hasLocalHostAsked(setup: Setup): Promise<boolean> {
   return withStore(setup, async (store) => {
     const isLive = (await store.tokens.list()).some(({ name }) => name === LOCAL_HOST);
     const [last] = isLive ? await store.history({ host: LOCAL_HOST, limit: 1 }) : [];
-    return last?.kind === "ask" && !last.practice
-      ? `The host "${LOCAL_HOST}" has asked from the gate's own OS user.`
-      : undefined;
+    return last?.kind === "ask" && !last.practice;
   });
 }

@@ -40,7 +40,14 @@ export async function examine(command: Command, thorough: boolean): Promise<Exam
   ]);
   const storeOpens = store.every(({ state }) => state !== "failed");
   const people = setup && storeOpens ? await checkPeople(setup, hooks) : [];
-  const findings = [config, store, live, proofs, people, thorough ? hookFindings(hooks) : []];
+  const findings = [
+    config,
+    store,
+    live,
+    proofs,
+    people,
+    thorough ? hookFindings(hooks, stateOf(command)) : [],
+  ];
   return { findings: findings.flat(), setup };
 }
 

@@ -18,10 +18,11 @@ export function looseSkips(rules: readonly Rule[]): string[] {
   });
 }
 
-function problemWith({ tool, args = {} }: Rule): string | undefined {
-  const shell = SHELL_TOOLS.find((name) => skips({ tool, args }, name, { command: "ls; reboot" }));
-  if (shell && Object.keys(args).length === 0) {
-    return `skips every ${shell} command. Name the harmless ones, as in args = { command = 'git status' }.`;
+function problemWith({ tool, args }: Rule): string | undefined {
+  if (args === undefined) {
+    const shell = SHELL_TOOLS.find((name) => skips({ tool }, name, { command: "ls; reboot" }));
+    const fix = "Name the harmless ones, as in args = { command = 'git status' }.";
+    return shell && `skips every ${shell} command. ${fix}`;
   }
   // Codex calls a patch `command`, and no shell reads it.
   if (tool?.every((name) => name === "apply_patch")) return undefined;
