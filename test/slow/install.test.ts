@@ -19,7 +19,17 @@ const HOOK_EVENT = JSON.stringify({
 
 /** The packages that each import may load from our own code. */
 const LOADS = {
-  "": [],
+  // No channel's SDK, no IDKit and no database driver, until a config calls for one.
+  "": [
+    "@hono/node-server",
+    "fastest-levenshtein",
+    "hono",
+    "p-queue",
+    "pino",
+    "re2js",
+    "smol-toml",
+    "zod",
+  ],
   "/client": [],
   "/renderer": [],
   "/telegram": ["grammy"],
