@@ -4,8 +4,10 @@ import { rigOn } from "./crash-rig.ts";
 
 const MEBIBYTE = 1024 * 1024;
 const many = (length, make) => Array.from({ length }, (_, n) => make(n));
-/** Just under the limit once it is an ask. One wide character doubles what it takes in memory. */
-const largest = (n) => ({ text: `李${n} `.padEnd(MEBIBYTE - 200, "a line of text ") });
+/** Just under the limit once it is an ask. Its card spells out the gap, and so needs a copy of it. */
+const largest = (n) => ({
+  text: `${n}${" ".repeat(40)}`.padEnd(MEBIBYTE - 200, "a line of text "),
+});
 
 async function smallGate() {
   const rig = await rigOn();
@@ -91,7 +93,7 @@ test(
     const { refusals } = await askAll(gate, [{ args: largest(64) }]);
     expect(refusals).toEqual([expect.stringContaining("limits.pending_bytes_per_host")]);
 
-    await expect.poll(() => cards.size, { timeout: 200_000 }).toBe(64);
+    await expect.poll(() => cards.size, { timeout: 100_000 }).toBe(64);
     expect(await gate.get("/v1/approvals")).toHaveLength(64);
     expect(await gate.history()).toHaveLength(65);
     await gate.say("/agentkit deny all");
@@ -99,17 +101,23 @@ test(
   },
 );
 
-test(
-  "asks made of countless tiny values cannot exhaust the heap",
+test.for([
+  ["countless tiny values", 16, { list: many(340_000, () => ({})) }],
+  ["unseen characters", 16, { text: "a\x7f".repeat(500_000) }],
+  ["wide text", 40, { text: `李${largest(0).text}` }],
+])(
+  "asks made of %s count for the memory that they take",
   { timeout: 300_000 },
-  async () => {
+  async ([, count, args]) => {
     const { gate } = await smallGate();
-    const args = { list: many(340_000, () => ({})) };
-    const { refusals } = await askAll(
+    const cards = await gate.watchCards();
+    const { pending, refusals } = await askAll(
       gate,
-      many(20, () => ({ args })),
+      many(count, () => ({ args })),
     );
-    expect(new Set(refusals)).toEqual(new Set([expect.stringContaining("limits.")]));
+    expect(new Set(refusals)).toEqual(new Set([expect.stringContaining("limits.pending_bytes")]));
+    await expect.poll(() => cards.size, { timeout: 100_000 }).toBe(pending.length);
+    expect(await gate.history()).toHaveLength(count);
     expect(await gate.health()).toBe("active");
   },
 );

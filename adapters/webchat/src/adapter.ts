@@ -6,7 +6,6 @@ import {
   type Locale,
 } from "@countersign/renderer-sdk";
 import { WEBCHAT_CAPABILITIES } from "./capabilities.ts";
-import { toChatMessage } from "./draw.ts";
 import { Room } from "./room.ts";
 import { createRoutes } from "./routes.ts";
 
@@ -60,12 +59,12 @@ export function createWebchat(options: WebchatOptions): Webchat {
         throw new ChannelError({ kind: "unreachable" }, `${chatId} has no web chat open.`);
       }
       const id = randomUUID();
-      room(chatId).put(id, toChatMessage(message));
+      room(chatId).put(id, message);
       return id;
     },
 
     // After a restart this is the first that we hear of a card, and it still has to be shown.
-    edit: async (chatId, messageId, message) => room(chatId).put(messageId, toChatMessage(message)),
+    edit: async (chatId, messageId, message) => room(chatId).put(messageId, message),
     remove: async (chatId, messageId) => rooms.get(chatId)?.remove(messageId),
   };
 }

@@ -1,4 +1,5 @@
-import type { ChatMessage, ChatUpdate } from "@countersign/renderer-sdk";
+import { type ChatUpdate, exactText, type Message } from "@countersign/renderer-sdk";
+import { toChatMessage } from "./draw.ts";
 import { type EventStream, openEventStream } from "./stream.ts";
 
 /** Ended cards and notices are kept for a page that opens later, newest first, within both limits. */
@@ -7,7 +8,7 @@ const KEPT_TEXT_LENGTH = 1024 * 1024;
 
 /** One approver's private chat: what it shows now, and the streams that are watching it. */
 export class Room {
-  readonly #messages = new Map<string, ChatMessage>();
+  readonly #messages = new Map<string, Message>();
   /** The text length of each message that no longer waits for an answer, oldest first. */
   readonly #past = new Map<string, number>();
   readonly #streams = new Set<EventStream>();
@@ -20,15 +21,16 @@ export class Room {
     const stream = openEventStream({ isStillAllowed, onClose: () => this.#streams.delete(stream) });
     this.#streams.add(stream);
     stream.push({ event: "hello", ...hello, messages: [...this.#messages.keys()] });
-    for (const [id, message] of this.#messages) stream.push({ event: "message", id, ...message });
+    for (const [id, message] of this.#messages) show(stream, id, message);
     return stream.body;
   }
 
-  put(id: string, message: ChatMessage): void {
+  put(id: string, message: Message): void {
     this.#messages.set(id, message);
-    for (const stream of this.#streams) stream.push({ event: "message", id, ...message });
-    if (message.challenge || message.card?.actions.length) return;
-    this.#past.set(id, message.text.length);
+    for (const stream of this.#streams) show(stream, id, message);
+    const { subject } = message;
+    if (subject?.kind === "challenge" || subject?.card.actions.length) return;
+    this.#past.set(id, exactText(message).length);
     this.#forgetOldest();
   }
 
@@ -52,6 +54,11 @@ export class Room {
       length -= size;
     }
   }
+}
+
+/** Written out only when the reader is ready for it, since its text repeats the whole call. */
+function show(stream: EventStream, id: string, message: Message): void {
+  stream.pushLater(id, () => ({ event: "message", id, ...toChatMessage(message) }));
 }
 
 type Greeting = Pick<Extract<ChatUpdate, { event: "hello" }>, "approver" | "practice" | "locale">;

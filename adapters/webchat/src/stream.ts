@@ -8,6 +8,7 @@ export interface EventStream {
   readonly body: ReadableStream<Uint8Array>;
   /** Never waits. A newer update to a message replaces one that the reader has yet to take. */
   push(update: ChatUpdate): void;
+  pushLater(id: string, write: () => ChatUpdate): void;
   close(): void;
 }
 
@@ -16,7 +17,7 @@ export function openEventStream(options: {
   readonly isStillAllowed: () => Promise<boolean>;
   readonly onClose: () => void;
 }): EventStream {
-  const waiting = new Map<string, ChatUpdate>();
+  const waiting = new Map<string, () => ChatUpdate>();
   let controller: ReadableStreamDefaultController<Uint8Array>;
   let state: "reading" | "busy" | "closed" = "busy";
   let unreadHeartbeats = 0;
@@ -38,16 +39,20 @@ export function openEventStream(options: {
   function flush(): void {
     const [next] = waiting;
     if (state !== "reading" || !next) return;
-    const [key, update] = next;
+    const [key, write] = next;
     waiting.delete(key);
     state = "busy";
-    const event: ChatEvent = { ...update, now: Date.now() };
+    const event: ChatEvent = { ...write(), now: Date.now() };
     controller.enqueue(Buffer.from(`data: ${JSON.stringify(event)}\n\n`));
   }
 
   function push(update: ChatUpdate): void {
+    pushLater("id" in update ? update.id : update.event, () => update);
+  }
+
+  function pushLater(id: string, write: () => ChatUpdate): void {
     if (state === "closed") return;
-    waiting.set("id" in update ? `message ${update.id}` : update.event, update);
+    waiting.set(id, write);
     flush();
   }
 
@@ -73,5 +78,5 @@ export function openEventStream(options: {
     release();
   }
 
-  return { body, push, close };
+  return { body, push, pushLater, close };
 }

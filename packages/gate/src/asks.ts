@@ -18,6 +18,7 @@ import { type CheckedAsk, readAsk } from "./read-ask.ts";
 import { sessionKey } from "./session.ts";
 import { conclusionOf, verdictFor } from "./verdict.ts";
 import { WaitingAsks } from "./waiting.ts";
+import { weightOf } from "./weight.ts";
 
 export interface AskOptions {
   /** Aborting cancels the approval: it lives only while its host waits. */
@@ -102,6 +103,7 @@ export class Asks {
     const byRules = assess(ask, call, engine.policy, engine.verifiers);
     const assessment = this.echoes.apply(byRules, call, ask.echoOf, engine.now());
     const id = assessment.kind === "ask-a-person" ? approvalId(await engine.ledger.serial()) : "";
+    const weight = id ? weightOf(bytes, [call.args, call.reason ?? ""]) : bytes;
     const steps = await engine.commit([sessionKey(call, id)], {
       type: "ask",
       id,
@@ -110,14 +112,14 @@ export class Asks {
       origin: options.origin,
       timeoutMs: Math.ceil((ask.timeoutSeconds ?? engine.policy.timeoutSeconds) * 1000),
       run: await engine.ledger.runOf(call),
-      hostLoad: this.waiting.loadWith(call.host, bytes),
+      hostLoad: this.waiting.loadWith(call.host, weight),
     });
     const answered = eventsOf(steps).find((event) => event.type === "ask-answered");
     const opened = engine.sessions.approval(id);
     if (opened && ask.echo) this.echoes.expect(id, ask.echo);
     const verdict = answered
       ? verdictFor(call, answered)
-      : opened && this.#wait(opened, bytes, options);
+      : opened && this.#wait(opened, weight, options);
     engine.announce(steps);
     if (!verdict) throw new Error("The ask was neither answered nor opened.");
     return { verdict };

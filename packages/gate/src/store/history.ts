@@ -9,10 +9,15 @@ import { entryOf, type HistoryRow } from "./rows.ts";
 /** Part of the schema: the index `history_time` is built on it. */
 const STRETCH_ROWS = 8192;
 const PRUNE_BATCH_ROWS = 100;
+/** A row can be as large as an ask. */
+const READ_BATCH_ROWS = 10;
 
 type Span = Pick<HistoryFilter, "before" | "since" | "until">;
 
-export async function readHistory(db: Connection, filter: HistoryFilter): Promise<HistoryEntry[]> {
+export async function* readHistory(
+  db: Connection,
+  filter: HistoryFilter,
+): AsyncGenerator<HistoryEntry> {
   const conditions = Object.entries({
     "at >= ?": filter.since && Math.ceil(filter.since),
     "at < ?": filter.until && Math.ceil(filter.until),
@@ -22,19 +27,22 @@ export async function readHistory(db: Connection, filter: HistoryFilter): Promis
     "outcome = ?": filter.outcome,
   }).flatMap(([sql, value]) => (value === undefined ? [] : [{ sql, value }]));
   const where = ["seq >= ? AND seq < ?", ...conditions.map(({ sql }) => sql)].join(" AND ");
-  const { limit = 100 } = filter;
-  const entries: HistoryEntry[] = [];
-  for await (const stretch of stretches(db, filter)) {
-    const rows = await db.query<HistoryRow>(
-      `SELECT seq, at, kind, outcome, detail, call FROM history WHERE ${where} ORDER BY seq DESC LIMIT ?`,
-      ...stretch,
-      ...conditions.map(({ value }) => value),
-      limit - entries.length,
-    );
-    entries.push(...rows.map(entryOf));
-    if (entries.length >= limit) break;
+  let left = filter.limit ?? 100;
+  for await (const [from, end] of stretches(db, filter)) {
+    for (let to: number | undefined = end; to !== undefined && left > 0;) {
+      const rows: HistoryRow[] = await db.query(
+        `SELECT seq, at, kind, outcome, detail, call FROM history WHERE ${where} ORDER BY seq DESC LIMIT ?`,
+        from,
+        to,
+        ...conditions.map(({ value }) => value),
+        Math.min(left, READ_BATCH_ROWS),
+      );
+      for (const row of rows) yield entryOf(row);
+      left -= rows.length;
+      to = rows[READ_BATCH_ROWS - 1]?.seq;
+    }
+    if (left <= 0) return;
   }
-  return entries;
 }
 
 export async function pruneHistory(db: Connection, before: number): Promise<void> {

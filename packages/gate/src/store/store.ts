@@ -58,6 +58,11 @@ export class Store {
 
   /** Newest first. */
   history(filter: HistoryFilter = {}): Promise<HistoryEntry[]> {
+    return Array.fromAsync(this.readHistory(filter));
+  }
+
+  /** The same, with only a few entries in memory at a time. */
+  readHistory(filter: HistoryFilter): AsyncIterable<HistoryEntry> {
     return readHistory(this.#db, filter);
   }
 

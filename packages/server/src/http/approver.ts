@@ -4,6 +4,7 @@ import { z } from "zod";
 import { oneOf, table, text, wholeNumber } from "../config/values.ts";
 import { checked, readJson } from "./body.ts";
 import { type Backend, caller, type Env } from "./context.ts";
+import { jsonList } from "./list.ts";
 import { approvalJson, grantJson, historyJson } from "./shapes.ts";
 
 const name = text.refine((value) => !value.includes("\0"), "must not hold NUL");
@@ -34,7 +35,7 @@ export function approverRoutes(backend: Backend): Hono<Env> {
   return new Hono<Env>()
     .get("/v1/approvals", async (c) => {
       await caller(c, backend, "approver");
-      return c.json(backend.active().gate.pending().map(approvalJson));
+      return jsonList(c, backend.active().gate.pending(), approvalJson);
     })
     .get("/v1/approvals/:id{[\\w-]{1,64}}", async (c) => {
       await caller(c, backend, "approver");
@@ -52,7 +53,7 @@ export function approverRoutes(backend: Backend): Hono<Env> {
     })
     .get("/v1/history", async (c) => {
       await caller(c, backend, "approver");
-      return c.json((await store.history(checked(c.req.query(), HistoryQuery))).map(historyJson));
+      return jsonList(c, store.readHistory(checked(c.req.query(), HistoryQuery)), historyJson);
     })
     .get("/v1/delegations/:id", async (c) => {
       // The address is no secret: only a listed wallet's signature counts there.

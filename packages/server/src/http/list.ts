@@ -1,0 +1,32 @@
+import type { Context } from "hono";
+
+const CHUNK_LENGTH = 64 * 1024;
+
+/** A JSON array, written as fast as it is read: a list of large calls would not fit in memory. */
+export async function jsonList<Item>(
+  c: Context,
+  items: Iterable<Item> | AsyncIterable<Item>,
+  shape: (item: Item) => object,
+): Promise<Response> {
+  async function* write(): AsyncGenerator<Buffer, void> {
+    let text = "[";
+    let comma = "";
+    for await (const item of items) {
+      text += comma + JSON.stringify(shape(item));
+      comma = ",";
+      if (text.length < CHUNK_LENGTH) continue;
+      yield Buffer.from(text);
+      text = "";
+    }
+    yield Buffer.from(`${text}]`);
+  }
+
+  const chunks = write();
+  // Read ahead, so that a failing store is still answered with its status.
+  const first = await chunks.next();
+  async function* all(): AsyncGenerator<Buffer> {
+    if (!first.done) yield first.value;
+    yield* chunks;
+  }
+  return c.body(ReadableStream.from(all()), 200, { "content-type": "application/json" });
+}
