@@ -2,6 +2,7 @@ import { type AskEvent, HEARTBEAT_MS } from "@countersign/call";
 import { askTooLarge } from "@countersign/gate";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
+import { Admission } from "./admission.ts";
 import { readBody } from "./body.ts";
 import { type Backend, caller, type Env } from "./context.ts";
 
@@ -13,8 +14,9 @@ const STREAM_HEADERS = {
 
 /** All that a host's token can do. */
 export function hostRoutes(backend: Backend): Hono<Env> {
+  const admission = new Admission();
   return new Hono<Env>()
-    .post("/v1/asks", (c) => answerAsk(c, backend))
+    .post("/v1/asks", (c) => answerAsk(c, backend, admission))
     .post("/v1/runs/:id/end", async (c) => {
       const { name: host } = await caller(c, backend, "host");
       await backend.active().gate.endRun(host, c.req.param("id"));
@@ -22,13 +24,20 @@ export function hostRoutes(backend: Backend): Hono<Env> {
     })
     .post("/v1/sessions/:id/end", async (c) => {
       const { name: host } = await caller(c, backend, "host");
-      await backend.active().gate.endSession(host, c.req.param("id"));
+      const { gate } = backend.active();
+      const end = (): Promise<void> => gate.endSession(host, c.req.param("id"));
+      // At once, and again behind the asks that came before it.
+      await Promise.all([end(), admission.enter(host, 0).then((leave) => end().finally(leave))]);
       return c.json({ ended: true });
     });
 }
 
 /** The approval lives exactly as long as this request. */
-async function answerAsk(c: Context<Env>, backend: Backend): Promise<Response> {
+async function answerAsk(
+  c: Context<Env>,
+  backend: Backend,
+  admission: Admission,
+): Promise<Response> {
   const { incoming, outgoing } = c.env;
   const gone = new AbortController();
   const leave = (): void => gone.abort();
@@ -37,6 +46,7 @@ async function answerAsk(c: Context<Env>, backend: Backend): Promise<Response> {
   const { name: host } = await caller(c, backend, "host");
   const { gate } = backend.active();
   let heartbeat: NodeJS.Timeout | undefined;
+  let makeRoom: (() => void) | undefined;
 
   function line(event: AskEvent): string {
     if (!outgoing.headersSent) outgoing.writeHead(200, STREAM_HEADERS);
@@ -54,12 +64,14 @@ async function answerAsk(c: Context<Env>, backend: Backend): Promise<Response> {
 
   try {
     // The body is not given a name here, so that it is not held for as long as the wait.
-    const { verdict } = await readBody(incoming, gate.policy.limits.askBytes).then((body) => {
+    const { verdict } = await readBody(incoming, gate.policy.limits.askBytes).then(async (body) => {
       if (!body) throw askTooLarge(gate.policy.limits);
+      makeRoom = await admission.enter(host, body.length);
       return {
         verdict: gate.ask(host, body, {
           signal: gone.signal,
           onPending(pending) {
+            makeRoom?.();
             outgoing.write(line({ event: "pending", ...pending }));
             heartbeat = setInterval(beat, HEARTBEAT_MS);
           },
@@ -69,6 +81,7 @@ async function answerAsk(c: Context<Env>, backend: Backend): Promise<Response> {
     outgoing.end(line({ event: "verdict", ...(await verdict) }));
     return RESPONSE_ALREADY_SENT;
   } finally {
+    makeRoom?.();
     clearInterval(heartbeat);
     outgoing.off("close", leave);
   }
