@@ -56,7 +56,7 @@ describe("unattended", () => {
     expect(readdirSync(box.cwd)).toEqual(["countersign.toml"]);
     const shown = box.stdout + readFileSync(fileIn(box), "utf8");
     expect([telegram.token, KEY].filter((secret) => shown.includes(secret))).toEqual([]);
-    expect(box.stdout).toMatch(/doctor --world\n.*enroll ana\.b\n/);
+    expect(box.stdout).toMatch(/serve\n.*\n.*doctor --world\n.*enroll ana\.b\n/);
   });
 
   test("git ignores the secrets of a state folder inside a repository", async () => {

@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
@@ -36,8 +37,21 @@ test(
   },
 );
 
-test("a global install from a git URL names the flag that npm needs for it", async () => {
-  const prefix = join(clone, "node_modules/.prefix");
-  const installing = npm("install", "--global", "--prefix", prefix, `git+file://${clone}`);
-  await expect(installing).rejects.toThrow("add --install-links");
-});
+test(
+  "a global install from a git URL names the flag that npm needs, and works with it",
+  { timeout: 900_000 },
+  async () => {
+    const prefix = join(clone, "node_modules/.prefix");
+    const install = (...flags) =>
+      run("npm", ["install", "--global", "--prefix", prefix, ...flags, `git+file://${clone}`], {
+        cwd: tmpdir(),
+        env: shellWith(),
+      });
+    await expect(install()).rejects.toThrow("add --install-links");
+    await install("--install-links");
+    const { stdout } = await run(join(prefix, "bin/countersign"), ["--version"], {
+      env: shellWith(),
+    });
+    expect(stdout).toBe(`${manifest.version}\n`);
+  },
+);

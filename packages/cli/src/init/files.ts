@@ -38,7 +38,8 @@ export function assertWritable(file: string, state: string): void {
 export function writePlan(plan: Plan, file: string, state: string): string[] {
   const written: string[] = [];
   const save = ({ name, secret }: Section): string => {
-    const path = freeName(join(secretsFolder(state), `${name}-${secret.key.replace("_file", "")}`));
+    const kind = secret.key.replace("_file", "").replaceAll("_", "-");
+    const path = freeName(join(secretsFolder(state), `${name}-${kind}`));
     writeFileSync(path, `${secret.value}\n`, { flag: "wx", mode: 0o600 });
     written.push(path);
     return path;

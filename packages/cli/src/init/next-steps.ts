@@ -8,6 +8,8 @@ export interface GivenPlaces {
   readonly state: string | undefined;
 }
 
+const SECOND = "In a second terminal in this folder";
+
 /** The commands from here to a first approval, ready to paste. */
 export function nextSteps(plan: Plan, { config, state }: GivenPlaces, isRunning: boolean): string {
   const self = process.env["npm_lifecycle_event"] === "start" ? "npm start --" : "countersign";
@@ -24,17 +26,16 @@ export function nextSteps(plan: Plan, { config, state }: GivenPlaces, isRunning:
   };
 
   const steps: Record<string, (string | false | undefined)[]> = {
-    "Check World ID with your phone, and bind it to you": [
-      plan.world && asOperator("doctor --world"),
-      plan.world && asOperator(`enroll ${plan.approver}`),
-    ],
     [isRunning ? "Stop the gate that is running now, and start this one" : "Start the gate"]: [
       asOperator("serve"),
     ],
-    [`In a second terminal, ${plan.channel ? "" : "open the web chat and "}get your first card`]: [
-      !plan.channel && asOperator("tokens link"),
-      asHost("run", " -- echo hello"),
+    // After the start, because `doctor` fails while no gate answers.
+    [`${SECOND}, check World ID with your phone, and bind it to you`]: [
+      plan.world && asOperator("doctor --world"),
+      plan.world && asOperator(`enroll ${plan.approver}`),
     ],
+    [`${plan.world ? "Then" : `${SECOND},`} ${plan.channel ? "" : "open the web chat and "}get your first card`]:
+      [!plan.channel && asOperator("tokens link"), asHost("run", " -- echo hello")],
     "Put your agent behind the gate": plan.hosts.map((host) => toGate[host]),
   };
   return Object.entries(steps)
