@@ -53,7 +53,7 @@ describe.runIf(process.platform === "linux")("with a full disk", () => {
     expect((await gate.ask({ tool: "read" }).verdict).reason).toMatch(/could not write.*disk/);
     expect(await gate.health()).toBe("store-failing");
     const pending = (await gate.get("/v1/approvals")).map(({ id }) => id);
-    expect(pending.toSorted()).toEqual([tapped, proved].toSorted());
+    expect(new Set(pending)).toEqual(new Set([tapped, proved]));
     return { rig, gate, tapped, denied, tappedVerdict: asks[0].verdict };
   }
 

@@ -67,8 +67,12 @@ test("the yes must be one that the second call's own rule takes", async () => {
   }
   expect(passed).toEqual([
     "tap for tap",
-    ...["verify for tap", "verify for verify", "verify for verify-once"],
-    ...["verify-once for tap", "verify-once for verify", "verify-once for verify-once"],
+    "verify for tap",
+    "verify for verify",
+    "verify for verify-once",
+    "verify-once for tap",
+    "verify-once for verify",
+    "verify-once for verify-once",
     "delegate for delegate",
   ]);
 });

@@ -178,10 +178,21 @@ async function start(disk: Disk, options: RigOptions) {
   }
 
   return {
-    ...{ gate, store, disk, phone, wallet, events, logged, send, ask, prove, begin, trust },
+    gate,
+    store,
+    disk,
+    phone,
+    wallet,
+    events,
+    logged,
+    send,
+    ask,
+    prove,
+    begin,
+    trust,
     reconfigure: (change: Partial<Policy>) => gate.reconfigure({ ...gate.policy, ...change }),
     /** The old gate gets no further turn, as if its process had been killed. */
-    crash(change?: RigOptions) {
+    crash: (change?: RigOptions) => {
       dropTimers();
       return start(disk, { ...options, ...change });
     },

@@ -171,8 +171,10 @@ async function start(db: Database, chat: MemoryAdapter, options: StageOptions) {
     },
     startAgain: () => start(db, chat, options),
     /** The old gate and relay get no further turn, as if their process had been killed. */
-    crash() {
+    crash: () => {
+      const now = Date.now();
       vi.clearAllTimers();
+      vi.setSystemTime(now);
       return start(db, chat, options);
     },
   };
