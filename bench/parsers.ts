@@ -35,7 +35,7 @@ const PIECES = [
     "|",
   ),
 ];
-const piece = (minLength: number) =>
+const piece = (minLength: number): fc.Arbitrary<string> =>
   fc.string({ unit: fc.constantFrom(...PIECES), minLength, maxLength: 3 });
 const shapes = await fc.sample(fc.tuple(piece(0), piece(1), piece(0)), {
   seed: 1,

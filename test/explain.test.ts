@@ -53,7 +53,7 @@ May allow: ben.
   });
 });
 
-test.for([
+test.for<[string[], string, Record<string, unknown>]>([
   [["--", "git", "status"], "", { source: "rule 1", action: "skip", passedOver: [] }],
   [["--host", "ci-7", "ls", "--json"], "", { source: "rule 2", action: "deny" }],
   [["--tool", "other", "--", "git", "status"], "", { source: "otherwise", action: "tap" }],

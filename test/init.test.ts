@@ -84,7 +84,7 @@ describe("unattended", () => {
     expect(second.telegram.token_file).not.toBe(box.config.telegram.token_file);
   });
 
-  test.for([
+  test.for<[string[], object, string]>([
     [["--channel", "telegram"], {}, "TELEGRAM_BOT_TOKEN is missing"],
     [["--channel", "telegram"], { TELEGRAM_BOT_TOKEN: "1:wrong" }, "rejected the bot token"],
     [["--channel", "telegram", "--user", "@ana"], {}, "--user must be a number, not a @username"],
@@ -113,7 +113,7 @@ describe("the starter rules", () => {
     return (tool, args) => rules.judge("local", { tool, args: { ...args, cwd: "/work" } }).action;
   }
 
-  test.for([
+  test.for<[string, [string, object], [string, object]]>([
     ["claude-code", ["Read", { file_path: "/a.ts", limit: 9 }], ["Write", { file_path: "/a.ts" }]],
     ["codex", ["Bash", { command: "sed -n '1,80p' a.ts" }], ["apply_patch", { command: "ls" }]],
     ["openclaw", ["read", { path: "a.md" }], ["exec", { command: "ls", env: { PATH: "." } }]],
@@ -158,7 +158,7 @@ describe("the starter rules", () => {
         fc.constantFrom(...";&|`$<>(\n\r\\".split("")),
       )
       .map(([line, at, operator]) => `${line.slice(0, at)}${operator}${line.slice(at)}`);
-    fc.assert(
+    await fc.assert(
       fc.property(spliced, (command) => judge("Bash", { command }) !== "skip"),
       { seed: 7, numRuns: 2000 },
     );

@@ -31,7 +31,8 @@ test.for(["killed", "paused", "cut off"])("takeover from a gate that was %s", (f
 
     if (fault === "cut off") cable.cut();
     else first.server.child.kill(fault === "killed" ? "SIGKILL" : "SIGSTOP");
-    const outcome = async () => (await second.ask({ tool: "read" }).verdict).outcome;
+    const outcome = async (): Promise<string> =>
+      (await second.ask({ tool: "read" }).verdict).outcome;
     const ms = await timed(() => expect.poll(outcome).toBe("skipped"));
     await Promise.all([first.stop("SIGKILL"), second.stop("SIGKILL")]);
     return ms;
@@ -76,6 +77,7 @@ test.for([
 ] as const)("the refusal past %s", async ([limit, call]) => {
   const gate = await (await rigOn()).serve(SMALL_HEAP);
   for (let n = 0; n < 50; n++) await gate.ask({ tool: "write", session: "full" }).id;
-  const refusal = async () => JSON.stringify(await gate.ask({ tool: "write", ...call }).verdict);
+  const refusal = async (): Promise<string> =>
+    JSON.stringify(await gate.ask({ tool: "write", ...call }).verdict);
   await report(() => timed(async () => expect(await refusal()).toContain(limit)));
 });

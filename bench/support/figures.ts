@@ -40,7 +40,8 @@ export async function alternate<Name extends string>(
   return samples as Record<Name, number[]>;
 }
 
-const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
+const digits = (value: number): string =>
+  value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
 export const HEADER = `| Work | Median | p95 | Baseline | Median | p95 | Ratio | At p95 | Target |
 |---|--:|--:|---|--:|--:|--:|--:|---|`;

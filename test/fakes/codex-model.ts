@@ -48,6 +48,6 @@ export async function fakeModel(calls: object[]) {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     /** What the model was told about each of its tool calls. */
     outputs: () => outputs,
-    close: () => void server.close().closeAllConnections(),
+    close: () => server.close().closeAllConnections(),
   };
 }

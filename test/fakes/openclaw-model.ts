@@ -86,6 +86,6 @@ export async function startModel() {
       running.set(script.prompt, { script, plan, turn: 0, open: [] });
       return script;
     },
-    close: () => void server.close().closeAllConnections(),
+    close: () => server.close().closeAllConnections(),
   };
 }

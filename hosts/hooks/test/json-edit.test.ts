@@ -7,20 +7,20 @@ const layout = fc.tuple(fc.constantFrom("", "  ", "\t"), fc.constantFrom("\n", "
 const written = (value: object, [indent, lineEnd]: [string, string]) =>
   JSON.stringify(value, undefined, indent).replaceAll("\n", lineEnd);
 
-test("setting or removing a member changes that member alone", () => {
+test("setting or removing a member changes that member alone", async () => {
   const value = fc.option(fc.jsonValue(), { nil: undefined });
   const property = fc.property(object, layout, value, (inner, style, hooks) => {
     const edited = setMember(written({ inner, z: 1 }, style), ["inner"], "hooks", hooks as never);
     const expected = JSON.stringify({ inner: { ...inner, hooks }, z: 1 });
     expect(JSON.parse(edited)).toEqual(JSON.parse(expected));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test("removing a member that was added gives back the same bytes", () => {
+test("removing a member that was added gives back the same bytes", async () => {
   const property = fc.property(object, layout, (members, style) => {
     const text = written(members, style);
     expect(setMember(setMember(text, [], "new", [{ b: 1 }]), [], "new", undefined)).toBe(text);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

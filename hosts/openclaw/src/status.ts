@@ -30,9 +30,12 @@ interface Facts {
 }
 
 /** Secrets are left out, since a terminal and the gateway may resolve them differently. */
-export function fingerprintOf({ hitl, token: _, ...rest }: PluginConfig): string {
+export function fingerprintOf({ hitl, ...rest }: PluginConfig): string {
   const humanApproval = { ...hitl?.humanApproval, signingKey: undefined };
-  return hash("sha256", canonicalJson({ ...rest, hitl: { ...hitl, humanApproval } }));
+  return hash(
+    "sha256",
+    canonicalJson({ ...rest, token: undefined, hitl: { ...hitl, humanApproval } }),
+  );
 }
 
 /** What the running gateway knows about whether protected calls really wait. */

@@ -46,7 +46,7 @@ export async function realGate(config = {}) {
     pending,
     history: () => request("/v1/history"),
     /** Answers the only waiting approval. */
-    async answer(decision) {
+    answer: async (decision) => {
       const [{ id }] = await pending();
       await request("/v1/chat/messages", { id: randomUUID(), text: `/approve ${id} ${decision}` });
     },

@@ -4,8 +4,22 @@ import { LIMITS, Model } from "./model.ts";
 import { dropTimers, MINUTE, pass, PROOF, rig } from "./rig.ts";
 
 const WEIGHTS = {
-  ...{ ask: 12, prove: 12, scan: 9, fail: 2, deny: 2, tap: 2, redeliver: 5, leave: 1, revoke: 1 },
-  ...{ endRun: 1, endSession: 1, wait: 3, setBack: 1, reload: 1, disk: 1, restart: 1 },
+  ask: 12,
+  prove: 12,
+  scan: 9,
+  fail: 2,
+  deny: 2,
+  tap: 2,
+  redeliver: 5,
+  leave: 1,
+  revoke: 1,
+  endRun: 1,
+  endSession: 1,
+  wait: 3,
+  setBack: 1,
+  reload: 1,
+  disk: 1,
+  restart: 1,
 };
 const mostly = <Value>(usual: Value, ...others: Value[]) =>
   fc.oneof({ arbitrary: fc.constant(usual), weight: 3 }, fc.constantFrom(...others));

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { eventually, exec, idOf, reads, type Stage } from "../support/openclaw-stage.ts";
-import { expectAsked, expectTrusted, giveTrust } from "./trust.ts";
+import { expectTrusted, giveTrust } from "./trust.ts";
 
 export function operating(stage: () => Stage) {
   async function status() {

@@ -53,7 +53,9 @@ export function markers({ workspace }: OpenClaw) {
 export async function openStage() {
   await using opening = new AsyncDisposableStack();
   const closing = <Part extends { close(): unknown }>(part: Part) =>
-    opening.adopt(part, async () => void (await part.close()));
+    opening.adopt(part, async () => {
+      await part.close();
+    });
   const model = closing(await startModel());
   const telegram = closing(await startTelegramForOpenClaw());
   const world = closing(await startPractice());
