@@ -135,7 +135,7 @@ test("the gate inherits the Matrix keys that were published while the code was a
   await matrix.waitForMessage(room, "own account");
   owner.say(room, code);
   expect(await init.done).toMatchObject({ status: 0 });
-  expect(matrix.requests.join()).toContain("keys/upload");
+  expect(matrix.requests.map(({ path }) => path).join()).toContain("keys/upload");
   expect(await configIn(box)).toMatchObject({
     approvers: { owner: { matrix: [owner.userId] } },
     matrix: { rooms: [room] },

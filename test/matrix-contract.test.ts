@@ -1,6 +1,6 @@
 import { createMatrix } from "@countersign/matrix";
-import { adapterContract } from "@countersign/renderer-sdk/testing";
-import { describe, expect, test } from "vitest";
+import { describe } from "vitest";
+import { testContract } from "../packages/renderer-sdk/test/contract-tests.ts";
 import { startElement } from "./fakes/matrix-element.ts";
 import { startMatrix } from "./fakes/matrix.ts";
 
@@ -67,7 +67,5 @@ describe.for([
   ["an unencrypted room", false],
   ["an encrypted room", true],
 ])("in %s", ([, encrypted]) => {
-  for (const { name, run } of adapterContract(() => harness(encrypted))) {
-    test(name, async (context) => expect(await run(context)).toBeUndefined());
-  }
+  testContract(() => harness(encrypted), ["each button", "redelivered", "-refused"]);
 });

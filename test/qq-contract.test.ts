@@ -1,6 +1,7 @@
 import { createQqbot } from "@countersign/qqbot";
-import { type AdapterHarness, adapterContract } from "@countersign/renderer-sdk/testing";
-import { describe, expect, test } from "vitest";
+import type { AdapterHarness } from "@countersign/renderer-sdk/testing";
+import { describe } from "vitest";
+import { testContract } from "../packages/renderer-sdk/test/contract-tests.ts";
 import { configFor, type Place, PLACES, placeIn } from "./fakes/qq-port.ts";
 import { startQq } from "./fakes/qq.ts";
 
@@ -60,7 +61,5 @@ async function harness(where: Place): Promise<AdapterHarness> {
 }
 
 describe.for(PLACES)("in %s", (where) => {
-  for (const { name, run } of adapterContract(() => harness(where))) {
-    test(name, async (context) => expect(await run(context)).toBeUndefined());
-  }
+  testContract(() => harness(where), ["no preview", "reaction names"]);
 });

@@ -1,6 +1,7 @@
-import { type AdapterHarness, adapterContract } from "@countersign/renderer-sdk/testing";
+import type { AdapterHarness } from "@countersign/renderer-sdk/testing";
 import { createTelegram } from "@countersign/telegram";
-import { describe, expect, test } from "vitest";
+import { describe } from "vitest";
+import { testContract } from "../packages/renderer-sdk/test/contract-tests.ts";
 import { credentials } from "./fakes/telegram-port.ts";
 import { type BotMessage, startTelegram } from "./fakes/telegram.ts";
 
@@ -72,7 +73,5 @@ async function harness(where: "a private chat" | "a forum topic"): Promise<Adapt
 }
 
 describe.for(["a private chat", "a forum topic"] as const)("in %s", (where) => {
-  for (const { name, run } of adapterContract(() => harness(where))) {
-    test(name, async (context) => expect(await run(context)).toBeUndefined());
-  }
+  testContract(() => harness(where), ["reaction names"]);
 });

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { adapterContract } from "@countersign/renderer-sdk/testing";
-import { expect, test } from "vitest";
+import { testContract } from "../../../packages/renderer-sdk/test/contract-tests.ts";
 import { webchatWithTokens } from "./client.ts";
 
 function harness() {
@@ -45,6 +44,10 @@ function harness() {
   };
 }
 
-for (const { name, run } of adapterContract(harness)) {
-  test(name, () => expect(run()).resolves.toBeUndefined());
-}
+testContract(harness, [
+  "a challenge",
+  "reaction names",
+  "a reply names",
+  "echoed",
+  "a send that meets",
+]);

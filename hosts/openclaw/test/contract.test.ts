@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type AdapterHarness, adapterContract } from "@countersign/renderer-sdk/testing";
-import { describe, expect, test } from "vitest";
+import type { AdapterHarness } from "@countersign/renderer-sdk/testing";
+import { describe } from "vitest";
+import { testContract } from "../../../packages/renderer-sdk/test/contract-tests.ts";
 import { fakeChannel } from "../../../test/fakes/openclaw-channel.ts";
 import { createChatAdapter } from "../src/chat/adapter.ts";
 import { portableSender } from "../src/chat/portable.ts";
@@ -71,7 +72,6 @@ function harness(channel: keyof typeof CHANNELS): AdapterHarness {
 }
 
 describe.for(["telegram", "discord"] as const)("through OpenClaw's %s channel", (channel) => {
-  for (const { name, run } of adapterContract(() => harness(channel), { timeoutMs: 5000 })) {
-    test(name, async (context) => expect(await run(context)).toBeUndefined());
-  }
+  const plainer = channel === "telegram" ? [] : ["no preview", "taken down", "each button"];
+  testContract(() => harness(channel), ["reaction names", "echoed", "redelivered", ...plainer]);
 });

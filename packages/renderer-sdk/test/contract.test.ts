@@ -9,6 +9,7 @@ import {
   type Message,
 } from "../src/index.ts";
 import { adapterContract } from "../src/testing/index.ts";
+import { testContract } from "./contract-tests.ts";
 import { NARROW, RICH } from "./fixtures.ts";
 import { MemoryPlatform } from "./memory-platform.ts";
 
@@ -16,9 +17,8 @@ describe.each([
   ["a rich channel", RICH],
   ["a narrow channel", NARROW],
 ])("the reference adapter, on %s", (_, capabilities) => {
-  for (const { name, run } of adapterContract(() => new MemoryPlatform(capabilities))) {
-    test(name, async (context) => expect(await run(context)).toBeUndefined());
-  }
+  const lacks = capabilities.reactions ? ["echoed"] : ["echoed", "reaction names"];
+  testContract(() => new MemoryPlatform(capabilities), lacks);
 });
 
 type Flaw = (adapter: Adapter, platform: MemoryPlatform) => Partial<Adapter>;
