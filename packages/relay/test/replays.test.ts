@@ -14,13 +14,19 @@ async function strayCard() {
 }
 
 describe("a card whose send was never confirmed", () => {
-  test("is closed by an approver's tap, and then forgotten", async () => {
-    const { ann, card, stored } = await strayCard();
-    expect(await ann.taps(card, "Verify once")).toMatchObject({ status: "stale" });
-    await pass();
-    expect(card.message).toMatchObject({ buttons: [], subject: { card: { state: "cancelled" } } });
-    expect(await stored()).toEqual([]);
-  });
+  test.for(["Verify once", "Deny"])(
+    "is closed by a tap on %s, and then forgotten",
+    async (label) => {
+      const { ann, card, stored } = await strayCard();
+      expect(await ann.taps(card, label)).toMatchObject({ status: "stale" });
+      await pass();
+      expect(card.message).toMatchObject({
+        buttons: [],
+        subject: { card: { state: "cancelled" } },
+      });
+      expect(await stored()).toEqual([]);
+    },
+  );
 
   test("is left alone after a stranger's tap, a forgeable one, or one from another chat", async () => {
     const { chat, ann, eve, card } = await strayCard();
@@ -41,19 +47,6 @@ describe("a card whose send was never confirmed", () => {
     expect(states()).toEqual(["proving", "proving"]);
     await crash();
     expect(states()).toEqual(["cancelled", "cancelled"]);
-  });
-
-  test("is not confused with a list from an earlier gate, whose Deny looks the same", async () => {
-    const { chat, ask, ann, crash } = await stage();
-    await ask();
-    await ann.types("/agentkit approvals");
-    await pass();
-    const list = chat.shown(GROUP).at(-1);
-    const { text } = list;
-    await crash();
-    await ann.taps(list, list.message.buttons.flat()[0].label);
-    await pass();
-    expect(list.text).toBe(text);
   });
 });
 

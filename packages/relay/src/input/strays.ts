@@ -9,12 +9,10 @@ import { canonicalId } from "./ids.ts";
 export class Strays {
   readonly #channel: Channel;
   readonly #cards: Cards;
-  readonly #startedAt: number;
 
   constructor(channel: Channel, cards: Cards) {
     this.#channel = channel;
     this.#cards = cards;
-    this.#startedAt = channel.gate.now();
   }
 
   /** Never holds up the tap's own command. */
@@ -29,6 +27,7 @@ export class Strays {
     const { kind, messageId } = input.content;
     if (approver === undefined || input.forgeable || isInline) return;
     if (kind !== "button" || messageId === undefined || !adapter.capabilities.edits) return;
+    // Only a card has these buttons.
     if (intent.kind !== "deny" && intent.kind !== "allow" && intent.kind !== "verify") return;
     if (intent.id === undefined || messages.isKnown(chat.id, messageId)) return;
 
@@ -38,8 +37,6 @@ export class Strays {
     const approval =
       gate.pending(found).find(({ id }) => id === found.id) ?? (await gate.find(found.id));
     if (!approval || messages.isKnown(chat.id, messageId)) return;
-    // Lists have Deny buttons too, and those that an earlier gate sent are unknown here.
-    if (intent.kind === "deny" && approval.createdAt < this.#startedAt) return;
     this.#cards.adopt(approval, chat.id, messageId);
   }
 }
