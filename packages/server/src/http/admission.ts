@@ -18,6 +18,11 @@ export class Admission {
   #arrived = false;
   #scheduled = false;
 
+  /** Tells of an ask whose token is still being looked up, which on PostgreSQL takes some turns. */
+  expect(): void {
+    this.#arrived = true;
+  }
+
   /** Resolves, once it is the ask's turn, with the function that gives its room to the next. */
   enter(host: string, bytes: number): Promise<() => void> {
     const line = this.#lines.get(host) ?? { waiting: [], asks: 0, bytes: 0 };
@@ -42,8 +47,11 @@ export class Admission {
     setImmediate(() => {
       const busy = this.#arrived && deferred < MAX_TURNS_DEFERRED;
       this.#arrived = this.#scheduled = false;
-      if (busy) this.#schedule(deferred + 1);
-      else for (const line of this.#lines.values()) admit(line);
+      if (busy) return this.#schedule(deferred + 1);
+      const shortestFirst = [...this.#lines.values()].sort(
+        (a, b) => a.waiting.length - b.waiting.length,
+      );
+      for (const line of shortestFirst) admit(line);
     });
   }
 }

@@ -43,6 +43,7 @@ async function answerAsk(
   const leave = (): void => gone.abort();
   outgoing.once("close", leave);
 
+  admission.expect();
   const { name: host } = await caller(c, backend, "host");
   const { gate } = backend.active();
   let heartbeat: NodeJS.Timeout | undefined;
