@@ -11,7 +11,7 @@ const Account = z
 export type Account = z.output<typeof Account>;
 
 export const Anything = z.looseObject({});
-export const Sent = z.object({ event_id: z.string() }).transform((sent) => sent.event_id);
+const Sent = z.object({ event_id: z.string() }).transform((sent) => sent.event_id);
 
 export interface Request {
   readonly method: "GET" | "POST" | "PUT";

@@ -3,7 +3,7 @@ import { ask } from "@countersign/client";
 
 /** `EX_NOPERM` in sysexits.h. */
 export const BLOCKED_STATUS = 77;
-export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Asks, and says on standard error what it waits for. Ctrl-C withdraws the ask. */
 export async function askAndWait(call: Ask, state: string): Promise<Verdict> {

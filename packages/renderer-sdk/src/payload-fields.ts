@@ -24,7 +24,9 @@ export function requiredText(path: string, value: unknown): string {
 
 export function timeAt(path: string, value: unknown): number {
   const time = typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
-  if (typeof time === "number" && time >= 0 && time <= MAX_TIME) return time;
+  // Ten digits are today in seconds, and no real approval's time in milliseconds.
+  const inSeconds = Number(time) >= 1e9 && Number(time) < 1e10;
+  if (typeof time === "number" && time >= 0 && time <= MAX_TIME && !inSeconds) return time;
   return refuse(path, "must be a time in milliseconds since 1970, such as 1798216774126.");
 }
 

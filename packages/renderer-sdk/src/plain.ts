@@ -22,7 +22,7 @@ export function withoutMarkup(capabilities: Capabilities): Capabilities {
 }
 
 /** Starts each line of someone else's text, so that none can pass for a line of ours. */
-export const GUTTER = "│ ";
+const GUTTER = "│ ";
 
 /** An `@` that starts a word. One inside an email address or a URL pings nobody. */
 const MENTION = /(?<![\w/])@(?=[\w!])/g;

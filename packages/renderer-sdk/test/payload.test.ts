@@ -71,6 +71,7 @@ test.each([
   [payload({}, { id: " " }), /^id is missing/],
   [payload({}, { request: null }), /^request must be/],
   [payload({}, { createdAtMs: "today" }), /^createdAtMs must be a time/],
+  [payload({}, { expiresAtMs: 1_798_216_774 }), /^expiresAtMs must be a time in milliseconds/],
   [payload({}, { expiresAtMs: 1 }), /^expiresAtMs must be later/],
   [payload({ title: null }), /^request does not say what would run/],
   [payload({ command: ["rm"] }), /^request\.command must be a string/],

@@ -10,7 +10,7 @@ import type { Health } from "./probe.ts";
 
 type ChannelName = (typeof CHANNEL_NAMES)[number];
 
-export const CHANNEL_TITLES = { telegram: "Telegram", matrix: "Matrix", qqbot: "QQ" } as const;
+const CHANNEL_TITLES = { telegram: "Telegram", matrix: "Matrix", qqbot: "QQ" } as const;
 
 interface Login {
   /** As people know the bot. Absent where the platform did not say. */

@@ -1,6 +1,5 @@
 export const WORLD_CHAIN = "eip155:480";
 export const ADDRESS = /^0x[0-9a-f]{40}$/i;
-export const HUMAN_ID = /^(0x[0-9a-f]{1,64}|\d{1,78})$/i;
 
 /** A wallet whose signature allows a `delegate` call. */
 export interface Delegate {

@@ -1,7 +1,6 @@
 import { assertSafeUrl } from "../http.ts";
 
-export const ENVIRONMENTS = ["production", "staging", "sandbox"] as const;
-export type Environment = (typeof ENVIRONMENTS)[number];
+export type Environment = "production" | "staging" | "sandbox";
 
 /** Who signs this gate's requests, and where World's services are. */
 export type WorldSettings = (OwnKey | HostedBroker) & {
