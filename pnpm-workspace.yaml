@@ -14,3 +14,6 @@ allowBuilds:
   protobufjs: false
 skills:
   dirs: []
+# npm takes pnpm's usual links for projects, so a habitual `npm install` would fetch all their dev tools.
+nodeLinker: hoisted
+hoistWorkspacePackages: false

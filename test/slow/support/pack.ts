@@ -25,7 +25,7 @@ export async function copySources(folder: string): Promise<void> {
 
 /** The environment of a person's own shell: nothing that the checkout, npm or vitest added. */
 export function plainEnv(): NodeJS.ProcessEnv {
-  const added = /^(npm_(?!config_)|npm_config_(local_prefix|user_agent)|VITEST|NODE_PATH)/;
+  const added = /^(npm_(?!config_)|npm_config_(local_prefix|user_agent|loglevel)|VITEST|NODE_PATH)/;
   const own = Object.entries(process.env).filter(([name]) => !added.test(name));
   const folders = (process.env["PATH"] ?? "").split(":");
   const PATH = folders.filter((folder) => !folder.includes("node_modules")).join(":");
