@@ -73,6 +73,21 @@ export function answering(stage: () => Stage) {
   });
 
   test("two waiting calls are answered apart", async () => {
+    const { owner, group, task, card, verify } = stage();
+    const [job, other] = [task(), task()];
+    owner.say(job.prompt);
+    owner.say(other.prompt, { in: group });
+    const [first, second] = [await card(job), await card(other, group)];
+    await verify(second);
+    await other.results();
+    expect(first.text).toContain("Approval needed");
+    await owner.tap(first, "Deny");
+
+    await job.results();
+    expect([job.lines(), other.lines()]).toEqual([[], ["ran"]]);
+  });
+
+  test("the calls of one turn are asked one after another, and each gets its own answer", async () => {
     const { owner, task, marker, card, verify } = stage();
     const other = marker();
     const job = task(
@@ -80,14 +95,11 @@ export function answering(stage: () => Stage) {
       (command) => (_, turn) => (turn === 0 ? [exec(command), exec(other.command)] : undefined),
     );
     owner.say(job.prompt);
-    const [first, second] = [await card(job), await card(other)];
-    await verify(second);
-    await reads(second, "Allowed once");
-    expect(first.text).toContain("Approval needed");
-    await owner.tap(first, "Deny");
+    await verify(await card(job));
+    await owner.tap(await card(other), "Deny");
 
     await job.results();
-    expect([job.lines(), other.lines()]).toEqual([[], ["ran"]]);
+    expect([job.lines(), other.lines()]).toEqual([["ran"], []]);
   });
 
   test("Stop cancels the call, and a proof after that runs nothing", async () => {
@@ -101,7 +113,7 @@ export function answering(stage: () => Stage) {
     await world.scan({ link });
 
     owner.say("/agentkit approvals");
-    await owner.chat.waitFor(/Nothing is (waiting|pending)/);
+    await owner.chat.waitFor("No approvals are pending.");
     expect(job.lines()).toEqual([]);
   });
 
