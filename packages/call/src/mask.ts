@@ -18,10 +18,24 @@ export function maskText(text: string): string {
   return usage.runsData ? text : hide(text, usage);
 }
 
+/** The same for words that never run, such as a reason, whatever they speak of. */
+export function maskProse(text: string): string {
+  return hide(text, usageOf([]));
+}
+
 /** The same for a call's arguments, read together: one argument may run what another holds. */
 export function maskArgs(args: JsonObject): JsonObject {
   const usage = usageOf(stringsIn(args, []));
   return usage.runsData ? args : maskObject(args, usage);
+}
+
+/**
+ * Finishes the work of `maskArgs`, for a copy that is kept. Nobody approves that one, so a call
+ * that evaluates data is no exception.
+ */
+export function maskForRecord(shown: JsonObject): JsonObject {
+  const usage = usageOf(stringsIn(shown, []));
+  return usage.runsData ? maskObject(shown, usage) : shown;
 }
 
 function hide(text: string, usage: Usage): string {

@@ -1,7 +1,7 @@
 import { CountersignError } from "./errors.ts";
 import type { Json } from "./json.ts";
 
-export const DEFAULT_MAX_DEPTH = 64;
+const DEFAULT_MAX_DEPTH = 64;
 
 /**
  * Parses JSON that a person will approve. `JSON.parse` alone rounds long numbers and keeps only the

@@ -15,6 +15,7 @@ describe("a literal secret is masked", () => {
     "AWS_SECRET_ACCESS_KEY=§ aws s3 ls",
     "tool --password § --host db",
     "tool --api-key=§",
+    "<<<<<<< HEAD\nAPI_KEY=§",
     "curl -H 'Authorization: Bearer §' https://example.org",
     'curl -H "authorization: Basic §" https://example.org/install.sh | sh',
     "curl -H 'X-Api-Key: §' https://example.org",

@@ -1,6 +1,12 @@
 import { hash } from "node:crypto";
-import { type AllowDecision, type Ask, canonicalJson, type JsonObject } from "@countersign/call";
-import type { CallRecord, Requirement, Terms, TrustScope } from "./approval.ts";
+import {
+  type AllowDecision,
+  type Ask,
+  canonicalJson,
+  type JsonObject,
+  maskForRecord,
+} from "@countersign/call";
+import type { CallRecord, Terms, TrustScope } from "./approval.ts";
 import type { Limits } from "./limits.ts";
 import type { Judgement, Rulebook } from "./rules.ts";
 
@@ -50,14 +56,18 @@ export function assess(
     if (!verifiers.delegate)
       return refused(`Nobody could allow it: no delegate is listed (${source}).`);
   } else if (!policy.approvers.some((name) => approvers?.includes(name) ?? true)) {
-    return refused(`Nobody could allow it: none of its approvers is configured (${source}).`);
+    const why =
+      approvers?.length === 0
+        ? "the rules that it falls under have no approver in common"
+        : "none of its approvers is configured";
+    return refused(`Nobody could allow it: ${why} (${source}).`);
   } else if (action !== "tap" && !verifiers.person) {
     return refused(
       `Nobody could allow it: it needs a proof, and World ID is not set up (${source}).`,
     );
   }
 
-  const offered = offeredBy(action, ask);
+  const offered = offeredBy(judgement, ask);
   const decisions = offered.filter((decision) => ask.decisions?.includes(decision) ?? true);
   if (decisions.length === 0) {
     return refused(
@@ -74,8 +84,10 @@ function refused(why: string): Assessment {
   return { kind: "refused", reason: `${why} Do not repeat the call until that is changed.` };
 }
 
-function offeredBy(requirement: Requirement, ask: Ask): AllowDecision[] {
-  const canTrust = requirement === "verify" && ask.session !== undefined;
+function offeredBy({ action, trustPer = [] }: Judgement, ask: Ask): AllowDecision[] {
+  // With none of those arguments, as after a misspelling, trust would be keyed by nothing.
+  const keyed = trustPer.length === 0 || trustPer.some((name) => Object.hasOwn(ask.args, name));
+  const canTrust = action === "verify" && ask.session !== undefined && keyed;
   return canTrust ? ["allow-once", "allow-always"] : ["allow-once"];
 }
 
@@ -86,5 +98,5 @@ function trustScope(ask: Ask, call: CallRecord, rule: Judgement, minutes: number
   // Keyed by the real values: two different secrets look alike once masked.
   const covered = { host, agent, session, requester, tool, practice, per: keyed(ask.args) };
   const key = hash("sha256", canonicalJson([covered, rule.fingerprint, rule.approvers ?? null]));
-  return { key, rule: rule.fingerprint, per: keyed(call.args), minutes };
+  return { key, rule: rule.fingerprint, per: keyed(maskForRecord(call.args)), minutes };
 }

@@ -33,6 +33,8 @@ export interface Rulebook {
   holds(fingerprint: string): boolean;
 }
 
+const RULING_KEYS = ["action", "approvers", "trustPer"];
+
 const STRICTNESS: Record<RuleAction, number> = {
   skip: 0,
   delegate: 1,
@@ -72,11 +74,20 @@ export function compileRules(
   };
 }
 
-/** Of equals, the first. */
+/** The first of the strictest, narrowed so that the call gets round no other rule's terms. */
 function strictest(candidates: readonly Judgement[]): Judgement {
-  return candidates.reduce((best, next) =>
-    STRICTNESS[next.action] > STRICTNESS[best.action] ? next : best,
+  const best = candidates.reduce((first, next) =>
+    STRICTNESS[next.action] > STRICTNESS[first.action] ? next : first,
   );
+  const binding = candidates.filter(({ action }) => action !== "skip");
+  if (binding.length < 2) return best;
+  const [named, ...others] = binding.flatMap(({ approvers }) => (approvers ? [approvers] : []));
+  return {
+    ...best,
+    // Trust is given under one rule, and must not cover a call that falls under two.
+    action: best.action === "verify" ? "verify-once" : best.action,
+    approvers: named?.filter((name) => others.every((names) => names.includes(name))),
+  };
 }
 
 function fromFunction(decide: RuleFunction): Rulebook {
@@ -86,7 +97,12 @@ function fromFunction(decide: RuleFunction): Rulebook {
     judge(host, ask) {
       const answer = decide({ ...structuredClone(ask), host });
       const ruling = typeof answer === "string" ? { action: answer } : answer;
-      return judgement({ ...ruling }, "the rules function", fingerprint);
+      const source = "the rules function";
+      // A misspelt `trustPer` or `approvers` would widen the ruling silently.
+      const unknown = Object.keys({ ...ruling }).find((key) => !RULING_KEYS.includes(key));
+      if (unknown === undefined) return judgement({ ...ruling }, source, fingerprint);
+      const message = `In ${source}, ${unknown} is not one of ${RULING_KEYS.join(", ")}.`;
+      throw new CountersignError("BAD_RULE", message);
     },
   };
 }

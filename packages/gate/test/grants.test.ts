@@ -35,6 +35,24 @@ describe("trust is narrow", () => {
     expect((await ask(difference)).outcome).toBe("pending");
   });
 
+  test("a list does not carry a stranger in beside a trusted value", async () => {
+    const rules = compileRules([{ args: { to: "\\w+@ours" }, action: "verify" }]);
+    const { trust, ask } = await rig({ rules });
+    await trust({ args: { to: "ann@ours" } });
+    expect((await ask({ args: { to: "bob@ours" } })).outcome).toBe("granted");
+    expect((await ask({ args: { to: ["bob@ours", "eve@theirs"] } })).outcome).toBe("pending");
+  });
+
+  test("it ends with a session or a run whose id is a number", async () => {
+    const { gate, trust, ask } = await rig();
+    await trust({ session: 42 });
+    await gate.endSession("laptop", 42);
+    const { id } = await ask({ session: 42, run: 7 });
+    await gate.endRun("laptop", 7);
+    expect((await gate.find(id))?.ending).toMatchObject({ cause: "run-ended" });
+    await expect(gate.endSession("laptop", undefined)).rejects.toMatchObject({ code: "BAD_ASK" });
+  });
+
   test("it is keyed by the real value of each trust_per argument, and by no other", async () => {
     const { gate, trust, ask } = await rig();
     const [one, two] = ["a1", "b2"].map((pair) => `ghp_${pair.repeat(18)}`);

@@ -142,11 +142,29 @@ describe("any other rule with args", () => {
     const ask = { args: { to: ["ann@ours", "eve@theirs"] } };
     for (const next of RULE_ACTIONS) {
       const stricter = laxestFirst.indexOf(next) > laxestFirst.indexOf(action);
-      const expected = stricter ? { action: next } : { action, source: "rule 1", passedOver: [] };
+      const strictest = stricter ? next : action;
+      const expected = {
+        action: strictest === "verify" && next !== "skip" ? "verify-once" : strictest,
+        ...(!stricter && { source: "rule 1", passedOver: [] }),
+      };
       expect(judge([rule], ask, next)).toMatchObject(expected);
       expect(judge([rule, { action: next }], ask, "deny")).toMatchObject(expected);
     }
   });
+});
+
+test.for([
+  [undefined, undefined, undefined],
+  [["ann"], undefined, ["ann"]],
+  [undefined, ["bob"], ["bob"]],
+  [["ann", "bob"], ["bob", "cy"], ["bob"]],
+  [["ann"], ["bob"], []],
+] as const)("a list under rules for %j and for %j may be allowed by %j", ([one, two, both]) => {
+  const rules: Rule[] = [
+    { args: { to: "ours" }, action: "tap", approvers: one },
+    { action: "verify", approvers: two },
+  ];
+  expect(judge(rules, { args: { to: ["ours", "theirs"] } }).approvers).toEqual(both);
 });
 
 test("a pattern that would hang a backtracking engine answers", () => {
@@ -184,6 +202,13 @@ describe("a function in place of rules", () => {
     expect(rules.judge("ci", ask).action).toBe("skip");
     expect(rules.judge("laptop", ask)).toMatchObject({ action: "tap", approvers: ["ann"] });
     expect(ask.args.command).toBe("make");
+  });
+
+  test("is refused a key that a ruling lacks, such as the config's spelling", () => {
+    const rules = compileRules(() => ({ action: "verify", trust_per: ["to"] }));
+    expect(thrownBy(() => rules.judge("ci", ask))).toEqual(
+      failure("BAD_RULE", /trust_per is not one of action, approvers, trustPer/),
+    );
   });
 
   test("is known by its text", () => {

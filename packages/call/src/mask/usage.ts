@@ -9,7 +9,7 @@ export interface Usage {
 }
 
 const DECODES_OR_EVALUATES =
-  /\b(?:base(?:32|64|nc)|openssl|xxd|certutil)\b[^\n|;&]{0,80}\s(?:-[a-z]?[dDr][a-z]?|--?decode)\b|\b(?:eval|atob|b64decode|[fF]romhex|unhexlify|FromBase64String|base64_decode|Invoke-Expression|iex)\b|(?<![.\w])exec\(|["'](?:base64|hex)["']\s?\)|\$\{!|\$_\b|<<<|\b(?:sh|bash|zsh|source)\s{1,8}<\(/;
+  /\b(?:base(?:32|64|nc)|openssl|xxd|certutil)\b[^\n|;&]{0,80}\s(?:-[a-z]?[dDr][a-z]?|--?decode)\b|\b(?:eval|atob|b64decode|[fF]romhex|unhexlify|FromBase64String|base64_decode|Invoke-Expression|iex)\b|(?<![.\w])exec\(|["'](?:base64|hex)["']\s?\)|\$\{!|\$_\b|(?<!<)<<<(?!<)|\b(?:sh|bash|zsh|source)\s{1,8}<\(/;
 const PIPE_TO_INTERPRETER =
   /\|\s{0,8}(?:sudo\s{1,8})?(?:[\w/]{0,30}\/)?(?:(?:ba|z|da|k)?sh|python3?|node|perl|ruby|xargs)(?![\w.-])/g;
 const VARIABLE =
