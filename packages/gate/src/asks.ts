@@ -2,7 +2,7 @@ import {
   CountersignError,
   digestOf,
   maskArgs,
-  maskText,
+  maskProse,
   messageOf,
   type Pending,
   type Verdict,
@@ -56,7 +56,7 @@ export class Asks {
       tool,
       digest: digestOf(ask),
       args: maskArgs(ask.args),
-      reason: ask.reason && maskText(ask.reason),
+      reason: ask.reason && maskProse(ask.reason),
       practice: this.#practice,
     };
     // Not awaited here, so that the unmasked arguments are not held for as long as the wait.

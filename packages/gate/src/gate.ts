@@ -1,4 +1,4 @@
-import { type AllowDecision, maskText, type Verdict } from "@countersign/call";
+import { type AllowDecision, maskProse, type Verdict } from "@countersign/call";
 import type { Answer, Decisions, GateEvent, Log, ProofRequest } from "./api.ts";
 import type { Approval, Grant } from "./approval.ts";
 import { type AskOptions, Asks } from "./asks.ts";
@@ -7,7 +7,7 @@ import { Engine } from "./engine.ts";
 import { guarded } from "./guarded.ts";
 import { storeFailed } from "./journal.ts";
 import type { Policy } from "./policy.ts";
-import { readName } from "./read-ask.ts";
+import { nameOf } from "./read-ask.ts";
 import { commitReport } from "./reports.ts";
 import { type CommandOf, sessionKey } from "./session.ts";
 import type { Ledger } from "./store/ledger.ts";
@@ -96,7 +96,7 @@ export class Gate implements Decisions {
   }
 
   deny(request: { id: string; approver: string; reason?: string | undefined }): Promise<Answer> {
-    const reason = request.reason && maskText(request.reason.toWellFormed());
+    const reason = request.reason && maskProse(request.reason.toWellFormed());
     return this.#answer({ ...request, type: "deny", reason });
   }
 
@@ -120,9 +120,8 @@ export class Gate implements Decisions {
   }
 
   /** @throws {CountersignError} STORE_FAILED, or BAD_ASK for a name that no ask could give. */
-  async endRun(host: string, run: string): Promise<void> {
-    // A name that the store refuses would be retried for ever, and block every ask behind it.
-    readName({ run }, "run");
+  async endRun(host: string, id: string): Promise<void> {
+    const run = nameOf("run", id);
     await this.#engine.inTurn(() => {
       const keys = this.pending()
         .filter(({ call }) => call.host === host && call.run === run)
@@ -132,8 +131,9 @@ export class Gate implements Decisions {
     });
   }
 
-  /** @throws {CountersignError} STORE_FAILED */
-  async endSession(host: string, session: string): Promise<void> {
+  /** @throws {CountersignError} STORE_FAILED, or BAD_ASK for a name that no ask could give. */
+  async endSession(host: string, id: string): Promise<void> {
+    const session = nameOf("session", id);
     const engine = this.#engine;
     const end = (): Promise<void> => {
       this.#asks.echoes.endSession(host, session);

@@ -89,8 +89,16 @@ function refuse(message: string): never {
   throw new CountersignError("BAD_ASK", message);
 }
 
-/** @throws {CountersignError} BAD_ASK */
-export function readName(body: JsonObject, field: string): string | undefined {
+/**
+ * A run or session as an ask would have named it. Any other name would end nothing, or be refused
+ * by the store for ever and block every ask behind it.
+ * @throws {CountersignError} BAD_ASK
+ */
+export function nameOf(field: "run" | "session", given: string): string {
+  return readName({ [field]: given }, field) ?? refuse(`Name the ${field} to end.`);
+}
+
+function readName(body: JsonObject, field: string): string | undefined {
   const given = body[field] ?? "";
   // Chat platforms number their users, and hosts pass those numbers on.
   const value = field !== "tool" && typeof given === "number" ? String(given) : given;

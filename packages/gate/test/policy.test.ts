@@ -2,6 +2,11 @@ import { describe, expect, test } from "vitest";
 import { compileRules } from "../src/index.ts";
 import { pass, rig } from "./rig.ts";
 
+const APART = compileRules([
+  { args: { to: "ours" }, action: "tap", approvers: ["ann"] },
+  { action: "tap", approvers: ["bob"] },
+]);
+
 const refusal = (reason: RegExp) => ({
   allowed: false,
   outcome: "refused",
@@ -15,6 +20,8 @@ test.for([
   [{ decisions: ["allow-once", "deny"] }, ["allow-once"]],
   [{ tool: "pay", decisions: ["allow-once", "allow-always"] }, ["allow-once"]],
   [{ tool: "tap" }, ["allow-once"]],
+  [{ tool: "message", args: { to: "ann" } }, ["allow-once", "allow-always"]],
+  [{ tool: "message", args: { recipient: "ann" } }, ["allow-once"]],
   [{ tool: "delegated" }, ["allow-once"]],
 ] as const)("an ask with %j is offered %j", async ([fields, decisions]) => {
   const { gate, ask } = await rig();
@@ -30,6 +37,7 @@ test.for([
   [{ without: "delegate" }, { tool: "delegated" }, /no delegate is listed/],
   [{ approvers: [] }, { tool: "tap" }, /none of its approvers is configured/],
   [{ approvers: ["bob"] }, { tool: "deploy" }, /none of its approvers is configured/],
+  [{ rules: APART }, { args: { to: ["ours", "theirs"] } }, /no approver in common/],
   [{}, { tool: "pay", decisions: ["allow-always"] }, /decisions rule out allow-once/],
 ] as const)(
   "with %j nobody could allow %j, so it is refused at once",
@@ -104,4 +112,22 @@ describe("past a limit, the refusal names it", () => {
     expect(await prove(id, { inputId: "last" })).toMatchObject({ kind: "reused" });
     expect(await gate.deny({ id, approver: "ann" })).toMatchObject({ kind: "settled" });
   });
+});
+
+test("a call that evaluates data is whole on its card, and masked in the ledger", async () => {
+  const { gate, ask, trust, store, disk } = await rig();
+  const secret = `ghp_${"a1".repeat(18)}`;
+  const said = `eval ${secret}`;
+  await ask({ tool: "read", args: { text: said } });
+  await trust({ tool: "message", args: { to: said } });
+  const { id } = await ask({ args: { command: said }, reason: said });
+  expect(gate.pending()[0]?.call.args).toEqual({ command: said });
+  await gate.deny({ id, approver: "ann", reason: said });
+
+  expect((await store.history())[0]).toMatchObject({ args: { command: "eval ghp_[masked]" } });
+  for (const table of ["history", "grants"]) {
+    const stored = JSON.stringify(await disk.real.query(`SELECT * FROM ${table}`));
+    expect(stored).toContain("ghp_[masked]");
+    expect(stored).not.toContain(secret);
+  }
 });

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Outcome } from "@countersign/call";
+import { maskForRecord, type Outcome } from "@countersign/call";
 import type { Approval, CallRecord } from "../approval.ts";
 import type { HistoryEntry } from "../history.ts";
 import type { SessionEvent } from "../session.ts";
@@ -25,15 +25,13 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
     case "ask-answered": {
       const { call, outcome, reason, grantId } = event;
       const detail = JSON.stringify({ reason, grantId });
-      return [
-        [INSERT_CALL, now, "ask", null, ...whose(call), outcome, detail, JSON.stringify(call)],
-      ];
+      return [[INSERT_CALL, now, "ask", null, ...whose(call), outcome, detail, recordOf(call)]];
     }
     case "approval-opened": {
       const { id, call } = event.approval;
       const detail = detailOf(event.approval);
       return [
-        [INSERT_CALL, now, "approval", id, ...whose(call), "pending", detail, JSON.stringify(call)],
+        [INSERT_CALL, now, "approval", id, ...whose(call), "pending", detail, recordOf(call)],
         ["UPDATE gate SET serial = serial + 1"],
       ];
     }
@@ -85,6 +83,10 @@ export function runKey(host: string, run: string): string[] {
 export function note(text: string, practice: boolean, now: number): Statement {
   const detail = JSON.stringify({ text, practice });
   return ["INSERT INTO history (at, kind, detail) VALUES (?, 'note', ?)", now, detail];
+}
+
+function recordOf(call: CallRecord): string {
+  return JSON.stringify({ ...call, args: maskForRecord(call.args) });
 }
 
 function whose(call: CallRecord): [string, string | null, string] {
