@@ -199,6 +199,18 @@ describe("long calls", () => {
     expect(chat.said(GROUP).at(-1)).toContain("too long to read whole here");
     expect(gate.pending()).toHaveLength(1);
   });
+
+  test.for([
+    ["its file", 100_000, ({ attachment }) => attachment?.kind === "file"],
+    ["all of it", 1, ({ subject }) => subject?.kind === "card"],
+  ] as const)("nor can one where the platform refused %s", async ([, words, isRefused]) => {
+    const { ask, ann, chat, gate } = await stage();
+    chat.trouble = ({ message }) =>
+      message && isRefused(message) ? { kind: "rejected" } : undefined;
+    const { id } = await ask({ tool: "tap", args: { text: "word ".repeat(words) } });
+    expect(await ann.types(`/approve ${id} allow-once`)).toMatchObject({ status: "failed" });
+    expect(gate.pending()).toHaveLength(1);
+  });
 });
 
 describe("stopping and restarting", () => {

@@ -4,6 +4,7 @@ import type { Channel } from "../delivery/channel.ts";
 import { NoticeJob } from "../delivery/notice-job.ts";
 import { Places } from "../delivery/places.ts";
 import { hashOf, keyOf } from "../keys.ts";
+import { viewOf } from "../view.ts";
 import { Backlogs } from "./backlogs.ts";
 import { CardCopy, type CardPlace, type CopyWatcher, slotOf, UNKNOWN } from "./copy.ts";
 import { Reminders } from "./reminders.ts";
@@ -67,6 +68,14 @@ export class Cards implements CopyWatcher {
 
   isShownIn(chatId: string, approvalId: string): boolean {
     return this.#copies.get(approvalId)?.get(chatId)?.place !== undefined;
+  }
+
+  /** Whether the call can be read whole somewhere on this channel. */
+  showWhole(approval: Approval): boolean {
+    const copies = [...(this.#copies.get(approval.id)?.values() ?? [])];
+    return copies.length > 0
+      ? copies.some((copy) => copy.showsWhole())
+      : this.#channel.draw.showsWhole(viewOf(approval), []);
   }
 
   showAllPending(): void {

@@ -77,6 +77,11 @@ export class CardCopy implements Job {
     return this.place ? "update" : "card";
   }
 
+  /** Whether the call can be read whole here, given what the platform has refused. */
+  showsWhole(): boolean {
+    return !this.#abandoned && this.#channel.draw.showsWhole(this.#view(), this.#fallback);
+  }
+
   due(): boolean {
     if (!this.place) return this.wanted && !this.approval.ending && !this.#abandoned;
     const view = this.#view();

@@ -34,8 +34,8 @@ export class Drawing {
   }
 
   /** False where the call is too long for this channel to show, so that its card can only deny. */
-  showsWhole(view: ApprovalView): boolean {
-    const { subject } = this.card(view).card;
+  showsWhole(view: ApprovalView, fallback: Fallback): boolean {
+    const { subject } = this.card(view, fallback).card;
     const actions = subject?.kind === "card" ? subject.card.actions : [];
     return actions.filter(({ kind }) => kind !== "deny").length === view.offers.length;
   }

@@ -35,7 +35,7 @@ export async function decide(
   const { inputId, input } = conversation;
   const { decision } = intent;
   if (inputId === undefined) return refusal("no-input-id", found);
-  if (!channel.draw.showsWhole(viewOf(found))) return refusal("too-long", found);
+  if (!request.cards.showWhole(found)) return refusal("too-long", found);
   if (intent.kind === "allow") {
     if (!input.forgeable) {
       return outcomeOf(await gate.allow({ id, approver, decision }), request, found);
