@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { digestOf } from "@countersign/call";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -38,6 +39,42 @@ test("an ask streams its id, then one verdict that carries the call's digest", a
       practice: true,
     },
   ]);
+});
+
+test("approvals, trust and history show the fields that the manual lists, and no others", async () => {
+  const manual = readFileSync(new URL("../docs/http.md", import.meta.url), "utf8");
+  const listed = (...rows) =>
+    rows
+      .flatMap((row) => new RegExp(`^\\| ${row} +\\|(.*)`, "m").exec(manual)[1].match(/`\w+`/g))
+      .map((name) => name.slice(1, -1))
+      .toSorted();
+  const shown = (items) => [...new Set(items.flatMap(Object.keys))].toSorted();
+
+  const own = await startGate({ config: '[[rules]]\napprovers = ["owner"]\nthen = "verify"' });
+  const call = { agent: "a", session: "s", run: "r", requester: "u", reason: "why" };
+  const trusted = own.ask(call);
+  await own.challenge(await trusted.id);
+  await own.verify(await trusted.id, { answer: "reject" });
+  await expect.poll(async () => (await own.pending())[0].attempts[1].state).toBe("failed");
+  const approvals = await own.pending();
+  await own.verify(await trusted.id, { decision: "allow-always" });
+  await trusted.verdict;
+  const grants = await own.get("/v1/grants");
+  await own.deny(await own.ask({ tool: "denied" }).id);
+  await own.ask({ tool: "cancelled", run: "ended" }).id;
+  await own.as(own.hostToken).post("/v1/runs/ended/end");
+  await own.say("/agentkit revoke all");
+  const { ask: asks, note: notes } = Object.groupBy(
+    await own.get("/v1/history"),
+    (row) => row.kind,
+  );
+
+  expect(shown(approvals)).toEqual(listed("A call", "An approval"));
+  expect(shown(approvals[0].attempts)).toEqual(listed("An attempt"));
+  expect(shown(grants)).toEqual(listed("A grant"));
+  expect(shown(asks)).toEqual(listed("A call", "An ask in history"));
+  expect(shown(asks.flatMap((ask) => ask.confirmations))).toEqual(listed("A confirmation"));
+  expect(shown(notes)).toEqual(listed("A note in history"));
 });
 
 test("a dropped connection cancels its approval", async () => {

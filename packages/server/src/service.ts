@@ -11,8 +11,9 @@ import { createApp } from "./http/app.ts";
 import { listen } from "./http/listen.ts";
 import { Lead } from "./lead.ts";
 import { firstNeedOfProof, policyOf } from "./policy.ts";
+import { markReal } from "./practice-mode.ts";
 import type { Setup } from "./setup.ts";
-import { databaseUrlOf, markReal, openStore } from "./store.ts";
+import { databaseUrlOf, openStore } from "./store.ts";
 import type { Parts, Term } from "./term.ts";
 import { worldSettingsOf } from "./verifiers.ts";
 

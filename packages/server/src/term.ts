@@ -50,9 +50,10 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
     locale: config().locale,
   });
 
+  const openedWith = config();
   const gate = await Gate.open({
     ledger,
-    policy: policyOf(config(), parts.rules),
+    policy: policyOf(openedWith, parts.rules),
     verifiers: {
       person: world && personVerifier(world, store, practice),
       delegate: delegateVerifier(config(), practice),
@@ -76,6 +77,12 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
     throw error;
   });
 
+  // A reload in the meantime found no active gate to tell.
+  for (let applied = openedWith; applied !== config(); relay.refresh()) {
+    applied = config();
+    await gate.reconfigure(policyOf(applied, parts.rules));
+  }
+
   pruneHistory(parts);
   const pruning = setInterval(() => pruneHistory(parts), HOUR_MS).unref();
   return {
@@ -93,9 +100,14 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
 
 function approversOf({ config, identities }: Parts): Approvers {
   const more = identities?.();
-  const entries = Object.entries(config().approvers);
   return Object.fromEntries(
-    entries.map(([name, ids]) => [name, { ...more?.[name], ...ids, webchat: [name] }]),
+    Object.entries(config().approvers).map(([name, configured]) => {
+      const ids: Record<string, readonly string[]> = { ...configured };
+      for (const [channel, added] of Object.entries(more?.[name] ?? {})) {
+        ids[channel] = [...(ids[channel] ?? []), ...(added ?? [])];
+      }
+      return [name, { ...ids, webchat: [name] }];
+    }),
   );
 }
 

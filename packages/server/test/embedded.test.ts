@@ -2,8 +2,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { MemoryAdapter } from "../../relay/test/memory-adapter.ts";
 import { startGate } from "../src/index.ts";
 import { loadSetup, withStore } from "../src/operator.ts";
+import { openTerm } from "../src/term.ts";
 
 const log = { debug() {}, info() {}, warn() {}, error() {} };
 const call = { tool: "deploy", args: {} };
@@ -47,6 +49,30 @@ test("closing cancels what waits, frees the ledger, and leaves the program's glo
   await expect(gate.ask("app", call)).rejects.toMatchObject({ code: "STANDBY" });
   expect((await fetch(`${(await embed({ state })).url}/healthz`)).status).toBe(200);
   expect([fetch, Request, Response]).toEqual(globals);
+});
+
+test("identities count on an adapter that has a built-in channel's id", async () => {
+  const chat = new MemoryAdapter({ id: "telegram", chats: [{ id: "room", private: true }] });
+  const gate = await embed({
+    adapters: [chat],
+    identities: () => ({ owner: { telegram: ["7"] } }),
+  });
+  const onPending = ({ id }) =>
+    void chat.person("7", { id: "room", private: true }).types(`/approve ${id} deny`);
+  expect(await gate.ask("app", call, { onPending })).toMatchObject({ outcome: "denied" });
+});
+
+test("a config that changes while the gate takes over is the one in force", async () => {
+  const setup = await loadSetup({ state: newState() });
+  let config = { ...setup.config, otherwise: "skip" };
+  const slow = new MemoryAdapter({});
+  slow.start = async () => void (config = { ...config, otherwise: "deny" });
+  await withStore(setup, async (store) => {
+    const parts = { config: () => config, store, adapters: [slow], log };
+    const term = await openTerm(await store.takeOver({ practice: false }), parts);
+    expect(await term.gate.ask("app", call)).toMatchObject({ outcome: "denied" });
+    await term.close();
+  });
 });
 
 test("a start that fails holds nothing", async () => {

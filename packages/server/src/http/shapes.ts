@@ -1,4 +1,4 @@
-// What the routes show of the gate's records. These fields are public; the records' are not.
+// What the routes show of the gate's records. A test pins these fields, which are public.
 import type { AllowDecision, JsonObject, Outcome } from "@countersign/call";
 import type {
   Approval,
@@ -9,8 +9,10 @@ import type {
   Requirement,
 } from "@countersign/gate";
 
-export interface ApprovalJson extends CallRecord {
+export interface ApprovalJson extends Omit<CallRecord, "reason"> {
   readonly id: string;
+  /** Named as in the history, where `reason` is what the agent was told. */
+  readonly agentReason?: string | undefined;
   readonly outcome: Outcome | "pending";
   readonly requirement: Requirement;
   readonly decisions: readonly AllowDecision[];
@@ -44,10 +46,12 @@ export function approvalJson({
 }: Approval): ApprovalJson {
   const { requirement, decisions, approvers } = terms;
   const outcome = ending?.state === "allowed" ? ending.outcome : (ending?.state ?? "pending");
+  const { reason: agentReason, ...rest } = call;
   return {
     id,
     outcome,
-    ...call,
+    ...rest,
+    agentReason,
     requirement,
     decisions,
     approvers,
