@@ -9,7 +9,7 @@ import {
 } from "@countersign/call";
 import { ask, type AskOptions, faultVerdict } from "./ask.ts";
 
-export interface GuardOptions extends AskOptions, Omit<Ask, "tool" | "args"> {}
+export interface GuardOptions extends AskOptions, Omit<Ask, "tool" | "args" | "echo" | "echoOf"> {}
 
 type BlockingVerdict = Extract<Verdict, { allowed: false }>;
 

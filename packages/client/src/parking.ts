@@ -30,8 +30,6 @@ export interface Parking {
   ask(call: Ask, options: ParkingOptions): Promise<Verdict | Parked>;
   /** Withdraws matching asks and drops their unspent verdicts. Call it on Stop and session end. */
   cancel(matches?: (call: Ask) => boolean): void;
-  /** Whether a matching ask has no verdict yet. Ending its run at the gate would cancel it. */
-  isWaiting(matches: (call: Ask) => boolean): boolean;
 }
 
 interface Place {
@@ -129,7 +127,6 @@ export function createParking(askGate: AskFunction): Parking {
     cancel(matches = () => true) {
       for (const place of places) if (matches(place.call)) close(place);
     },
-    isWaiting: (matches) => places.values().some(({ call, answer }) => !answer && matches(call)),
   };
 }
 

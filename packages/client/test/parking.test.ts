@@ -29,14 +29,12 @@ function setUp() {
 }
 
 test("a slow yes is spent by one identical repeat, even in a later run", async () => {
-  const { asks, parking, attempt } = setUp();
+  const { asks, attempt } = setUp();
   expect(await attempt()).toMatchObject({
     allowed: false,
     reason: expect.stringMatching(/card1.*Repeat the identical call/),
   });
-  expect(parking.isWaiting(({ run }) => run === "first")).toBe(true);
   await asks[0]?.answer();
-  expect(parking.isWaiting(() => true)).toBe(false);
   expect(await attempt({ ...call, run: "second" })).toMatchObject({ allowed: true });
   expect(await attempt()).toMatchObject({ outcome: "parked" });
   expect(asks).toHaveLength(2);
