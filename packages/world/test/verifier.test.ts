@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { IDKitErrorCodes } from "@worldcoin/idkit-core";
 import { describe, expect, test } from "vitest";
 import { seal, unseal } from "../../practice/src/envelope.ts";
+import { PHONE, phoneFailure, PORTAL, portalFailure } from "../src/id/failures.ts";
 import { obtainProof } from "../src/id/proof.ts";
 import { anyHuman } from "../src/id/purpose.ts";
 import { TIMING } from "../src/id/timing.ts";
@@ -180,4 +181,47 @@ test.each(["bridge", "portal"])("a passing fault of the %s costs no second proof
   await world.practice.scan({ link });
   await expect.poll(() => attempt.reports).toEqual([{ proof: expect.anything() }]);
   expect(statuses).toEqual([]);
+});
+
+const refusedWith = (code) => ({
+  status: 400,
+  body: { success: false, code: "all_verifications_failed", results: [{ success: false, code }] },
+});
+
+describe.each(["verification_failed", "verification_error"])("the portal's own %s", (code) => {
+  test("costs no second proof if it passes", async () => {
+    const world = await startWorld();
+    const faults = [refusedWith(code)];
+    world.faults.portal = (_, forward) => faults.pop() ?? forward();
+    expect(await world.prove()).toEqual({ proof: expect.anything() });
+    expect(faults).toEqual([]);
+  });
+
+  test("is not blamed on the proof if it lasts", async () => {
+    const world = await startWorld();
+    world.faults.portal = () => refusedWith(code);
+    const pace = { timing: { patienceMs: 1000 } };
+    expect(await world.prove(pace)).toEqual(failedWith(/portal.*could not check it/));
+  });
+});
+
+test.each([
+  ["invalid_proof", /found the proof invalid/],
+  ["nullifier_from_future", /Check the clocks/],
+  ["invalid_public_input", /Update World App/],
+  ["configuration_error", /Check world\.environment/],
+])("the portal's %s is final, and names its fix", async (code, fix) => {
+  const world = await startWorld();
+  world.faults.portal = () => refusedWith(code);
+  expect(await world.prove()).toEqual(failedWith(fix));
+  expect(world.portal.requests).toHaveLength(1);
+});
+
+test("every cause fits the 200 characters that a card shows", () => {
+  const unknown = "x".repeat(51);
+  const causes = [
+    ...[...Object.keys(PHONE), unknown].map((code) => phoneFailure(code, { kind: "new-session" })),
+    ...[...Object.keys(PORTAL), unknown].map((code) => portalFailure(code, 400)),
+  ];
+  expect(causes.map(({ message }) => message).filter(({ length }) => length > 200)).toEqual([]);
 });

@@ -9,7 +9,7 @@ const NOT_READY = "This World ID is not ready yet. Try again in a few hours.";
 const USED = "World has seen this request before. Try again, which makes a new one.";
 
 /** Each code that a phone can send, as a cause and its fix. */
-const PHONE: Readonly<Record<string, string>> = {
+export const PHONE: Readonly<Record<string, string>> = {
   user_rejected: "The request was declined on the phone.",
   cancelled: "The request was closed on the phone.",
   verification_rejected: "World App refused the request, or it was declined there. Try again.",
@@ -46,14 +46,17 @@ const PHONE: Readonly<Record<string, string>> = {
 /** What the same codes can also mean where a session was asked for. */
 const PHONE_IN_SESSION: Readonly<Record<string, string>> = {
   verification_rejected:
-    "If nobody declined, this relying party may be unable to do sessions: create a new one in the World Developer Portal, and enrol with that.",
+    "If nobody declined, this relying party may be unable to do sessions: create a new one in the World Developer Portal, and use that.",
   invalid_rp_signature: "A broker must also sign without an action, as `countersign broker` does.",
 };
 
-const PORTAL: Readonly<Record<string, string>> = {
+export const PORTAL: Readonly<Record<string, string>> = {
   invalid_proof: "World found the proof invalid. Try again, on the approver's own phone.",
-  verification_failed: "World found the proof invalid. Try again, on the approver's own phone.",
-  verification_error: "World could not check the proof. Try again.",
+  invalid_public_input: `The phone's proof holds a value that World cannot check. ${UPDATE_APP}`,
+  nullifier_from_future:
+    "World finds the proof's time in the future. Check the clocks of the phone and of the machine that signs.",
+  configuration_error:
+    "World's portal has no verifier for this environment. Check world.environment, or try again later.",
   invalid_root: "The phone's view of World's registry is out of date. Try again in a minute.",
   outdated_nullifier: "The proof is too old. Try again.",
   invalid_credential_issuer:

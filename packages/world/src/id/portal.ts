@@ -10,6 +10,9 @@ import { backoffMs, patiently, type Pace } from "./timing.ts";
 
 const PORTAL_URL = "https://developer.world.org";
 
+/** The portal's own faults, such as a failed call to the chain. They come as HTTP 400 too. */
+const NOT_CHECKED = new Set<unknown>(["verification_failed", "verification_error"]);
+
 const Confirmation = z.object({
   success: z.literal(true),
   test: z.literal(false).nullish(),
@@ -56,10 +59,7 @@ export async function confirmWithPortal(
   const url = `${base}/api/v4/verify/${signed.context.rp_id}`;
   const reply = await untilAnswered(pace, (signal) => postJson(url, body, { headers, signal }));
 
-  if (reply.status !== 200) {
-    const refusal = Refusal.safeParse(reply.body).data;
-    throw portalFailure(refusal?.results?.[0]?.code ?? refusal?.code, reply.status);
-  }
+  if (reply.status !== 200) throw portalFailure(refusalCode(reply), reply.status);
   const confirmation = Confirmation.safeParse(reply.body).data;
   if (!confirmation || !isAbout(confirmation, claim)) {
     throw new CountersignError(
@@ -73,6 +73,11 @@ export async function confirmWithPortal(
       `World's portal checked the proof in another environment than ${environment}. Check world.environment and world.portal_url.`,
     );
   }
+}
+
+function refusalCode({ body }: JsonReply): string | undefined {
+  const refusal = Refusal.safeParse(body).data;
+  return refusal?.results?.[0]?.code ?? refusal?.code;
 }
 
 function isAbout(confirmation: z.infer<typeof Confirmation>, claim: Claim): boolean {
@@ -100,6 +105,7 @@ function untilAnswered(
       const reply = await send(signal).catch(() => undefined);
       if (reply?.status === 429) trouble = "is limiting requests";
       else if (reply && reply.status >= 500) trouble = `is down (HTTP ${reply.status})`;
+      else if (reply && NOT_CHECKED.has(refusalCode(reply))) trouble = "could not check it";
       else if (reply) return reply;
       await sleep(backoffMs(failures, pace), null, { signal }).catch(() => undefined);
     }
