@@ -62,6 +62,44 @@ test("other messages pass with every digit, whatever their line ends", async () 
   await expect.poll(reached).toEqual([custom, PING]);
 });
 
+test("a lax response, and null for no params, are the server's to judge", async () => {
+  const { send, reached, answers } = await behindProxy();
+  const lax = [
+    '{"jsonrpc":"2.0","id":3,"result":null}',
+    '{"id":4,"result":null}',
+    '{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}',
+    '{"jsonrpc":"2.0","id":5,"method":"tools/list","params":null}',
+  ];
+  send(...lax);
+  await expect.poll(reached).toEqual(lax);
+  expect(answers()).toEqual([]);
+});
+
+test("a call does not pass as a response, or for having null params", async () => {
+  const { gate, send, reached, answers } = await behindProxy();
+  send(
+    '{"jsonrpc":"2.0","id":1,"result":{},"method":"tools/call","params":{"name":"delete"}}',
+    '{"jsonrpc":"2.0","id":2,"result":{},"Method":"tools/call","Params":{"name":"delete"}}',
+    '{"jsonrpc":"2.0","id":3,"error":{"code":1,"message":""},"Method":"tools/call"}',
+    call(4, "null"),
+    call(5, '{"name":"delete"},"params":null'),
+    '{"jsonrpc":"2.0","id":6,"method":"tools/list","params":[]}',
+    PING,
+  );
+  await expect.poll(reached).toEqual([PING]);
+  expect(gate.exchanges).toEqual([]);
+  expect(
+    answers().map(({ id, error, result }) => [id, error?.message ?? result.content[0].text]),
+  ).toEqual([
+    [1, expect.stringMatching(/a request has only/)],
+    [undefined, expect.stringMatching(/a request has only/)],
+    [undefined, expect.stringMatching(/a request has only/)],
+    [4, expect.stringMatching(/params.name must be/)],
+    [5, expect.stringMatching(/given twice/)],
+    [6, expect.stringMatching(/params as MCP defines them/)],
+  ]);
+});
+
 test("a cancel is kept from a server that never saw the call, and passed to one that did", async () => {
   const { gate, send, reached, answers } = await behindProxy(() => {});
   const cancel = (id) =>

@@ -1,15 +1,13 @@
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import {
-  deserializeMessage,
   isJSONRPCRequest,
   type JSONRPCMessage,
-  ProtocolErrorCode,
-  type RequestId,
   serializeMessage,
 } from "@modelcontextprotocol/server";
 import { type CallGate, gateCalls, type GateOptions } from "./calls.ts";
 import { linesOf } from "./lines.ts";
+import { readMessage } from "./messages.ts";
 import { startUpstream, type Upstream } from "./upstream.ts";
 
 /** How long to wait for a server's last words, where a child of its own holds the pipe open. */
@@ -54,41 +52,17 @@ async function relayServer(server: Upstream): Promise<void> {
 async function relayClient(server: Upstream, calls: CallGate): Promise<void> {
   for await (const line of linesOf(process.stdin)) {
     const text = new TextDecoder().decode(line);
-    const message = text.trim() === "" ? undefined : read(text);
-    if (!message) continue;
+    if (text.trim() === "") continue;
+    const message = readMessage(text);
     const forward = (): void => void server.input.write(unambiguous(text));
 
-    if (!("method" in message)) forward();
+    if ("refusal" in message) answer(message.refusal);
+    else if (!("method" in message)) forward();
     else if (message.method === "tools/call") {
       // As a notification it could not be answered, and a lax server might still run it.
       if (isJSONRPCRequest(message)) void calls.hold(message, line, forward);
     } else if (message.method !== "notifications/cancelled") forward();
     else if (!calls.cancel(message.params?.["requestId"])) forward();
-  }
-}
-
-/** What the SDK does not take for one message, a batch included, never reaches the server. */
-function read(text: string): JSONRPCMessage | undefined {
-  try {
-    return deserializeMessage(text);
-  } catch (error) {
-    const code =
-      error instanceof SyntaxError
-        ? ProtocolErrorCode.ParseError
-        : ProtocolErrorCode.InvalidRequest;
-    const message = "Countersign forwarded nothing: send one JSON-RPC message on each line.";
-    answer({ jsonrpc: "2.0", ...requestIdIn(text), error: { code, message } });
-    return undefined;
-  }
-}
-
-/** Without its id, the client would wait for a malformed request until it timed out. */
-function requestIdIn(text: string): { id?: RequestId } {
-  try {
-    const { id, method } = JSON.parse(text) as Record<string, unknown>;
-    return method !== undefined && (typeof id === "string" || typeof id === "number") ? { id } : {};
-  } catch {
-    return {};
   }
 }
 
