@@ -132,15 +132,24 @@ export interface Outbound {
   renderPresentation?(request: object): Promise<object | null> | object | null;
 }
 
-interface CodeMode {
-  readonly tools?: { readonly codeMode?: { readonly executor?: string } };
+export interface CodeMode {
+  readonly enabled?: boolean | "auto";
+  readonly executor?: string;
+}
+
+export interface Agent {
+  readonly tools?: { readonly codeMode?: CodeMode | boolean | "auto" };
 }
 
 export interface OpenClawConfig {
   readonly commands?: { readonly ownerAllowFrom?: readonly (string | number)[] };
   readonly channels?: Readonly<Record<string, ChannelConfig | undefined>>;
-  readonly agents?: { readonly entries?: Readonly<Record<string, CodeMode | undefined>> };
-  readonly tools?: CodeMode["tools"] & { readonly exec?: { mode?: string; ask?: string } };
+  readonly agents?: {
+    readonly entries?: Readonly<Record<string, Agent | undefined>>;
+    /** The older spelling of `entries`. */
+    readonly list?: readonly (Agent & { readonly id: string })[];
+  };
+  readonly tools?: Agent["tools"] & { readonly exec?: { mode?: string; ask?: string } };
   readonly plugins?: { readonly entries?: { readonly agentkit?: { readonly hooks?: HookLimits } } };
 }
 

@@ -10,13 +10,17 @@ import type {
   ToolDecision,
   ToolEvent,
 } from "./api.ts";
+import { isSandboxed, SCRIPT_TOOL } from "./code-mode.ts";
 import type { Gate, Origin } from "./gate.ts";
 import { waitMsFor } from "./patience.ts";
 
-const STOP = /^\s*\/stop(@\w+)?\s*$/i;
+/** As in `/stop@our_bot`, `@our_bot stop` and Discord's `<@7> stop`. */
+const MENTION = /<@[^\s<>]*>|@\S+/g;
 
 interface Run {
   underCodex: boolean;
+  /** A run keeps the config that it began with. */
+  readonly beganWith: OpenClawConfig;
   /** The calls that we let through, by tool call id. */
   readonly released: Map<string, { readonly args: JsonObject; readonly byPerson: boolean }>;
 }
@@ -24,6 +28,8 @@ interface Run {
 interface CallsOptions {
   readonly gate: Gate;
   readonly openclaw: () => OpenClawConfig;
+  /** OpenClaw takes many words for Stop, in many languages. */
+  readonly meansStop: (text: string) => boolean;
   readonly originOf: (context: ToolContext) => Origin | undefined;
   /** Sessions that have ended, until the gate confirms it. */
   readonly endedSessions: Set<string>;
@@ -47,7 +53,9 @@ export class Calls {
   async decide(event: ToolEvent, context: ToolContext): Promise<ToolDecision | undefined> {
     const { agentId: agent, sessionKey: session, requester: sender } = context;
     const openclaw = this.#options.openclaw();
-    if (event.toolKind === "code_mode_exec" && isSandboxed(openclaw, agent)) return undefined;
+    const { underCodex, beganWith = openclaw } = this.#runs.get(event.runId ?? "") ?? {};
+    const isScript = event.toolKind === SCRIPT_TOOL;
+    if (isScript && isSandboxed(openclaw, agent) && isSandboxed(beganWith, agent)) return undefined;
     // OpenClaw reuses a session's key, so the old one's trust must be gone before the new one asks.
     if (session !== undefined) await this.#confirmEnd(session);
 
@@ -55,7 +63,7 @@ export class Calls {
     const requester = [sender?.channel, sender?.senderId].filter(Boolean).join(":") || undefined;
     const origin = this.#options.originOf(context);
     const call = {
-      tool: event.toolName,
+      tool: isScript ? SCRIPT_TOOL : event.toolName,
       args,
       agent,
       session,
@@ -63,7 +71,6 @@ export class Calls {
       requester,
       origin,
     };
-    const underCodex = this.#runs.get(event.runId ?? "")?.underCodex;
     const waitMs = waitMsFor(openclaw, { underCodex });
     const verdict = await this.#parking.ask(call, { waitMs, signal: context.abortSignal });
     if (!verdict.allowed) return { block: true, blockReason: verdict.reason };
@@ -100,7 +107,8 @@ export class Calls {
     }
     const underCodex = stream === "codex_app_server.lifecycle";
     if (!underCodex && !(stream === "lifecycle" && data.phase === "start")) return;
-    const run = this.#runs.get(runId) ?? { underCodex, released: new Map() };
+    const beganWith = this.#options.openclaw();
+    const run = this.#runs.get(runId) ?? { underCodex, beganWith, released: new Map() };
     run.underCodex ||= underCodex;
     this.#runs.set(runId, run);
   }
@@ -109,7 +117,8 @@ export class Calls {
     // In the TUI and web chat a command breaks the waiting run: its tool would run unreported.
     const breaksRun = channelId === "webchat" && parseCommand(text) !== undefined;
     // With no run to abort, only this tells us that a parked call is no longer wanted.
-    if (!sessionKey || !(breaksRun || STOP.test(text))) return;
+    const stops = this.#options.meansStop(text.replaceAll(MENTION, "").trim());
+    if (!sessionKey || !(breaksRun || stops)) return;
     this.#parking.cancel(({ session }) => session === sessionKey);
   }
 
@@ -130,13 +139,4 @@ export class Calls {
     await gate.endSession(session);
     endedSessions.delete(session);
   }
-}
-
-/**
- * Code Mode's script is called `exec` too. Each tool that it calls comes to us by itself, and in
- * QuickJS it can do nothing else. Node's executor is no boundary, so there the script is asked for.
- */
-function isSandboxed({ agents, tools }: OpenClawConfig, agent = ""): boolean {
-  const own = agents?.entries?.[agent]?.tools?.codeMode?.executor;
-  return (own ?? tools?.codeMode?.executor) === "quickjs";
 }

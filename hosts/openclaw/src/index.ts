@@ -11,6 +11,8 @@ const ALIASES = new Map([
   ["apply-patch", "apply_patch"],
   ["cron", "automations"],
 ]);
+/** OpenClaw's own lists also take patterns and groups, whose members only it knows. */
+const NOT_ONE_TOOL = /[*?,\s]|^group:|^bundle-mcp$/;
 /** The conversation goes on after these. Any other reason, even an unknown one, ends trust. */
 const SESSION_GOES_ON = new Set(["compaction", "restart", "shutdown"]);
 
@@ -33,14 +35,23 @@ function broken(error: unknown): never {
   throw new Error(`The plugin's files are missing or damaged. Install it again. (${cause})`);
 }
 
+/** Throws where it cannot tell which tools are meant, and then every tool is blocked. */
 function protectedTools({ hitl }: PluginConfig = {}): string[] {
-  const names = hitl?.enabled ? (hitl.protectedTools ?? []) : [];
-  return names.map((name) => name.trim().toLowerCase()).map((name) => ALIASES.get(name) ?? name);
+  const written = hitl?.enabled ? (hitl.protectedTools ?? []) : [];
+  const names = written.map((name) => name.trim().toLowerCase()).filter(Boolean);
+  const unclear = names.find((name) => NOT_ONE_TOOL.test(name));
+  if (unclear !== undefined) {
+    throw new Error(
+      `hitl.protectedTools lists ${JSON.stringify(unclear)}, which is not one tool's name. ` +
+        "Every tool is blocked until it names each one.",
+    );
+  }
+  return names.map((name) => ALIASES.get(name) ?? name);
 }
 
 async function start(api: PluginApi, inGateway: boolean): Promise<Plugin> {
-  const { startPlugin } = await import("./plugin.ts").catch(broken);
   const tools = protectedTools(api.pluginConfig);
+  const { startPlugin } = await import("./plugin.ts").catch(broken);
   return startPlugin(api, { tools, endedSessions: shared.ended, inGateway });
 }
 
@@ -61,7 +72,8 @@ async function decide(
   context: ToolContext,
 ): Promise<ToolDecision | undefined> {
   try {
-    if (!protectedTools(api.pluginConfig).includes(event.toolName.toLowerCase())) return undefined;
+    const names = [event.toolName.toLowerCase(), event.toolKind];
+    if (!protectedTools(api.pluginConfig).some((name) => names.includes(name))) return undefined;
     return await (await running(api)).decide(event, context);
   } catch (error) {
     const advice = "Tell the user to run `openclaw agentkit status`. Do not repeat the call.";

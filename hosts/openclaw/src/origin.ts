@@ -19,7 +19,10 @@ export interface Source {
 export const adapterFor = (channel: string): string =>
   channel === "telegram" ? TELEGRAM : PORTABLE;
 
-/** The chat that a run came from, or where nobody there could answer, an approver's private one. */
+/**
+ * The chat that a run came from, or where nobody there could answer, an approver's private one.
+ * OpenClaw does not say who is in a group, so any approver on its channel may be.
+ */
 export function originOf(
   source: Source,
   people: People,

@@ -52,6 +52,7 @@ export async function startPlugin(api: PluginApi, options: StartOptions): Promis
   const openclaw = (): OpenClawConfig => api.runtime.config.current();
   const warn = (text: string): void => logger.warn(`agentkit: ${text}`);
   for (const note of narrowings(config)) warn(note);
+  const { isAbortRequestText } = await sdk("command-primitives-runtime");
   await using starting = new AsyncDisposableStack();
 
   const embedded = !config.url;
@@ -74,6 +75,7 @@ export async function startPlugin(api: PluginApi, options: StartOptions): Promis
   const calls = new Calls({
     gate,
     openclaw,
+    meansStop: isAbortRequestText,
     endedSessions: options.endedSessions,
     originOf: ({ requester, channelId, sessionKey }) =>
       route({ ...requester, conversation: channelId, sessionKey }),

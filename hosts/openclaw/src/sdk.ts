@@ -12,6 +12,7 @@ export interface RegisteredHook {
 }
 
 interface Modules {
+  "command-primitives-runtime": { isAbortRequestText: (text: string) => boolean };
   "gateway-runtime": {
     callGatewayFromCli: <Answer>(
       method: string,

@@ -3,6 +3,7 @@ import { canonicalJson, messageOf } from "@countersign/call";
 import type { Finding } from "@countersign/world/commands";
 import type { OpenClawConfig, PluginConfig } from "./api.ts";
 import type { People } from "./approvers.ts";
+import { runsScriptsInNode, SCRIPT_TOOL } from "./code-mode.ts";
 import { PLUGIN_ID } from "./dialog.ts";
 import type { Gate } from "./gate.ts";
 import { LONGEST_WAIT_MS, waitMsFor } from "./patience.ts";
@@ -10,7 +11,18 @@ import type { RegisteredHook } from "./sdk.ts";
 import { narrowings } from "./settings.ts";
 
 /** With any of these, an agent can edit OpenClaw's config, and so turn the gate off. */
-const POWERFUL_TOOLS = ["exec", "process", "write", "edit", "apply_patch", "gateway", "plugins"];
+const POWERFUL_TOOLS = [
+  "exec",
+  "process",
+  "write",
+  "edit",
+  "apply_patch",
+  "gateway",
+  "plugins",
+  "automations",
+  "openclaw",
+  "terminal",
+];
 
 export interface LiveStatus {
   readonly findings: readonly Finding[];
@@ -68,7 +80,8 @@ function warnings({ config, openclaw, tools, people, hooks }: Facts): [string, s
   const others = toolHookers(hooks ?? []).filter((id) => id !== PLUGIN_ID);
   const open = POWERFUL_TOOLS.filter((tool) => !tools.includes(tool));
   const named = (config.rules ?? []).flatMap((rule) => [Object(rule).tool ?? []].flat());
-  const unlisted = named.filter((tool) => !/[*?:]/.test(tool) && !tools.includes(tool));
+  const asked = tools.includes("exec") ? [...tools, SCRIPT_TOOL] : tools;
+  const unlisted = named.filter((tool) => !/[*?:]/.test(tool) && !asked.includes(tool));
   const waitMs = waitMsFor(openclaw);
   const { mode, ask = "off" } = openclaw.tools?.exec ?? {};
   const asksItself = tools.includes("exec") && (mode === "ask" || mode === "auto" || ask !== "off");
@@ -87,6 +100,11 @@ function warnings({ config, openclaw, tools, people, hooks }: Facts): [string, s
       "Unprotected tools",
       open.length > 0 &&
         `An agent that has ${open.join(", ")} can edit OpenClaw's config and turn the gate off. Protect or deny them.`,
+    ],
+    [
+      "Code Mode",
+      runsScriptsInNode(openclaw) &&
+        `A script in Node's executor can get around the gate${asked.includes(SCRIPT_TOOL) ? ", so it takes a card of its own" : ""}. Set tools.codeMode to {"enabled": "auto", "executor": "quickjs"}.`,
     ],
     [
       "Rules",

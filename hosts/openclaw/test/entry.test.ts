@@ -12,6 +12,7 @@ function register(pluginConfig, { plugin = entry, overrides = {} } = {}) {
   const errors = [];
   const ignore = () => {};
   let service;
+  let status;
   plugin.register({
     pluginConfig,
     logger: { debug: ignore, warn: ignore, error: (text) => errors.push(text) },
@@ -19,12 +20,14 @@ function register(pluginConfig, { plugin = entry, overrides = {} } = {}) {
     registerService: (given) => (service = given),
     registerCommand: ignore,
     registerInteractiveHandler: ignore,
-    registerGatewayMethod: ignore,
+    registerGatewayMethod: (_, handler) =>
+      (status = () => new Promise((resolve) => handler({ respond: (_ok, said) => resolve(said) }))),
     registerCli: ignore,
     ...overrides,
   });
-  const call = (toolName) => hooks.before_tool_call({ toolName, params: {} }, {});
-  return { service, errors, call };
+  const call = (toolName, toolKind?) =>
+    hooks.before_tool_call({ toolName, toolKind, params: {} }, {});
+  return { service, errors, hooks, status, call };
 }
 
 afterEach(() => void vi.restoreAllMocks());
@@ -39,6 +42,46 @@ test("with no gate running, the listed tools are blocked, under either name, and
   expect(await call("exec")).toMatchObject({ block: true });
   expect(await call("write")).toMatchObject({ block: true });
   expect(await call("read")).toBeUndefined();
+});
+
+test.for(["exec", "code_mode_exec"])("listing %s protects Code Mode's scripts", async (name) => {
+  const { call } = register({ hitl: { enabled: true, protectedTools: [name] } });
+  expect(await call("exec", "code_mode_exec")).toMatchObject({ block: true });
+});
+
+test.for(["*", "sessions_*", "group:runtime", "bundle-mcp", "exec, write"])(
+  "an entry such as %j blocks every tool, and status names it",
+  async (name) => {
+    const { service, call, status } = register({ hitl: { enabled: true, protectedTools: [name] } });
+    const named = expect.stringContaining(`"${name}", which is not one tool's name`);
+    await service.start();
+    const answers = [await call("exec"), await call("read"), await status()];
+    await service.stop();
+    const blocked = { block: true, blockReason: named };
+    expect(answers).toEqual([blocked, blocked, { problem: named }]);
+  },
+);
+
+test.for([
+  ["new", true],
+  ["reset", true],
+  ["idle", true],
+  ["daily", true],
+  ["deleted", true],
+  ["unknown", true],
+  [undefined, true],
+  ["compaction", false],
+  ["restart", false],
+  ["shutdown", false],
+])("session_end for the reason %s ends trust: %s", async ([reason, ends]) => {
+  const sessionEnded = vi.fn<(key: string) => Promise<void>>();
+  vi.doMock("../src/plugin.ts", () => ({ startPlugin: () => ({ sessionEnded, close() {} }) }));
+  const { service, hooks } = register(ON);
+  await service.start();
+  await hooks.session_end({ sessionKey: "s", reason });
+  await service.stop();
+  vi.doUnmock("../src/plugin.ts");
+  expect(sessionEnded.mock.calls).toEqual(ends ? [["s"]] : []);
 });
 
 test("a registration that OpenClaw refuses does not take the hook with it", async () => {

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Calls } from "../src/calls.ts";
 import { waitMsFor } from "../src/patience.ts";
 import { realGate } from "./rig.ts";
@@ -17,6 +17,31 @@ describe("a call waits", () => {
     expect(waitMsFor({}, { underCodex: true })).toBe(4000);
   });
 
+  test("that briefly only in a run that Codex has announced", async () => {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const calls = new Calls({
+      gate: { ask: () => new Promise(() => {}) },
+      openclaw: () => ({}),
+      originOf: () => undefined,
+    });
+    // As @openclaw/codex 2026.9.5 begins a run.
+    calls.follow({
+      runId: "codex",
+      stream: "codex_app_server.lifecycle",
+      data: { phase: "startup" },
+    });
+    const answered = [];
+    for (const runId of ["codex", "own"]) {
+      calls.follow({ runId, stream: "lifecycle", data: { phase: "start" } });
+      void calls
+        .decide({ toolName: "exec", params: {}, runId }, {})
+        .then((decision) => answered.push([runId, decision]));
+    }
+    await vi.advanceTimersByTimeAsync(4000);
+    expect(answered).toEqual([["codex", PARKED]]);
+  });
+
   test("less than the operator's own limit for the hook", () => {
     expect(waitMsFor(withHooks({ timeoutMs: 60_000 }))).toBe(55_000);
     expect(waitMsFor(withHooks({ timeoutMs: 60_000, timeouts: { before_tool_call: 2000 } }))).toBe(
@@ -32,6 +57,7 @@ async function parked() {
   const calls = new Calls({
     gate: rig.gate,
     openclaw: () => withHooks({ timeoutMs: 100 }),
+    meansStop: (text) => ["/stop", "停止"].includes(text.toLowerCase()),
     originOf: () => undefined,
     endedSessions,
   });
@@ -85,8 +111,17 @@ describe("a parked call", () => {
     });
   });
 
+  test("outlasts other talk, and a Stop in another session", async () => {
+    const { calls, call, answer } = await parked();
+    await answer("allow-once");
+    calls.heard("go on", { sessionKey: SESSION });
+    calls.heard("/stop", { sessionKey: "other" });
+    expect(await call({})).toEqual({ params: { command: "deploy" } });
+  });
+
   describe.for([
     ["/stop", ({ calls }) => calls.heard("/Stop@our_bot", { sessionKey: SESSION })],
+    ["another word for it", ({ calls }) => calls.heard("@our_bot 停止", { sessionKey: SESSION })],
     ["an aborted run", ({ endRun }) => endRun("later", true)],
     ["the end of its session", ({ endSession }) => endSession()],
   ])("after %s", ([, stop]) => {
