@@ -124,7 +124,7 @@ test("a tap in an encrypted room takes an encrypted command, also from a gate th
   const verdict = ask("after the restart", "note").finally(() => (settled = true));
   const card = await person.waitForMessage(room, "after the restart");
   await until(() => matrix.seeded(room, card.id).includes("❌"));
-  const refusals = () => person.messages(room).filter(({ text }) => /forged/.test(text));
+  const refusals = () => person.messages(room).filter(({ text }) => /cannot allow here/.test(text));
   owner.react(room, card.id, "✅");
   await expect.poll(refusals).toHaveLength(1);
   owner.say(room, copy(card, "allow-once"));

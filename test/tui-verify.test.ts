@@ -21,7 +21,7 @@ test("the QR code scans on a light and on a dark terminal, and its proof release
   tui.press(left, left, enter, enter);
   const link = await scanned(tui);
   expect(tui.scan("light")).toBe(link);
-  await tui.shows(/Check that your phone shows: \d{4}/);
+  await tui.shows(/If the app shows a number, it must be: \d{4}/);
   expect((await gate.pending())[0].attempts).toHaveLength(1);
 
   await gate.scan(link);
@@ -72,7 +72,7 @@ test("a window too small for the code names a size at which it scans, and quitti
   tui.resize(columns, rows);
   const link = await scanned(tui);
   expect(tui.scan("light")).toBe(link);
-  await tui.shows(/Check that your phone[^]*\[ Verify once \][^]*Deny/);
+  await tui.shows(/If the app shows[^]*\[ Verify once \][^]*Deny/);
   tui.resize(58, 50);
   await expect
     .poll(() => tui.lines().findIndex((line) => line.startsWith("Countersign")))

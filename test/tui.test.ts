@@ -149,5 +149,5 @@ test("it speaks the gate's language", async () => {
   const tui = openTerminal([MAIN, "tui"], gate);
   await tui.shows("没有待审批的调用");
   gate.ask();
-  await tui.shows(/\[ 拒绝 \][^]*Esc 暂不处理/);
+  await tui.shows(/\[ 拒绝 \][^]*Esc 列表/);
 });

@@ -15,6 +15,7 @@ export function listingOf(approvals: readonly Approval[]): {
   const first = approvals.slice(0, MOST_LISTED).map(({ id, call, expiresAt }) => ({
     id,
     tool: call.tool,
+    args: call.args,
     who: call.agent ?? call.host,
     expiresAt,
   }));

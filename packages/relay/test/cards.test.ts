@@ -143,7 +143,9 @@ describe("cards follow the gate", () => {
     await ann.taps(chat.cards(GROUP, second.id)[0], "Deny");
     await pass();
     const [reminder, ...more] = chat.said(GROUP);
-    expect(reminder).toMatch(new RegExp(`still waiting for 1 approval\n${third.id}.* 9 min left$`));
+    expect(reminder).toMatch(
+      new RegExp(`still waiting for 1 approval\n${third.id}.* 9 min left\n│ .+$`),
+    );
     expect(reminder).not.toContain(unrelated.id);
     expect(more).toEqual([]);
   });
@@ -187,7 +189,7 @@ describe("long calls", () => {
     const { id } = await ask({ args: LONG });
     expect(chat.cards(GROUP)).toEqual([]);
     expect(chat.said(GROUP).at(-1)).toMatch(
-      new RegExp(`refused its card.*\nDeny: /approve ${id} deny`),
+      new RegExp(`refused its card.*\n.*tokens link.*\nDeny: /approve ${id} deny`),
     );
   });
 

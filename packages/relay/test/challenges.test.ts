@@ -31,6 +31,20 @@ describe("who sees a challenge", () => {
     expect([GROUP, unknown, ANN].map((each) => chat.challenges(each).length)).toEqual([2, 0, 2]);
   });
 
+  test.each([
+    ["a configured chat", GROUP, true],
+    ["the chat that only this call came from", { id: "origin", private: false }, false],
+  ])("in %s, it describes the other calls only if they may be seen", async (_, where, seen) => {
+    const { chat, ask, ann, phone } = await stage();
+    phone.enrolled = true;
+    const { id } = await ask({ origin: { channel: "chat", chat: where.id } });
+    const other = await ask({ args: { command: "deploy --token=hunter2hunter2" } });
+    await ann.types(`/approve ${id} external allow-always`, { chat: where });
+    await pass();
+    const start = seen ? "│ deploy --token=[masked]\n" : "";
+    expect(chat.challenges(where)[0].text).toContain(`also releases: ${other.id}\n${start}Scan`);
+  });
+
   test("a forged input cannot steer it into someone else's private chat", async () => {
     const { chat, ask, ann } = await stage();
     const { id } = await ask();

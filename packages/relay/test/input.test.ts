@@ -264,8 +264,10 @@ describe("answers", () => {
     await ann.types("/agentkit grants");
     await pass();
     const list = chat.shown(GROUP).at(-1) ?? expect.unreachable();
-    expect(list.text).toContain(`1 live grant\n${id} · exec · coder · 29 min left`);
-    expect(await ann.taps(list, `Revoke ${id}`)).toMatchObject({ toast: "Revoked 1 grant." });
+    expect(list.text).toContain(`1 tool trusted\n${id} · exec · coder · 29 min left`);
+    expect(await ann.taps(list, `Revoke ${id}`)).toMatchObject({
+      toast: "Ended trust for 1 tool.",
+    });
     expect(gate.grants()).toEqual([]);
     expect(await ann.taps(list, `Revoke ${id}`)).toMatchObject({ status: "failed" });
   });
@@ -275,6 +277,8 @@ describe("answers", () => {
     await ask();
     await ann.types("/agentkit status");
     await pass();
-    expect(chat.said(GROUP)[0]).toContain("1 approval pending\nNo live grants.\nchat: connected");
+    expect(chat.said(GROUP)[0]).toContain(
+      "1 approval pending\nNothing is trusted.\nchat: connected",
+    );
   });
 });

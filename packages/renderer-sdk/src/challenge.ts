@@ -1,13 +1,19 @@
 import { actionFor, buttonRows, type DrawOptions } from "./action.ts";
 import { code, line, quietMessage, strong } from "./blocks.ts";
 import { MAX_HEADING_TOOL_LENGTH } from "./call-blocks.ts";
+import { callStart } from "./call-start.ts";
 import { clip } from "./cut.ts";
 import { trustScope } from "./draw.ts";
 import { typedId } from "./ids.ts";
 import type { Block, Message } from "./message.ts";
+import { sizeOf } from "./plain.ts";
 import { revealLine } from "./reveal.ts";
 import type { ChallengeView } from "./view.ts";
 import { wording } from "./wording/index.ts";
+
+/** Telegram's, past which the QR code and its terms would come apart. */
+const MAX_CAPTION_LENGTH = 1024;
+const MAX_DESCRIBED = 5;
 
 /**
  * The messages that show a challenge: the QR, then the link on its own, so that a platform that
@@ -15,7 +21,7 @@ import { wording } from "./wording/index.ts";
  */
 export function fitChallenge(challenge: ChallengeView, options: DrawOptions): Message[] {
   const { capabilities } = options;
-  const { colon, challenge: words } = wording(options.locale).cards;
+  const { colon, webChatLink, challenge: words } = wording(options.locale).cards;
   const { approvalId, attempt, link, practice } = challenge;
   const subject = { kind: "challenge", approvalId, link } as const;
 
@@ -24,7 +30,6 @@ export function fitChallenge(challenge: ChallengeView, options: DrawOptions): Me
     : [];
   const commands = actions.map(({ label, command }) => line(label + colon, code(command)));
   const buttons = buttonRows(actions, capabilities);
-  const terms = termBlocks(challenge, options);
   const attachment = {
     kind: "image",
     name: "world-id.png",
@@ -32,7 +37,7 @@ export function fitChallenge(challenge: ChallengeView, options: DrawOptions): Me
     alt: words.alt,
   } as const;
   const qr: Message = {
-    ...quietMessage([...terms, line(words.scan)]),
+    ...quietMessage(fitTerms(challenge, [line(words.scan)], options)),
     attachment,
     alerts: true,
     subject,
@@ -45,15 +50,29 @@ export function fitChallenge(challenge: ChallengeView, options: DrawOptions): Me
     : [];
 
   if (!capabilities.images) {
-    const way = capabilities.links ? opening : [line(words.nowhere)];
-    return [{ ...quietMessage([...terms, ...way, ...commands]), buttons, alerts: true, subject }];
+    const way = capabilities.links ? opening : [line(words.nowhere), line(webChatLink)];
+    const blocks = fitTerms(challenge, [...way, ...commands], options);
+    return [{ ...quietMessage(blocks), buttons, alerts: true, subject }];
   }
   // Some platforms take no buttons under an image.
   const rest = [...opening, ...commands];
   return rest.length === 0 ? [qr] : [qr, { ...quietMessage(rest), buttons, subject }];
 }
 
-function termBlocks(challenge: ChallengeView, { locale }: DrawOptions): Block[] {
+/** The terms, how to answer, and then what to check. Descriptions of other calls give way first. */
+function fitTerms(challenge: ChallengeView, way: readonly Block[], options: DrawOptions): Block[] {
+  const { capabilities, locale } = options;
+  const { colon, challenge: words } = wording(locale).cards;
+  const check = line(words.code + colon, code(revealLine(challenge.code)));
+  const room = Math.min(MAX_CAPTION_LENGTH, capabilities.text.maxLength);
+  for (let described = MAX_DESCRIBED; ; described -= 1) {
+    const blocks = [...termBlocks(challenge, described, options), ...way, check];
+    if (described === 0 || sizeOf(blocks, capabilities) <= room) return blocks;
+  }
+}
+
+function termBlocks(challenge: ChallengeView, described: number, options: DrawOptions): Block[] {
+  const { locale } = options;
   const cards = wording(locale).cards;
   const words = cards.challenge;
   const { decision, trust, alsoReleases, practice } = challenge;
@@ -62,14 +81,28 @@ function termBlocks(challenge: ChallengeView, { locale }: DrawOptions): Block[] 
   return [
     line(strong(heading), " · ", code(tool)),
     line(cards.fields.id + cards.colon, code(typedId(challenge.approvalId))),
-    line(words.code + cards.colon, code(revealLine(challenge.code))),
     line(words.allows[decision]),
     ...(decision === "allow-always" && trust
       ? [line(cards.trustOffer(trustScope(trust, locale)))]
       : []),
-    ...(alsoReleases.length > 0
-      ? [line(words.alsoReleases + cards.colon, code(alsoReleases.map(typedId).join(" ")))]
-      : []),
+    ...releaseBlocks(alsoReleases, described, options),
     ...(practice ? [line(cards.practice)] : []),
+  ];
+}
+
+/** Every id, and the start of the first few calls. */
+function releaseBlocks(
+  others: ChallengeView["alsoReleases"],
+  described: number,
+  { locale }: DrawOptions,
+): Block[] {
+  const { colon, challenge: words } = wording(locale).cards;
+  const named = (ids: readonly string[]): Block =>
+    line(words.alsoReleases + colon, code(ids.map(typedId).join(" ")));
+  const first = others.filter(({ args }) => args).slice(0, described);
+  const rest = others.filter((other) => !first.includes(other)).map(({ id }) => id);
+  return [
+    ...first.flatMap(({ id, args }) => [named([id]), ...callStart(args)]),
+    ...(rest.length > 0 ? [named(rest)] : []),
   ];
 }

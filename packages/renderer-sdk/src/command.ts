@@ -18,6 +18,13 @@ interface Word {
   readonly onward: () => string;
 }
 
+const COMMANDS = new Map<string, (words: readonly Word[], isReply: boolean) => Intent>([
+  ["approve", parseApprove],
+  ["agentkit", parseAgentkit],
+  // No card prints it, but it is what a person types in a hurry.
+  ["deny", parseDeny],
+]);
+
 /** Reads a typed command. `undefined`: the text is not meant for us. */
 export function parseCommand(text: string): Intent | undefined {
   return parse(text, false);
@@ -30,8 +37,8 @@ export function parseReply(text: string): Intent | undefined {
 
 function parse(text: string, isReply: boolean): Intent | undefined {
   const start = START.exec(text);
-  const name = keyword(start?.[1] ?? "");
-  if (!start || (name !== "approve" && name !== "agentkit")) return undefined;
+  const parseWords = COMMANDS.get(keyword(start?.[1] ?? ""));
+  if (!start || !parseWords) return undefined;
   if (text.length > MAX_COMMAND_LENGTH) return malformed("too-long");
 
   const rest = text.slice(start[0].length);
@@ -40,7 +47,7 @@ function parse(text: string, isReply: boolean): Intent | undefined {
     key: keyword(typed),
     onward: () => rest.slice(index).trimEnd(),
   }));
-  return name === "approve" ? parseApprove(words, isReply) : parseAgentkit(words, isReply);
+  return parseWords(words, isReply);
 }
 
 function parseAgentkit([verb, ...words]: readonly Word[], isReply: boolean): Intent {

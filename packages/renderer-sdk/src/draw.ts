@@ -59,7 +59,8 @@ export function drawCard(view: ApprovalView, options: DrawOptions): Card {
 
 /** Names the arguments but not their values, which are the agent's text and stand on the card. */
 export function trustScope(trust: NonNullable<ApprovalView["trust"]>, locale: Locale): string {
-  const names = clip(Object.keys(trust.per).map(nameOf).join(", "), MAX_REMARK_LENGTH / 2);
+  const quoted = Object.keys(trust.per).map((name) => `"${nameOf(name)}"`);
+  const names = clip(quoted.join(", "), MAX_REMARK_LENGTH / 2);
   return wording(locale).cards.trustScope(formatDuration(trust.minutes * 60_000, locale), names);
 }
 

@@ -11,10 +11,12 @@ const MAX_INDENTED_DEPTH = 6;
 
 /** Every argument, whole. What runs comes first, and where it runs comes last. */
 export function argumentFields(args: JsonObject): Field[] {
+  return inReadingOrder(args).flatMap(([key, value]) => fieldsAt(nameOf(key), value));
+}
+
+export function inReadingOrder(args: JsonObject): [string, Json][] {
   const rank = (key: string): number => (key === "command" ? -1 : key === "cwd" ? 1 : 0);
-  return Object.entries(args)
-    .toSorted(([a], [b]) => rank(a) - rank(b))
-    .flatMap(([key, value]) => fieldsAt(nameOf(key), value));
+  return Object.entries(args).toSorted(([a], [b]) => rank(a) - rank(b));
 }
 
 /** Quoted unless plain, so that a key can pass for neither a path nor a sentence. */

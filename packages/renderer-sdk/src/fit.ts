@@ -48,7 +48,7 @@ function offeredHere(card: Card, layout: Layout, { locale }: DrawOptions): Card 
   const words = wording(locale).cards;
   return {
     ...card,
-    notes: [...(card.practice ? [words.practice] : []), words.allowOnPage],
+    notes: [...(card.practice ? [words.practice] : []), words.allowOnPage, words.webChatLink],
     actions: card.actions.filter(({ kind }) => kind === "deny"),
   };
 }

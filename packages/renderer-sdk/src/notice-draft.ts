@@ -1,5 +1,6 @@
 import { actionFor } from "./action.ts";
 import { code, line, strong } from "./blocks.ts";
+import { callStart } from "./call-start.ts";
 import type { Action } from "./card.ts";
 import { commandFor } from "./command.ts";
 import { clip } from "./cut.ts";
@@ -21,7 +22,7 @@ export interface Draft {
 }
 
 interface Row {
-  readonly block: Block;
+  readonly blocks: readonly Block[];
   readonly action?: Action;
 }
 
@@ -67,8 +68,16 @@ export function draftOf(notice: Notice, options: FitOptions): Draft {
     }
     case "state":
       return { head: stateBlocks(notice, options) };
-    case "choices":
-      return { head: [line(words.why[notice.why]), ...commandBlocks(notice, options)] };
+    case "choices": {
+      const way = notice.why === "too-long" ? [line(cards.webChatLink)] : [];
+      return { head: [line(words.why[notice.why]), ...way, ...commandBlocks(notice, options)] };
+    }
+    case "challenge-refused":
+    case "card-refused": {
+      const { kind, id } = notice;
+      const deny = kind === "card-refused" ? commandBlocks({ id, offers: [] }, options) : [];
+      return { head: [line(quoted(id), DOT, words.says[kind]), line(cards.webChatLink), ...deny] };
+    }
     case "open-private-chat": {
       const url = options.capabilities.links ? notice.openLink : undefined;
       const link = url === undefined ? [] : [line({ kind: "link", text: url, url })];
@@ -76,7 +85,9 @@ export function draftOf(notice: Notice, options: FitOptions): Draft {
     }
     case "pending":
     case "still-blocking": {
-      const rows = notice.first.map((listed) => ({ block: line(...rowOf(listed, options)) }));
+      const rows = notice.first.map((listed) => ({
+        blocks: [line(...rowOf(listed, options)), ...callStart(listed.args)],
+      }));
       const head = [line(strong(words.counted[notice.kind](notice.count)))];
       return { head, list: { count: notice.count, rows } };
     }
@@ -92,7 +103,7 @@ export function draftOf(notice: Notice, options: FitOptions): Draft {
     case "backlog": {
       const hosts = notice.hosts.toSorted((a, b) => b.count - a.count);
       const rows = hosts.map(({ host, count }) => ({
-        block: line(quoted(host), `${DOT}${count}`),
+        blocks: [line(quoted(host), `${DOT}${count}`)],
       }));
       return {
         head: [line(strong(words.counted.backlog(notice.count)))],
@@ -120,9 +131,7 @@ export function draftOf(notice: Notice, options: FitOptions): Draft {
     }
     default: {
       const id = "id" in notice ? [quoted(notice.id), DOT] : [];
-      const sentence = line(...id, words.says[notice.kind]);
-      if (notice.kind !== "card-refused") return { head: [sentence] };
-      return { head: [sentence, ...commandBlocks({ id: notice.id, offers: [] }, options)] };
+      return { head: [line(...id, words.says[notice.kind])] };
     }
   }
 }
@@ -157,7 +166,10 @@ function commandBlocks(
   ];
 }
 
-function rowOf(listed: ListedApproval, { locale, now }: FitOptions): (Span | string)[] {
+function rowOf(
+  listed: ListedApproval | ListedGrant,
+  { locale, now }: FitOptions,
+): (Span | string)[] {
   const left = wording(locale).notices.left(formatDuration(listed.expiresAt - now, locale));
   return [quoted(listed.id), DOT, quoted(listed.tool), DOT, quoted(listed.who), DOT, left];
 }
@@ -170,7 +182,7 @@ function grantRow(grant: ListedGrant, options: FitOptions): Row {
   const named = `${action.label} ${grant.id}`;
   const fits = named.length <= (options.capabilities.buttons?.maxLabelLength ?? 0);
   return {
-    block: line(...rowOf(grant, options), ...session, ...per),
+    blocks: [line(...rowOf(grant, options), ...session, ...per)],
     // A button that does not name its grant would be a guess.
     ...(fits && { action: { ...action, label: named } }),
   };

@@ -56,8 +56,8 @@ export function toastOf(notice: Notice, options: FitOptions): string {
 }
 
 function blocksOf({ head, list, tail = [] }: Draft, rows: number, { locale }: FitOptions): Block[] {
-  const shown = list?.rows.slice(0, rows).map(({ block }) => block) ?? [];
+  const shown = list?.rows.slice(0, rows) ?? [];
   const leftOut = (list?.count ?? 0) - shown.length;
   const more = leftOut > 0 ? [line(wording(locale).notices.more(leftOut))] : [];
-  return [...head, ...shown, ...more, ...tail];
+  return [...head, ...shown.flatMap(({ blocks }) => blocks), ...more, ...tail];
 }

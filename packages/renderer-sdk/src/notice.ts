@@ -87,7 +87,7 @@ type WhyNot =
   | "forgeable"
   | "no-input-id";
 
-export interface ListedApproval {
+interface Listed {
   readonly id: string;
   readonly tool: string;
   /** The agent, or else its host. */
@@ -95,7 +95,12 @@ export interface ListedApproval {
   readonly expiresAt: number;
 }
 
-export interface ListedGrant extends ListedApproval {
+export interface ListedApproval extends Listed {
+  /** Already masked. */
+  readonly args: JsonObject;
+}
+
+export interface ListedGrant extends Listed {
   readonly session: string;
   /** The argument values that it is limited to. */
   readonly per: JsonObject;

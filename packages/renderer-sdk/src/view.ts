@@ -87,8 +87,8 @@ export interface ChallengeView {
   readonly qrPng: Uint8Array;
   /** The phone shows this too. */
   readonly code: string;
-  /** Other pending approvals that this proof would release. */
-  readonly alsoReleases: readonly string[];
+  /** Other pending approvals that this proof would release. `args`: masked, if the chat may see them. */
+  readonly alsoReleases: readonly { readonly id: string; readonly args?: JsonObject | undefined }[];
   readonly trust?: ApprovalView["trust"];
   /** Adds the Simulate scan button. */
   readonly practice: boolean;

@@ -22,7 +22,7 @@ test("a card shows the call, whose words are whose, the time left and what to ty
     "│ Ship it",
     "Agent: main",
     "Allowing takes a World ID proof.",
-    "Trust covers this tool in this session for 30 min, with any arguments its rule matches.",
+    "Trust lets this session use this tool for 30 min without asking, even with other arguments.",
     "ID: k7m2x9qd · 10 min left (until 12:10 UTC)",
     "Verify once: /approve k7m2x9qd external allow-once",
     "Verify and trust for session: /approve k7m2x9qd external allow-always",
@@ -41,7 +41,10 @@ test.each<[Partial<ApprovalView>, string]>([
   [{ state: { kind: "expired" } }, "Expired, did not run"],
   [{ state: { kind: "cancelled", cause: "gateway-restart" } }, "A restart"],
   [{ delegated: true, offers: [] }, "no person is asked"],
-  [{ trust: { minutes: 90, per: { to: "ada" } } }, "for 1 h 30 min, with the same to"],
+  [
+    { trust: { minutes: 90, per: { to: "ada" } } },
+    'for 1 h 30 min without asking, in any call with the same "to"',
+  ],
   [{ severity: "critical" }, "Critical · Approval needed"],
 ])("a card for %j says %j", (changes, said) => expect(textOf(changes)).toContain(said));
 

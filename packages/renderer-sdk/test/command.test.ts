@@ -25,6 +25,9 @@ test.each<[string, object]>([
   ],
   [`/approve ${id} deny allow-once`, { kind: "deny", id, reason: "allow-once" }],
   [`/agentkit deny ${id} Why`, { kind: "deny", id, reason: "Why" }],
+  [`/deny ${id} Why`, { kind: "deny", id, reason: "Why" }],
+  ["!Deny", { kind: "deny" }],
+  ["/deny all", { kind: "deny-all" }],
   ["/agentkit deny ALL stop", { kind: "deny-all", reason: "stop" }],
   ["/approve plugin:AbC-123 deny", { kind: "deny", id: "plugin:AbC-123" }],
   ["/approve AbCd1234 deny", { kind: "deny", id: "AbCd1234" }],
@@ -55,6 +58,7 @@ test.each([
   `approve ${id} allow-once`,
   `/approve@some_bot ${id} deny`,
   `/approved ${id} deny`,
+  `/denying ${id}`,
   `> /approve ${id} allow-once`,
   `he said\n/approve ${id} allow-once`,
 ])("%j is not for us", (text) => expect(parseCommand(text)).toBeUndefined());
@@ -62,6 +66,7 @@ test.each([
 test("in a reply to a card, the words after deny are the reason unless they begin with an id", () => {
   const reply = (text) => intentOf({ kind: "text", text, messageId: "1" });
   expect(reply("/approve deny Too risky")).toEqual({ kind: "deny", reason: "Too risky" });
+  expect(reply("/deny Too risky")).toEqual({ kind: "deny", reason: "Too risky" });
   expect(reply("/agentkit deny all wrong")).toEqual({ kind: "deny", reason: "all wrong" });
   expect(reply(`/agentkit deny ${id} no`)).toEqual({ kind: "deny", id, reason: "no" });
 });

@@ -63,7 +63,7 @@ test.each([
   for (const message of messages) {
     expect(message.buttons.flat().map(({ kind }) => kind)).toEqual(["deny"]);
     expect(message.subject).toMatchObject({ card: { actions: [{ kind: "deny" }] } });
-    expect(plainText(message)).toContain("web page");
+    expect(plainText(message)).toMatch(/web chat.*countersign tokens link/s);
     expect(plainText(message)).not.toContain("allow-once");
   }
 });
@@ -116,7 +116,7 @@ const challenge: ChallengeView = {
   link: "https://example.org/verify?k=a_b%2B",
   qrPng: new Uint8Array([1]),
   code: "4F7K",
-  alsoReleases: ["b2c3d4e5"],
+  alsoReleases: [{ id: "b2c3d4e5", args: { command: "git push" } }],
   trust: { minutes: 30, per: {} },
   practice: false,
 };
@@ -125,7 +125,7 @@ test("a challenge is the QR with its terms, then the link on its own", () => {
   const messages = fitChallenge(challenge, on(RICH));
   const [qr, link] = messages.map((message) => plainText(message));
   expect(messages[0]?.attachment).toMatchObject({ kind: "image", png: challenge.qrPng });
-  expect(qr).toMatch(/4F7K.*30 min.*also releases: b2c3d4e5/s);
+  expect(qr).toMatch(/30 min.*also releases: b2c3d4e5\n│ git push\nScan with.*\n.*must be: 4F7K$/s);
   expect(qr).not.toContain(challenge.link);
   expect(link?.split("\n")).toContain(challenge.link);
   expect(messages.map(({ subject }) => subject?.kind)).toEqual(["challenge", "challenge"]);
@@ -152,14 +152,12 @@ test("only a practice challenge can be simulated, by button or by command", () =
 });
 
 test("a challenge that releases many calls lists them all, and its caption stays short", () => {
-  const alsoReleases = Array.from(
-    { length: 49 },
-    (_, index) => `a${String(index).padStart(7, "0")}`,
-  );
+  const ids = Array.from({ length: 49 }, (_, index) => `a${String(index).padStart(7, "0")}`);
+  const alsoReleases = ids.map((id) => ({ id, args: { command: "x".repeat(999) } }));
   const [qr] = fitChallenge(
     { ...challenge, alsoReleases, practice: true, tool: "t".repeat(999) },
     on(RICH),
   );
-  expect(qr && plainText(qr)).toContain(alsoReleases.join(" "));
+  expect(qr && plainText(qr).match(/a\d{7}/g)).toEqual(ids);
   expect(qr && plainText(qr).length).toBeLessThanOrEqual(1024);
 });

@@ -22,7 +22,7 @@ const SMALL: Capabilities = {
 const english = { locale: "en", capabilities: TEXT_CAPABILITIES, now: 0 } as const;
 
 const offers = [{ kind: "verify", decision: "allow-once" }] as const;
-const listed = { id, tool: HOSTILE, who: HOSTILE, expiresAt: 600_000 };
+const listed = { id, tool: HOSTILE, args: { command: HOSTILE }, who: HOSTILE, expiresAt: 600_000 };
 const many = <Row>(row: Row) => ({ count: 70, first: Array.from({ length: 50 }, () => row) });
 
 const NOTICES: Notice[] = [
@@ -73,6 +73,28 @@ describe.each(["en", "zh-CN"] as const)("in %s", (locale) => {
     expect(messages).toHaveLength(1);
     expect(lines.at(-1)).toBe(wording(locale).notices.more(70 - rows.length));
   });
+});
+
+test.each([
+  [{ cwd: "/srv", command: "git push" }, "git push · cwd: /srv"],
+  [{ command: "x".repeat(81) }, `${"x".repeat(79)}…`],
+  [{ command: "ls\nrm\u202E" }, "ls⟨U+000A⟩rm⟨U+202E⟩"],
+  [{ command: `ls${" ".repeat(2000)}; reboot` }, "ls⟨U+0020 ×997⟩…"],
+  [{ text: "x".repeat(99), path: ["a"] }, `text: ${"x".repeat(33)}… · path: ["a"]`],
+  [{ command: "@ann:example.org" }, "＠ann:example.org"],
+])("a list shows the start of each call, boxed, and marks a cut (%#)", (args, start) => {
+  const first = [{ id, tool: "exec", args, who: "main", expiresAt: 600_000 }];
+  expect(fitNotices([{ kind: "pending", count: 1, first }], english).map(plainText)).toEqual([
+    `1 approval pending\n${id} · exec · main · 10 min left\n│ ${start}`,
+  ]);
+});
+
+test.each<Notice>([
+  { kind: "card-refused", id },
+  { kind: "challenge-refused", id },
+  { kind: "choices", why: "too-long", id, offers: [] },
+])("$kind says how to reach the web chat", (notice) => {
+  expect(fitNotices([notice], english).map(plainText).join()).toMatch(/web chat.*tokens link/s);
 });
 
 test("a channel that refuses links is told to write first, without one", () => {

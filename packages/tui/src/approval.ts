@@ -118,7 +118,7 @@ export class ApprovalScreen {
     const { keys } = wording(inbox.locale).terminal;
     if (this.#reason) return [keys.send, keys.back];
     const next = inbox.pending.length > 1 ? [keys.next] : [];
-    return [keys.choose, keys.confirm, keys.scroll, ...next, keys.dismiss, keys.quit];
+    return [keys.choose, keys.confirm, keys.scroll, ...next, keys.list, keys.quit];
   }
 
   #settle(): void {

@@ -81,7 +81,9 @@ export function challengeRows(
   const words = wording(locale).cards.challenge;
   return [
     ...terms.flatMap((term) =>
-      prose(term, width, term.startsWith(words.code) ? "bold" : undefined),
+      term.startsWith(GUTTER.line)
+        ? box({ value: term.slice(GUTTER.line.length) }, width)
+        : prose(term, width, term.startsWith(words.code) ? "bold" : undefined),
     ),
     ...prose(practice ? words.openPractice : words.open, width),
     ...cutIntoRows(link, width).map((row) => hyperlink(paint(row, "underline"), paint(link))),
@@ -89,7 +91,7 @@ export function challengeRows(
   ];
 }
 
-function box({ value, format }: Field, width: number): string[] {
+function box({ value, format }: Omit<Field, "label">, width: number): string[] {
   const [first, continued] = [paint(GUTTER.line, "dim"), paint(GUTTER.continued, "dim")];
   return value.split("\n").flatMap((line) => {
     const style = format === "diff" ? diffStyle(line) : undefined;

@@ -10,6 +10,9 @@ import { type ChallengePlace, Takedown } from "./takedown.ts";
 
 type Scan = Extract<Challenge, { kind: "scan" }>;
 
+/** A chat, and which approvals it may see. */
+type Audience = Pick<Conversation, "chat" | "maySee">;
+
 /** Gets one attempt's challenge to its approver on one channel, and takes it down afterwards. */
 export class Showing {
   readonly attempt: Attempt;
@@ -57,8 +60,8 @@ export class Showing {
     if (!scan || this.#over) return;
     const { id } = this.#approval;
     if (asker.isPrivate || (!scan.private && asker.maySee(this.#approval))) {
-      asker.returnInline(() => this.#channel.draw.challenge(this.#viewOf(scan)));
-      const arrival = this.#showIn(asker.chat, scan, asker);
+      asker.returnInline(() => this.#channel.draw.challenge(this.#viewOf(scan, asker)));
+      const arrival = this.#showIn(asker, scan, asker);
       if (asker.isInline || askedBefore) return;
       if ((await arrival).kind === "refused" && !this.#over) {
         asker.say([{ kind: "challenge-refused", id }]);
@@ -73,7 +76,7 @@ export class Showing {
     if (!this.#awaitingPrivateChat) return;
     const { scan, asker } = this.#awaitingPrivateChat;
     const arrival = opened?.isPrivate
-      ? await this.#showIn(opened.chat, scan, opened)
+      ? await this.#showIn(opened, scan, opened)
       : await this.#seek(asker, scan);
     if (arrival.kind === "delivered") this.#awaitingPrivateChat = undefined;
   }
@@ -108,18 +111,20 @@ export class Showing {
   async #showTo(userId: string, scan: Scan, asker: Conversation): Promise<Arrival> {
     const found = await findPrivateChat(this.#channel.adapter, userId, this.#ended.promise);
     if (found.kind === "unreachable") return found;
-    return this.#showIn({ id: found.chatId, private: true }, scan, asker);
+    const chat = { id: found.chatId, private: true };
+    return this.#showIn({ chat, maySee: () => true }, scan, asker);
   }
 
-  async #showIn(chat: Chat, scan: Scan, asker: Conversation): Promise<Arrival> {
+  async #showIn(audience: Audience, scan: Scan, asker: Conversation): Promise<Arrival> {
     if (this.#over) return { kind: "refused" };
-    const copy = this.#copies.get(chat.id) ?? this.#newCopy(chat, scan);
+    const { chat } = audience;
+    const copy = this.#copies.get(chat.id) ?? this.#newCopy(chat, this.#viewOf(scan, audience));
     if (asker.chat.id === chat.id) copy.answers = () => asker.spendReply();
     this.#channel.offer(chat, copy);
     return copy.arrival;
   }
 
-  #newCopy(chat: Chat, scan: Scan): ChallengeCopy {
+  #newCopy(chat: Chat, view: ChallengeView): ChallengeCopy {
     const place = {
       approvalId: this.#approval.id,
       attempt: this.attempt.number,
@@ -127,14 +132,16 @@ export class Showing {
       messageIds: [],
     };
     const takedown = new Takedown(this.#channel, this.#places, place);
-    const copy = new ChallengeCopy(this.#channel, chat, this.#viewOf(scan), takedown);
+    const copy = new ChallengeCopy(this.#channel, chat, view, takedown);
     this.#copies.set(chat.id, copy);
     return copy;
   }
 
-  #viewOf({ link, qrPng, code }: Scan): ChallengeView {
+  #viewOf({ link, qrPng, code }: Scan, audience: Audience): ChallengeView {
     const { id, call } = this.#approval;
     const { number, decision, alsoReleases } = this.attempt;
+    const seen = this.#channel.gate.pending(this.#approval).filter((each) => audience.maySee(each));
+    const argsOf = new Map(seen.map((each) => [each.id, each.call.args]));
     return {
       approvalId: id,
       attempt: number,
@@ -143,7 +150,7 @@ export class Showing {
       link,
       qrPng,
       code,
-      alsoReleases,
+      alsoReleases: alsoReleases.map((other) => ({ id: other, args: argsOf.get(other) })),
       trust: decision === "allow-always" ? viewOf(this.#approval).trust : undefined,
       practice: call.practice,
     };

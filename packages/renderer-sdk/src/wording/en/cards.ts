@@ -56,9 +56,9 @@ export const cards = {
   cause: (english: string): string => english,
   retry: "Nothing ran. Verify again to retry.",
   trustScope: (duration: string, names: string): string =>
-    `this tool in this session for ${duration}, with ${names ? `the same ${names}` : "any arguments its rule matches"}`,
-  trustOffer: (scope: string): string => `Trust covers ${scope}.`,
-  trustGiven: (scope: string): string => `Trust was given to ${scope}.`,
+    `this session use this tool for ${duration} without asking, ${names ? `in any call with the same ${names}` : "even with other arguments"}`,
+  trustOffer: (scope: string): string => `Trust lets ${scope}.`,
+  trustGiven: (scope: string): string => `Trust was given to let ${scope}.`,
   allowed: {
     "allow-once": (name: string | undefined): string => `Allowed once${by(name)}.`,
     "allow-always": (name: string | undefined): string => `Allowed and trusted${by(name)}.`,
@@ -87,7 +87,9 @@ export const cards = {
   inParts: (count: number): string =>
     `Shortened here. Read the whole call in the ${count === 1 ? "message" : `${count} parts`} above.`,
   tooLong: "Too long to show whole in this chat.",
-  allowOnPage: "To read and allow it, open the Countersign web page.",
+  allowOnPage: "To read and allow it, use the web chat.",
+  webChatLink:
+    "For its link, run on the gate's machine: countersign tokens link (with OpenClaw: openclaw agentkit link)",
 
   answers: {
     ended: "This approval is no longer open.",
@@ -97,16 +99,16 @@ export const cards = {
 
   challenge: {
     heading: "Verify with World ID",
-    code: "Check that your phone shows",
+    code: "If the app shows a number, it must be",
     allows: {
       "allow-once": "Your proof allows this one call.",
       "allow-always": "Your proof allows this call and gives trust.",
     },
     alsoReleases: "It also releases",
-    scan: "Scan with your phone. Do not share this code.",
+    scan: "Scan with World App. Do not share the QR code.",
     open: "On your phone? Open this link, and do not share it:",
     openPractice: "Open the practice phone:",
-    nowhere: "This chat can show neither the QR code nor the link. Use the Countersign web page.",
+    nowhere: "This chat can show neither the QR code nor the link. Use the web chat.",
     alt: "QR code for the World ID proof",
   },
 };

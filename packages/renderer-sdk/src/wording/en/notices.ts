@@ -7,7 +7,7 @@ export const notices = {
     "not-permitted": "The rule for this call does not let you allow it. You can still deny it.",
     "which-approval": "Which one? Add its ID to the command.",
     "unknown-id": "No approval has this ID, so nothing changed.",
-    "unknown-grant": "No live grant has this ID, so nothing changed.",
+    "unknown-grant": "No trust has this ID, so nothing changed.",
     elsewhere: "This chat is not set up for approvals. Ask me in a private chat.",
     "done-elsewhere": "Done. This chat is not set up for approvals, so it gets no details.",
     "not-stored": "The gate could not store that. Please repeat it.",
@@ -18,10 +18,9 @@ export const notices = {
     "open-private-chat":
       "Your QR code is for you alone, and I cannot write to you first. Send me any private message and I will reply with it.",
     "challenge-closed": "This verification has ended. Its QR code and link no longer work.",
-    "challenge-refused":
-      "This chat refused the QR code and the link. Verify on the Countersign web page.",
+    "challenge-refused": "This chat refused the QR code and the link. Verify in the web chat.",
     "card-refused":
-      "An approval is waiting, but this chat refused its card. Read it on the Countersign web page.",
+      "An approval is waiting, but this chat refused its card. Read it in the web chat.",
     scanned: "Scan simulated.",
     "nothing-to-scan": "You have no such code waiting for a scan. Start with Verify.",
     "scan-failed": "The simulated scan failed. Verify again to retry.",
@@ -33,10 +32,9 @@ export const notices = {
     "decision-not-offered": "That choice is not on offer for this call.",
     "too-many-attempts":
       "This approval has used up its attempts (limits.attempts). Deny it, and let the agent ask again.",
-    "too-long":
-      "This call is too long to read whole here. To allow it, open the Countersign web page.",
+    "too-long": "This call is too long to read whole here. To allow it, use the web chat.",
     forgeable:
-      "Not allowed yet: that could have been forged. Type the command on a verified device.",
+      "Not allowed yet. A reaction or an unverified device cannot allow here. Type the command on a verified device.",
     "no-input-id":
       "That arrived without an ID of its own, so it can only deny. Send it again with one.",
   },
@@ -53,13 +51,13 @@ export const notices = {
     "still-blocking": (count: number): string =>
       `This session is still waiting for ${some(count, "approval")}`,
     grants: (count: number): string =>
-      count === 0 ? "No live grants." : some(count, "live grant"),
+      count === 0 ? "Nothing is trusted." : `${some(count, "tool")} trusted`,
     backlog: (count: number): string =>
       `${some(count, "card")} waiting. They follow as fast as this chat allows.`,
     "denied-all": (count: number): string =>
       count === 0 ? "No approvals were pending." : `Denied ${some(count, "approval")}.`,
     revoked: (count: number): string =>
-      count === 0 ? "There were no live grants." : `Revoked ${some(count, "grant")}.`,
+      count === 0 ? "Nothing was trusted." : `Ended trust for ${some(count, "tool")}.`,
   },
   alreadyEnded: "Already ended: ",
   left: (duration: string): string => `${duration} left`,
@@ -86,7 +84,7 @@ export const notices = {
     denyAll: "deny everything pending",
     approvals: "list what is pending",
     grants: "list the trust that has been given",
-    revoke: "end one grant; all in place of ID ends every one",
+    revoke: "end one trust (or: revoke all)",
     status: "show the gate and its channels",
     whoami: "show your ID and this chat's",
     noIdInReply: "A reply to a card needs no ID.",

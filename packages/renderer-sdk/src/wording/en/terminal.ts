@@ -14,7 +14,7 @@ export const terminal = {
     confirm: "Enter confirm",
     scroll: "↑↓ scroll",
     next: "Tab next",
-    dismiss: "Esc dismiss",
+    list: "Esc list",
     select: "↑↓ select",
     open: "Enter open",
     send: "Enter deny",

@@ -55,8 +55,8 @@ export const cards: typeof english = {
   cause: (cause) => Object.entries(CAUSES).find(([start]) => cause.startsWith(start))?.[1] ?? cause,
   retry: "尚未执行。可再次验证。",
   trustScope: (duration, names) =>
-    `本会话中的此工具，为期 ${duration}，${names ? `且 ${names} 相同` : "含同一规则匹配的任何参数"}`,
-  trustOffer: (scope) => `信任范围：${scope}。`,
+    `本会话在 ${duration}内使用此工具无需再审批，${names ? `只要 ${names} 不变` : "即使参数不同"}`,
+  trustOffer: (scope) => `信任后，${scope}。`,
   trustGiven: (scope) => `已信任：${scope}。`,
   allowed: {
     "allow-once": (name) => `${by(name)}允许一次。`,
@@ -84,7 +84,9 @@ export const cards: typeof english = {
   inFile: "此处有删节。完整调用见上方文件。",
   inParts: (count) => `此处有删节。完整调用见上方 ${count} 条消息。`,
   tooLong: "内容过长，无法在此聊天中完整显示。",
-  allowOnPage: "请打开 Countersign 网页阅读并批准。",
+  allowOnPage: "请在网页聊天中阅读并批准。",
+  webChatLink:
+    "在网关所在机器上运行此命令可得到链接：countersign tokens link（OpenClaw 中为 openclaw agentkit link）",
 
   answers: {
     ended: "此审批已结束。",
@@ -94,16 +96,16 @@ export const cards: typeof english = {
 
   challenge: {
     heading: "用 World ID 验证",
-    code: "请核对手机上显示",
+    code: "若应用显示数字，必须是",
     allows: {
       "allow-once": "验证后仅允许这一次调用。",
       "allow-always": "验证后允许此调用，并给予信任。",
     },
     alsoReleases: "同时放行",
-    scan: "请用手机扫码，不要转发。",
+    scan: "请用 World App 扫码，不要转发二维码。",
     open: "正在用手机？请打开此链接，不要转发：",
     openPractice: "打开演练手机：",
-    nowhere: "此聊天无法显示二维码或链接，请使用 Countersign 网页。",
+    nowhere: "此聊天无法显示二维码或链接，请使用网页聊天。",
     alt: "World ID 验证二维码",
   },
 };

@@ -17,8 +17,8 @@ export const notices: typeof english = {
     "open-private-chat":
       "二维码只能给你本人，但我无法主动私聊你。请私聊我任意内容，我会随即发给你。",
     "challenge-closed": "这次验证已结束，其二维码和链接已失效。",
-    "challenge-refused": "此聊天拒收二维码和链接，请在 Countersign 网页上验证。",
-    "card-refused": "有一项审批正在等待，但此聊天拒收了它的卡片。请在 Countersign 网页上查看。",
+    "challenge-refused": "此聊天拒收二维码和链接，请在网页聊天中验证。",
+    "card-refused": "有一项审批正在等待，但此聊天拒收了它的卡片。请在网页聊天中查看。",
     scanned: "已模拟扫码。",
     "nothing-to-scan": "你没有这个待扫的二维码，请先发起验证。",
     "scan-failed": "模拟扫码失败，可再次验证。",
@@ -29,8 +29,8 @@ export const notices: typeof english = {
     "takes-no-proof": "此调用不需要你验证。",
     "decision-not-offered": "此调用没有这个选项。",
     "too-many-attempts": "此审批的验证次数已用完（limits.attempts）。请拒绝，再让智能体重新申请。",
-    "too-long": "此调用过长，无法在这里完整阅读。如要允许，请打开 Countersign 网页。",
-    forgeable: "尚未允许：此操作可能被伪造。请在已验证的设备上输入命令。",
+    "too-long": "此调用过长，无法在这里完整阅读。如要允许，请使用网页聊天。",
+    forgeable: "尚未允许。在这里，表情回应和未验证的设备都不能批准。请在已验证的设备上输入命令。",
     "no-input-id": "这条消息没有自己的 ID，因此只能用于拒绝。请带上 ID 重新发送。",
   },
   malformed: {

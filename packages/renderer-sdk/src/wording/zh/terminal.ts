@@ -15,7 +15,7 @@ export const terminal: typeof english = {
     confirm: "Enter 确认",
     scroll: "↑↓ 滚动",
     next: "Tab 下一个",
-    dismiss: "Esc 暂不处理",
+    list: "Esc 列表",
     select: "↑↓ 选择",
     open: "Enter 打开",
     send: "Enter 拒绝",
