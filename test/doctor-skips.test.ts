@@ -1,5 +1,8 @@
+import { parseConfig } from "@countersign/server/operator";
+import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { looseSkips } from "../packages/cli/src/doctor/loose-skips.ts";
+import { looseSkips, looseTaps } from "../packages/cli/src/doctor/loose-rules.ts";
+import { starterRules } from "../packages/cli/src/init/starter-rules.ts";
 
 const warningsFor = (command, tool = ["Bash"]) =>
   looseSkips([{ tool, args: { command }, action: "skip" }]);
@@ -36,4 +39,18 @@ test("a skip of a whole shell is warned of, and rules that let no command throug
       { tool: ["ex*"], action: "skip" },
     ]),
   ).toEqual([expect.stringMatching(/^Rule 5 skips every exec command/)]);
+});
+
+test("a starter rule left on a tap is warned of once otherwise is stricter", () => {
+  const { rules } = parseConfig(parse(starterRules(["claude-code"], "tap")));
+  expect(looseTaps(rules, "tap")).toEqual([]);
+  expect(looseTaps(rules, "verify")).toEqual([
+    expect.stringMatching(/^Rule 1 lets any command through on a tap.*"verify-once"/),
+  ]);
+  expect(looseTaps(rules, "deny")).toHaveLength(1);
+});
+
+test("a tap for named commands, or for a whole tool, was meant", () => {
+  const named = { tool: ["Bash"], args: { command: "npm (test|ci)" }, action: "tap" } as const;
+  expect(looseTaps([named, { tool: ["Bash"], action: "tap" }], "verify")).toEqual([]);
 });

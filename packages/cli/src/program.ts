@@ -1,6 +1,7 @@
 import { messageOf } from "@countersign/call";
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { manualPath } from "./manual.ts";
 
 type Load = () => Promise<{ define(command: Command): void }>;
 
@@ -57,6 +58,7 @@ export function createProgram(): Command {
   const program = withPlaces(new Command("countersign"))
     .description("An approval gate for AI agents: a risky tool call waits for a person's yes.")
     .version(manifest.version)
+    .addHelpText("after", () => `\nThe manual is in ${manualPath()}`)
     .helpCommand(false)
     .enablePositionalOptions()
     .hook("preSubcommand", (_, command) => defineCommand(command));

@@ -4,6 +4,7 @@ import { CountersignError } from "@countersign/call";
 import { findConnection } from "@countersign/client";
 import { HOST_NAMES, type HookHost, parseHost, planInstall } from "@countersign/hooks";
 import type { Command } from "commander";
+import { manualPath } from "../manual.ts";
 import { stateOf } from "../places.ts";
 
 interface Options {
@@ -55,7 +56,7 @@ async function install(host: HookHost, state: string, options: Options): Promise
         "Start a gate here with `countersign serve`, or run `countersign connect URL`.",
     launcher.some((path) => path.includes("/_npx/")) &&
       "The hook runs from npx's cache, and blocks every call once that is cleared.\n" +
-        "Install Countersign globally, as docs/getting-started.md shows, and run this again.",
+        `Install Countersign globally, as ${manualPath("getting-started.md")} shows, and run this again.`,
     `${NEXT_STEP[host]}\nThen check with \`countersign doctor\`.`,
   ];
   for (const note of notes) if (note) console.log(`\n${note}`);

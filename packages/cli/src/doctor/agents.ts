@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { HOST_NAMES, type HookReport } from "@countersign/hooks";
 import { type Setup, withStore } from "@countersign/server/operator";
+import { manualPath } from "../manual.ts";
 import { hasLedger } from "./config.ts";
 import { failed, type Finding, ok, warning } from "./finding.ts";
 
@@ -43,7 +44,7 @@ export async function checkOsUser(setup: Setup, hooks: readonly HookReport[]): P
   if (!hasLedger(setup)) return [];
   const risk =
     "An agent with a shell there can edit the rules, or make itself an approver. " +
-    "Run the gate as a user of its own: see docs/service.md.";
+    `Run the gate as a user of its own: see ${manualPath("service.md")}`;
   const agent = agentHere(hooks);
   if (agent)
     return [warning("OS user", `${agent} is set up under the gate's own OS user. ${risk}`)];

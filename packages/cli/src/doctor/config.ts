@@ -10,13 +10,13 @@ import {
   withStore,
 } from "@countersign/server/operator";
 import { failed, type Finding, ok, warning } from "./finding.ts";
-import { looseSkips } from "./loose-skips.ts";
+import { looseSkips, looseTaps } from "./loose-rules.ts";
 import { counted } from "./print.ts";
 
 export function checkConfig({ config, file }: Setup): Finding[] {
   const { rules, approvers, otherwise } = config;
   const summary = `${counted(rules.length, "rule")}, ${counted(Object.keys(approvers).length, "approver")}`;
-  const ruleWarnings = looseSkips(rules);
+  const ruleWarnings = [...looseSkips(rules), ...looseTaps(rules, otherwise)];
   if (otherwise === "skip") {
     ruleWarnings.push(
       'With otherwise = "skip", a call that no rule foresees runs unasked. Set it to "tap" or "verify".',

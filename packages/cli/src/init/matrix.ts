@@ -2,6 +2,7 @@ import { CountersignError } from "@countersign/call";
 import { checkMatrix, createMatrix } from "@countersign/matrix";
 import type { Input } from "@countersign/renderer-sdk";
 import { parseConfig, withStore } from "@countersign/server/operator";
+import { manualPath } from "../manual.ts";
 import type { Interview } from "./interview.ts";
 import { pair } from "./pairing.ts";
 import { type ChannelSection, checked, type InitOptions } from "./plan.ts";
@@ -74,7 +75,7 @@ async function logIn(
   const homeserver = typed.includes("://") ? typed : `https://${typed}`;
   checked("The homeserver", { matrix: { homeserver } });
   const accessToken = await interview.ask({
-    message: "The bot's access token, from a login of its own (see docs/matrix.md)",
+    message: `The bot's access token, from a login of its own (see ${manualPath("matrix.md")})`,
     source: "MATRIX_ACCESS_TOKEN",
     given: process.env["MATRIX_ACCESS_TOKEN"],
     secret: true,

@@ -1,4 +1,5 @@
 import { quote } from "shlex";
+import { manualPath } from "../manual.ts";
 import type { Plan } from "./plan.ts";
 import type { HostKind } from "./starter-rules.ts";
 
@@ -12,7 +13,10 @@ const SECOND = "In a second terminal in this folder";
 
 /** The commands from here to a first approval, ready to paste. */
 export function nextSteps(plan: Plan, { config, state }: GivenPlaces, isRunning: boolean): string {
-  const self = process.env["npm_lifecycle_event"] === "start" ? "npm start --" : "countersign";
+  const inClone = process.env["npm_lifecycle_event"] === "start";
+  const self = inClone ? "npm start --" : "countersign";
+  // An MCP client starts it in another folder, and would choke on npm's banner.
+  const anywhere = inClone ? process.argv.slice(0, 2).map(quote).join(" ") : self;
   const stateFlag = state === undefined ? "" : ` --state ${quote(state)}`;
   const configFlag = config === undefined ? "" : ` --config ${quote(config)}`;
   const asOperator = (words: string): string => `${self} ${words}${configFlag}${stateFlag}`;
@@ -20,8 +24,8 @@ export function nextSteps(plan: Plan, { config, state }: GivenPlaces, isRunning:
   const toGate: Record<HostKind, string | undefined> = {
     "claude-code": asHost("install claude-code"),
     codex: asHost("install codex"),
-    openclaw: "# Install the OpenClaw plugin: see docs/openclaw.md",
-    mcp: asHost("mcp", " -- SERVER…   # in the MCP client's config: see docs/mcp.md"),
+    openclaw: `# Install the OpenClaw plugin: see ${manualPath("openclaw.md")}`,
+    mcp: `${anywhere} mcp${stateFlag} -- SERVER…   # in the MCP client's config: see ${manualPath("mcp.md")}`,
     shell: undefined,
   };
 

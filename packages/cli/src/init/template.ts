@@ -2,7 +2,8 @@ import type { Plan, Section } from "./plan.ts";
 import { starterRules } from "./starter-rules.ts";
 
 const WITHOUT_WORLD = `# To take a World ID proof in place of a tap: fill this in, put the signing key in the
-# file, and change each "tap" to "verify". See docs/world.md.
+# file, set otherwise = "verify", and change every other "tap" to "verify-once".
+# See docs/world.md.
 # [world]
 # app_id = "app_…"
 # rp_id = "rp_…"
@@ -22,6 +23,7 @@ export function configText(plan: Plan, fileOf: (section: Section) => string): st
 
   const blocks = [
     `# Countersign's config. It holds no secret, and docs/config.md has every key.
+# \`countersign --help\` says where that folder is.
 # After an edit, run \`countersign doctor\` and restart the gate.`,
 
     `# What a call takes when no rule below matches it:
