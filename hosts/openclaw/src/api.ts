@@ -52,6 +52,8 @@ export interface PluginApi {
 interface Hooks {
   before_tool_call(event: ToolEvent, context: ToolContext): Promise<ToolDecision | undefined>;
   after_tool_call(event: ToolEvent): Promise<void>;
+  /** The signal fires when the gateway begins to shut down or restart. */
+  gateway_start(event: object, context: { abortSignal?: AbortSignal }): void;
   session_end(event: { sessionKey?: string; reason?: string }): Promise<void>;
   message_received(event: { content?: string }, context: MessageContext): Promise<void>;
   before_dispatch(event: { content?: string }, context: MessageContext): Promise<Claim | undefined>;

@@ -103,6 +103,10 @@ function registrations(api: PluginApi): (() => void)[] {
       }),
     () => api.on("after_tool_call", (event) => tell((plugin) => plugin.ran(event))),
     () =>
+      api.on("gateway_start", (_event, { abortSignal }) =>
+        abortSignal?.addEventListener("abort", () => void tell((plugin) => plugin.drain())),
+      ),
+    () =>
       api.on("session_end", async ({ sessionKey, reason = "" }) => {
         if (!sessionKey || SESSION_GOES_ON.has(reason)) return;
         shared.ended.add(sessionKey);

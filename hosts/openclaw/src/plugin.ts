@@ -38,6 +38,11 @@ export interface Plugin {
   claim(text: string, context: MessageContext): Promise<Claim | undefined>;
   tap(tap: TelegramTap): Promise<void>;
   status(): Promise<LiveStatus>;
+  /**
+   * Before it stops us, OpenClaw waits for its runs and takes no more answers from its chats. So an
+   * embedded gate shuts down at once, or a waiting call would hold up the gateway until it expired.
+   */
+  drain(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -136,6 +141,7 @@ export async function startPlugin(api: PluginApi, options: StartOptions): Promis
         rewritten,
       });
     },
+    drain: () => gate.close(),
     close: () => running.disposeAsync(),
   };
 }

@@ -21,7 +21,8 @@ function register(pluginConfig, { plugin = entry, overrides = {} } = {}) {
     registerCommand: ignore,
     registerInteractiveHandler: ignore,
     registerGatewayMethod: (_, handler) =>
-      (status = () => new Promise((resolve) => handler({ respond: (_ok, said) => resolve(said) }))),
+      (status = () =>
+        new Promise((resolve) => void handler({ respond: (_ok, said) => resolve(said) }))),
     registerCli: ignore,
     ...overrides,
   });
@@ -82,6 +83,19 @@ test.for([
   await service.stop();
   vi.doUnmock("../src/plugin.ts");
   expect(sessionEnded.mock.calls).toEqual(ends ? [["s"]] : []);
+});
+
+test("the plugin hears that the gateway drains, long before its service is stopped", async () => {
+  const drain = vi.fn<() => Promise<void>>();
+  vi.doMock("../src/plugin.ts", () => ({ startPlugin: () => ({ drain, close() {} }) }));
+  const { service, hooks } = register(ON);
+  const gateway = new AbortController();
+  await service.start();
+  hooks.gateway_start({}, { abortSignal: gateway.signal });
+  gateway.abort();
+  await service.stop();
+  vi.doUnmock("../src/plugin.ts");
+  await expect.poll(() => drain.mock.calls).toHaveLength(1);
 });
 
 test("a registration that OpenClaw refuses does not take the hook with it", async () => {
