@@ -33,8 +33,11 @@ export class Outbox {
   readonly #options: OutboxOptions;
   readonly #pace: Pace;
   readonly #faults = new WeakMap<Job, number>();
-  /** Jobs that keep failing, each waiting out its own back-off. */
-  readonly #setAside = new Map<Job, NodeJS.Timeout>();
+  /** Jobs that keep failing, each waiting out its own back-off, or with none, for a wake. */
+  readonly #setAside = new Map<Job, NodeJS.Timeout | undefined>();
+  /** Jobs that have held the chat since their last good step. */
+  readonly #heldBy = new WeakSet<Job>();
+  #saidUnreachable = false;
   #faultsInARow = 0;
   #wakes = 0;
   #spareTurn: "none" | "awaited" | "held" = "none";
@@ -126,14 +129,17 @@ export class Outbox {
     try {
       await job.step();
       this.#faultsInARow = 0;
+      this.#saidUnreachable = false;
       this.#faults.delete(job);
+      this.#heldBy.delete(job);
       this.lanes.stepped(job, lane);
     } catch (error) {
       const { log, fields, stopped } = this.#options;
       if (stopped.aborted) return;
       const fault: ChannelFault =
         error instanceof ChannelError ? error.fault : { kind: "temporary" };
-      const level = fault.kind === "unreachable" ? "debug" : "warn";
+      const level = fault.kind === "unreachable" && this.#saidUnreachable ? "debug" : "warn";
+      this.#saidUnreachable ||= fault.kind === "unreachable";
       log[level]({ ...fields, fault: fault.kind }, `Could not send: ${messageOf(error)}`);
       this.#recover(job, fault, wakes !== this.#wakes);
     }
@@ -159,12 +165,26 @@ export class Outbox {
         return void this.#setAside.set(job, timer);
       }
       case "unreachable":
-        if (wokenMeanwhile) return;
-        this.#hold = { kind: "unreachable" };
-        return job.unreachable?.(fault.openLink);
+        return wokenMeanwhile ? undefined : this.#awaitWake(job, fault.openLink);
       default:
         return job.refused(fault.kind);
     }
+  }
+
+  /**
+   * A chat can forbid a takedown, an edit or a picture and still take cards, so those wait alone.
+   * So does a job that is refused again after a wake, which would otherwise be first for ever.
+   */
+  #awaitWake(job: Job, openLink: string | undefined): void {
+    const alone = job.lane === "answer" || job.lane === "update" || this.#heldBy.has(job);
+    if (!alone) {
+      this.#hold = { kind: "unreachable" };
+      this.#heldBy.add(job);
+    }
+    job.unreachable?.(openLink);
+    if (!alone || !job.due()) return;
+    this.lanes.delete(job);
+    this.#setAside.set(job, undefined);
   }
 
   #pause(kind: "backing-off" | "rate-limited", ms: number): void {
