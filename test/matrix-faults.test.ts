@@ -218,3 +218,18 @@ test("a homeserver that is down at the start holds up neither start nor stop", a
   await bot.adapter.stop();
   expect(await sending).toMatchObject({ fault: { kind: "temporary" } });
 });
+
+test("a forbidden redaction or upload says nothing of the room, and names its own fix", async () => {
+  const { matrix, room } = await matrixForTest();
+  const bot = await listen(matrix, [room]);
+  const id = await bot.send(room, text("scan"));
+  intercept(matrix, "redact|upload", () => refusal(403, { errcode: "M_FORBIDDEN" }));
+  await expect(bot.adapter.remove(room, id)).rejects.toMatchObject({
+    fault: { kind: "rejected" },
+    message: expect.stringContaining("m.room.redaction"),
+  });
+  await expect(bot.send(room, picture)).rejects.toMatchObject({
+    fault: { kind: "rejected" },
+    message: expect.stringContaining("upload quota"),
+  });
+});

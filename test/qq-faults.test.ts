@@ -156,3 +156,40 @@ test("stopping ends a send that hangs", async () => {
   await adapter.stop();
   expect(await sending).toBeInstanceOf(ChannelError);
 });
+
+test.for([
+  ["temporary", [1100300, 40054006, 50055001, 50055002]],
+  ["unreachable", [11264, 11265, 40054016]],
+  ["markup-refused", [305007, 40034011, 40034029, 40034124]],
+] as const)("the codes that mean %s do so under any HTTP status", async ([kind, codes]) => {
+  const { qq, adapter, owner } = await connect();
+  for (const code of codes) {
+    for (const status of [200, 400, 500]) {
+      intercept(qq, "/v2/.*", () => HttpResponse.json({ code }, { status }));
+      const error = await failureOf(adapter.send(owner.chat.chatId, message("card"), { key }));
+      expect([code, status, error.fault.kind]).toEqual([code, status, kind]);
+    }
+  }
+});
+
+test("a recall that is not granted says nothing of the chat", async () => {
+  const { qq, adapter, owner } = await connect();
+  const id = await adapter.send(owner.chat.chatId, message("scan"), { key });
+  intercept(qq, "/v2/.*", () => HttpResponse.json({ code: 11264 }, { status: 403 }));
+  expect((await failureOf(adapter.remove(owner.chat.chatId, id))).fault.kind).toBe("rejected");
+});
+
+test.for([304023, 304024])(
+  "a message under review (%i) goes once, with a warning",
+  async (code) => {
+    const qq = await qqForTest();
+    const review = vi.fn(() => HttpResponse.json({ code }, { status: 202 }));
+    intercept(qq, "/v2/.*", review);
+    const warn = vi.fn();
+    await createQqbot({ ...qq.login, warn }).send(qq.person().chat.chatId, message("card"), {
+      key,
+    });
+    expect(review).toHaveBeenCalledOnce();
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/reviewing.*only if it passes/)]]);
+  },
+);

@@ -81,16 +81,28 @@ describe("a tap", () => {
     const later = owner.say("later");
     expect(await tap.acknowledged()).toBe(1);
     await expect.poll(() => heard.inputs.map(({ id }) => id)).toEqual([tap.id, tap.id, later.id]);
+    expect(heard.health.map(({ state }) => state)).toEqual(["up", "down", "up"]);
+  });
+
+  test("that cannot be stored keeps the channel down, even across a reconnection", async () => {
+    const { qq, heard, owner } = await connect();
+    heard.answer = () => Promise.reject(new Error("The disk is full."));
+    owner.say("waits");
+    await expect.poll(() => heard.health.at(-1)?.problem).toContain("storage");
+    qq.gateway.drop();
+    await expect.poll(() => qq.gateway.logins).toEqual(["identify", "resume"]);
+    await expect.poll(() => heard.inputs.length, { timeout: 5000 }).toBeGreaterThan(2);
+    expect(heard.health.slice(1).filter(({ state }) => state === "up")).toEqual([]);
   });
 });
 
 describe("the connection", () => {
   test.for([
-    ["a cut socket", (gateway) => gateway.drop(), "down"],
-    ["a plain close", (gateway) => gateway.drop(1000), "down"],
-    ["QQ's routine time-out", (gateway) => gateway.drop(4009), "up"],
-    ["QQ's request to reconnect", (gateway) => gateway.sendRaw({ op: 7 }), "up"],
-  ])("resumes after %s, and loses and repeats nothing", async ([, interrupt, meanwhile]) => {
+    ["a cut socket", (gateway) => gateway.drop(), ["up", "down", "up"]],
+    ["a plain close", (gateway) => gateway.drop(1000), ["up", "down", "up"]],
+    ["QQ's routine time-out", (gateway) => gateway.drop(4009), ["up"]],
+    ["QQ's request to reconnect", (gateway) => gateway.sendRaw({ op: 7 }), ["up"]],
+  ])("resumes after %s, and loses and repeats nothing", async ([, interrupt, states]) => {
     const { qq, heard, owner } = await connect();
     owner.say("before");
     await expect.poll(heard.texts).toEqual(["before"]);
@@ -99,8 +111,7 @@ describe("the connection", () => {
     await expect.poll(() => qq.gateway.logins).toEqual(["identify", "resume"]);
     owner.say("after");
     await expect.poll(heard.texts).toEqual(["before", "meanwhile", "after"]);
-    expect(heard.health[1].state).toBe(meanwhile);
-    expect(heard.health.at(-1)).toEqual({ state: "up" });
+    expect(heard.health.map(({ state }) => state)).toEqual(states);
   });
 
   test("resumes after a restart from the last input that was committed", async () => {

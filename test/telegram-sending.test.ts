@@ -72,6 +72,47 @@ describe("sending", () => {
     expect(owner.chat.messages).toMatchObject([{ text: "│ changed" }]);
   });
 
+  test("without entities, an agent's addresses and commands are broken, and our link is not", async () => {
+    const { telegram, owner, adapter } = await setUp();
+    const description = "Bad Request: ENTITIES_TOO_LONG";
+    telegram.refuse((_, { entities }) => entities?.length, { code: 400, description });
+    const url = "https://world.test/verify";
+    const blocks = [
+      { kind: "pre", text: "tg://x a.example" },
+      { kind: "line", spans: [{ kind: "code", text: "/approve" }] },
+      { kind: "line", spans: [{ kind: "link", text: "Open", url }] },
+    ] as const;
+    await adapter.send(owner.chat.id, message("", { blocks }), { key });
+    expect(owner.chat.messages).toMatchObject([
+      { text: `│ tg:/\u2060/\u2060x a.\u2060example\n/\u2060approve\nOpen: ${url}` },
+    ]);
+  });
+
+  test("where only a mention is refused, an agent's text keeps its box", async () => {
+    const { telegram, owner, adapter } = await setUp();
+    telegram.refuse((_, { entities }) => entities?.some(({ user }) => user), {
+      code: 400,
+      description: "Bad Request: user not found",
+    });
+    const blocks = [
+      { kind: "pre", text: "/approve" },
+      { kind: "line", spans: [{ kind: "mention", text: "ann", userId: "7" }] },
+    ] as const;
+    await adapter.send(owner.chat.id, message("", { blocks }), { key });
+    expect(owner.chat.messages).toMatchObject([
+      { text: "/approve\nann", entities: [{ type: "pre", offset: 0, length: 8 }] },
+    ]);
+  });
+
+  test("a delete that is forbidden says nothing of the chat", async () => {
+    const { telegram, owner, adapter } = await setUp();
+    const id = await adapter.send(owner.chat.id, message("scan"), { key });
+    telegram.refuse("deleteMessage", { code: 400, description: "Bad Request: not enough rights" });
+    await expect(adapter.remove(owner.chat.id, id)).rejects.toMatchObject({
+      fault: { kind: "rejected" },
+    });
+  });
+
   describe("words too many for a caption", () => {
     const long: Message = message("x".repeat(1025), {
       attachment: picture,
@@ -125,6 +166,12 @@ describe("sending", () => {
     [403, "Forbidden: bot was kicked from the supergroup chat", "unreachable"],
     [400, "Bad Request: chat not found", "unreachable"],
     [400, "Bad Request: not enough rights to send text messages to the chat", "unreachable"],
+    [400, "Bad Request: CHAT_SEND_PLAIN_FORBIDDEN", "unreachable"],
+    [403, "Forbidden: CHAT_WRITE_FORBIDDEN", "unreachable"],
+    [400, "Bad Request: not enough rights to send documents to the chat", "rejected"],
+    [400, "Bad Request: not enough rights to send photos to the chat", "rejected"],
+    [400, "Bad Request: CHAT_SEND_DOCS_FORBIDDEN", "rejected"],
+    [403, "Forbidden: CHAT_SEND_PHOTOS_FORBIDDEN", "rejected"],
     [400, "Bad Request: TOPIC_CLOSED", "unreachable"],
     [400, "Bad Request: BUTTON_DATA_INVALID", "markup-refused"],
     [400, "Bad Request: ENTITIES_TOO_LONG", "markup-refused"],

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isNotFound, temporary, toChannelError } from "./errors.ts";
+import { isNotFound, ofThisAlone, temporary, toChannelError } from "./errors.ts";
 import { RoomEvents } from "./events.ts";
 import type { MatrixBot, MatrixClientLike, MatrixLogin } from "./options.ts";
 
@@ -139,7 +139,8 @@ export class Api {
         body: {},
       });
     } catch (error) {
-      if (!isNotFound(error)) throw error;
+      if (isNotFound(error)) return;
+      throw ofThisAlone(error, "Give the bot the power level to send m.room.redaction.");
     }
   }
 }

@@ -1,11 +1,11 @@
 import { once } from "node:events";
+import { untilStored } from "@countersign/renderer-sdk/transport";
 import PQueue from "p-queue";
 import { Anything } from "./api.ts";
 import { deliver } from "./deliver.ts";
 import { asChannelError, unreachable } from "./errors.ts";
 import { RoomEvent } from "./events.ts";
 import type { ClientCrypto, MatrixClientLike } from "./options.ts";
-import { backoffMs, pause } from "./pause.ts";
 import type { Session, Source } from "./session.ts";
 
 /**
@@ -66,17 +66,10 @@ export class BorrowedClient implements Source {
   /** The owner's cursor has moved on, so nobody but us can deliver this event again. */
   async #deliver(roomId: string, event: RoomEvent): Promise<void> {
     const session = await this.#session.promise;
-    for (let failures = 0; !session.signal.aborted;) {
-      try {
-        await session.rooms.observe(roomId, event);
-        await deliver(session, roomId, event);
-        if (failures > 0) session.port.health({ state: "up" });
-        return;
-      } catch (error) {
-        if (session.signal.aborted) return;
-        session.port.health({ state: "down", problem: asChannelError(error).message });
-        await pause(backoffMs(++failures, error), session.signal);
-      }
-    }
+    const store = async (): Promise<void> => {
+      await session.rooms.observe(roomId, event);
+      await deliver(session, roomId, event);
+    };
+    await untilStored(session, store, (error) => asChannelError(error).message);
   }
 }

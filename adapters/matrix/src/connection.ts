@@ -1,10 +1,10 @@
-import type { AdapterPort, Health } from "@countersign/renderer-sdk";
+import type { AdapterPort } from "@countersign/renderer-sdk";
+import { backoffMs, pause, reportingChanges } from "@countersign/renderer-sdk/transport";
 import { openApi } from "./api.ts";
 import { BorrowedClient } from "./borrowed-client.ts";
 import { asChannelError, isLasting, temporary } from "./errors.ts";
 import type { MatrixOptions } from "./options.ts";
 import { OwnSync } from "./own-sync.ts";
-import { backoffMs, pause } from "./pause.ts";
 import { Rooms } from "./rooms.ts";
 import { Sender } from "./sender.ts";
 import type { Session, Source } from "./session.ts";
@@ -26,23 +26,13 @@ export class Connection {
   readonly #warned = new Set<string>();
   readonly #running: Promise<void>;
   #loggingIn: Promise<Connected> | undefined;
-  #health: Health | undefined;
   #rooms: Rooms | undefined;
   /** Ends the pause between tries, once a send has logged in. */
   #wake: AbortController | undefined;
 
   constructor(options: MatrixOptions, port: AdapterPort) {
     this.#options = options;
-    this.#port = {
-      state: port.state,
-      receive: (input) => port.receive(input),
-      wake: (chatId) => port.wake(chatId),
-      health: (health) => {
-        const isNews = JSON.stringify(health) !== JSON.stringify(this.#health);
-        this.#health = health;
-        if (isNews && !this.#stopping.signal.aborted) port.health(health);
-      },
-    };
+    this.#port = reportingChanges(port, this.#stopping.signal);
     if ("client" in options) {
       const borrowed = new BorrowedClient(options.client, this.#stopping.signal);
       this.#openSource = (session) => borrowed.attach(session);

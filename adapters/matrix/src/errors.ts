@@ -1,8 +1,10 @@
 import { ChannelError, type ChannelFault, messageOf } from "@countersign/renderer-sdk";
+import { networkCode } from "@countersign/renderer-sdk/transport";
 import { z } from "zod";
 
 const DEFAULT_WAIT_MS = 5000;
 const MAX_QUOTE_LENGTH = 200;
+const HOW_TO_REACH = "Check that the bot was invited, and may post there.";
 
 /** The homeserver answered, and said no. */
 export class Refusal extends ChannelError {
@@ -32,15 +34,13 @@ const Answered = z.object({
     .catch({}),
 });
 
-const SystemFault = z.object({ code: z.string().regex(/^[A-Z_\d]{1,64}$/) });
-
 /** Keeps only what is safe to log. `doing` completes "Could not …". */
 export function toChannelError(error: unknown, doing: string, token: string): ChannelError {
   if (error instanceof ChannelError) return error;
   const answered = Answered.safeParse(error);
   if (!answered.success) {
     return temporary(
-      `Could not ${doing}: no answer from the Matrix homeserver (${causeOf(error)}). ` +
+      `Could not ${doing}: no answer from the Matrix homeserver (${networkCode(error)}). ` +
         "Check matrix.homeserver and the network.",
     );
   }
@@ -71,15 +71,15 @@ function diagnose(
   }
   if (status === 401) return [{ kind: "temporary" }, "Ask the homeserver's administrator."];
   if (status === 403 || errcode === "M_NOT_FOUND") {
-    return [{ kind: "unreachable" }, "Check that the bot was invited, and may post there."];
+    return [{ kind: "unreachable" }, HOW_TO_REACH];
   }
   return [{ kind: "rejected" }, ""];
 }
 
-function causeOf(error: unknown): string {
-  if (!(error instanceof Error)) return "unknown fault";
-  const system = SystemFault.safeParse(error.cause ?? error);
-  return system.success ? system.data.code : error.name;
+/** For a request other than a send: being forbidden it does not show that the room is closed. */
+export function ofThisAlone(error: unknown, fix: string): unknown {
+  if (!(error instanceof Refusal) || error.fault.kind !== "unreachable") return error;
+  return new ChannelError({ kind: "rejected" }, error.message.replace(HOW_TO_REACH, fix));
 }
 
 export function temporary(message: string): ChannelError {

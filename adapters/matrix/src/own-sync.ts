@@ -1,9 +1,9 @@
+import { backoffMs, pause } from "@countersign/renderer-sdk/transport";
 import { deliver } from "./deliver.ts";
 import { asChannelError, isLasting } from "./errors.ts";
 import type { StrippedEvent } from "./events.ts";
 import { Invitations } from "./invitations.ts";
 import type { ClientCrypto, MatrixLogin } from "./options.ts";
-import { backoffMs, pause } from "./pause.ts";
 import { SealedEvents } from "./sealed-events.ts";
 import type { Session, Source } from "./session.ts";
 import { afterJoining, type Batch, fetchBatch, timelineSince } from "./sync.ts";

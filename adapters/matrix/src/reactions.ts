@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { ChannelError, messageOf } from "@countersign/renderer-sdk";
+import { pause } from "@countersign/renderer-sdk/transport";
 import { z } from "zod";
 import { path } from "./api.ts";
 import { reactionContent } from "./content.ts";
 import { Refusal } from "./errors.ts";
 import { RoomEvents } from "./events.ts";
-import { pause } from "./pause.ts";
 import type { Session } from "./session.ts";
 
 const MAX_WAITING = 100;

@@ -15,7 +15,7 @@ import {
   type Place,
   uploadOf,
 } from "./content.ts";
-import { isLasting, isNotFound } from "./errors.ts";
+import { isLasting, isNotFound, ofThisAlone } from "./errors.ts";
 import type { ClientCrypto } from "./options.ts";
 import { Reactions } from "./reactions.ts";
 import type { Session, Source } from "./session.ts";
@@ -90,11 +90,15 @@ export class Sender {
   async #upload(roomId: string, attachment: Attachment): Promise<Media> {
     const { name, mimetype, bytes } = uploadOf(attachment);
     const sealed = await (await this.#cryptoFor(roomId))?.encryptMedia(bytes);
-    const url = await this.#session.api.call("upload a file", z.string(), (client) =>
-      sealed
-        ? client.uploadContent(sealed.buffer, "application/octet-stream")
-        : client.uploadContent(bytes, mimetype, name),
-    );
+    const url = await this.#session.api
+      .call("upload a file", z.string(), (client) =>
+        sealed
+          ? client.uploadContent(sealed.buffer, "application/octet-stream")
+          : client.uploadContent(bytes, mimetype, name),
+      )
+      .catch((error: unknown) => {
+        throw ofThisAlone(error, "Check the homeserver's upload quota and allowed file types.");
+      });
     return sealed ? { file: { ...sealed.file, url } } : { url };
   }
 

@@ -1,4 +1,10 @@
-import { type Adapter, ChannelError } from "@countersign/renderer-sdk";
+import {
+  type Adapter,
+  type AdapterPort,
+  ChannelError,
+  type Health,
+} from "@countersign/renderer-sdk";
+import { reportingChanges } from "@countersign/renderer-sdk/transport";
 import { createApi, type QqbotLogin } from "./api.ts";
 import { QQBOT_CAPABILITIES } from "./capabilities.ts";
 import { fetchProfile } from "./check.ts";
@@ -23,6 +29,8 @@ export interface QqbotOptions extends QqbotLogin {
   readonly channels?: readonly string[] | undefined;
   /** Each person's ids, one list a person. It leads from a tap in a group to their private chat. */
   readonly people?: readonly (readonly string[])[] | undefined;
+  /** Told of what the operator should know, though nothing failed. */
+  readonly warn?: ((message: string) => void) | undefined;
 }
 
 /**
@@ -35,7 +43,7 @@ export interface QqbotOptions extends QqbotLogin {
  */
 export function createQqbot(options: QqbotOptions): Adapter {
   const api = createApi(options);
-  const sender = new Sender(api);
+  const sender = new Sender(api, (message) => options.warn?.(message));
   const people = new People(
     () => options.people ?? [],
     () => bareIds("user", options.users),
@@ -69,8 +77,9 @@ export function createQqbot(options: QqbotOptions): Adapter {
       await people.load(port.state);
       const stopper = new AbortController();
       const { signal } = stopper;
-      const inbox = createInbox({ api, port, sender, people, signal });
-      running = { stopper, ended: runGateway(api, port, inbox, signal) };
+      const part = healthByPart(reportingChanges(port, signal));
+      const inbox = createInbox({ api, port: part("inbox"), sender, people, signal });
+      running = { stopper, ended: runGateway(api, part("gateway"), inbox, signal) };
     },
 
     async stop() {
@@ -102,4 +111,16 @@ export function createQqbot(options: QqbotOptions): Adapter {
       );
     },
   };
+}
+
+/** The connection and the storage of input fail apart, so neither's recovery may hide the other. */
+function healthByPart(port: AdapterPort): (part: string) => AdapterPort {
+  const latest = new Map<string, Health>();
+  return (part) => ({
+    ...port,
+    health(health) {
+      latest.set(part, health);
+      port.health([...latest.values()].find(({ state }) => state === "down") ?? health);
+    },
+  });
 }

@@ -1,7 +1,7 @@
+import { networkCode } from "@countersign/renderer-sdk/transport";
 import { OpCode } from "qq-guild-bot";
 import { WebSocket } from "ws";
 import { z } from "zod";
-import { networkCode } from "./faults.ts";
 import { parseJson } from "./http.ts";
 
 /** Private and group messages, taps, and mentions in guild channels. */

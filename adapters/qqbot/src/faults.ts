@@ -38,7 +38,10 @@ const MEANINGS: readonly Meaning[] = [
   },
   {
     refusal: "temporary",
-    codes: [11242, 11252, 11263, 304018, 304082, 304083, 306003, 306005, 40034004, 50065001],
+    codes: [
+      11242, 11252, 11263, 304018, 304082, 304083, 306003, 306005, 1100300, 40034004, 40054006,
+      50055001, 50055002, 50065001,
+    ],
     says: "QQ could not handle the request just now.",
   },
   {
@@ -59,6 +62,11 @@ const MEANINGS: readonly Meaning[] = [
     says: "QQ does not let this bot send markdown or buttons here.",
   },
   {
+    refusal: "markup-refused",
+    codes: [305007, 40034011, 40034029, 40034124],
+    says: "QQ found fault with the message's markdown or buttons.",
+  },
+  {
     refusal: "link-refused",
     codes: [304003, 40034028, 40054010],
     says: "QQ refused a link. Add its domain to the bot's message URLs at q.qq.com.",
@@ -70,8 +78,18 @@ const MEANINGS: readonly Meaning[] = [
   },
   {
     refusal: "unreachable",
-    codes: [10003, 11264, 40034101, 40054002, 40054003, 40054004],
+    codes: [10003, 40034101, 40054002, 40054003, 40054004],
     says: "The bot is not in this chat, or is muted there. Add it, and check the chat's id with /agentkit whoami.",
+  },
+  {
+    refusal: "unreachable",
+    codes: [11264],
+    says: "The guild has not granted the bot this permission. Ask its administrator.",
+  },
+  {
+    refusal: "unreachable",
+    codes: [11265, 40054016],
+    says: "QQ has banned this bot, or taken it offline. Settle it at q.qq.com, then restart the gate.",
   },
   { refusal: "gone", codes: [306002, 40061002], says: "QQ has no such message." },
   {
@@ -145,11 +163,4 @@ function faultFor(refusal: Refusal, retryAfterMs: number): ChannelFault {
 
 export function temporary(message: string): ChannelError {
   return new ChannelError({ kind: "temporary" }, message);
-}
-
-/** Only the system's error code is kept: a failed request's message can quote its headers. */
-export function networkCode(error: unknown): string {
-  if (!(error instanceof Error)) return "unknown error";
-  if ("code" in error && typeof error.code === "string") return error.code;
-  return error.cause === undefined ? error.name : networkCode(error.cause);
 }

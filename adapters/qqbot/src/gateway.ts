@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type AdapterPort, ChannelError } from "@countersign/renderer-sdk";
+import { networkCode, pause } from "@countersign/renderer-sdk/transport";
 import { z } from "zod";
 import type { Api } from "./api.ts";
 import { type Ending, type Frame, runConnection } from "./connection.ts";
 import type { Bot } from "./events.ts";
-import { networkCode } from "./faults.ts";
 import { expectShape, parseJson } from "./http.ts";
 
 const NO_INTENTS =
@@ -93,7 +92,7 @@ export async function runGateway(
     if (!setback.routine || failures > 1) port.health({ state: "down", problem: setback.problem });
     if (setback.waitMs === Infinity) return;
     const backOffMs = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS);
-    await sleep(Math.max(backOffMs, setback.waitMs), undefined, { signal }).catch(() => {});
+    await pause(Math.max(backOffMs, setback.waitMs), signal);
   }
 }
 

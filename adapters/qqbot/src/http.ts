@@ -1,5 +1,6 @@
+import { networkCode } from "@countersign/renderer-sdk/transport";
 import { z } from "zod";
-import { networkCode, refusalOf, temporary } from "./faults.ts";
+import { refusalOf, temporary } from "./faults.ts";
 
 const verdict = z.object({
   err_code: z.coerce.number().optional().catch(undefined),

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AdapterPort, Input, Receipt } from "@countersign/renderer-sdk";
+import { untilStored } from "@countersign/renderer-sdk/transport";
 import type { Api } from "./api.ts";
 import { type QqEvent, readEvent } from "./events.ts";
 import type { Consumer } from "./gateway.ts";
@@ -9,8 +10,7 @@ import type { Sender } from "./sender.ts";
 
 /** QQ waits 3 seconds for a tap's acknowledgement. Half of that is left for the network. */
 const ACKNOWLEDGE_BY_MS = 1500;
-const FIRST_WAIT_MS = 250;
-const LONGEST_WAIT_MS = 10_000;
+const NOT_STORED = "Input from QQ could not be stored, and waits. Check the gate's storage.";
 
 const ACK_CODE = { done: 0, failed: 1, stale: 3, forbidden: 4 };
 
@@ -30,15 +30,13 @@ export function createInbox({ api, port, sender, people, signal }: Parts): Consu
 
   /** Offers the input until it is stored, and reports how each offer went. */
   async function commit(input: Input, report: (receipt: Receipt) => void): Promise<void> {
-    for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS)) {
-      signal.throwIfAborted();
-      try {
-        return report(await port.receive(input));
-      } catch {
+    const store = (): Promise<void> =>
+      port.receive(input).then(report, (error: unknown) => {
         report({ status: "failed" });
-        await sleep(waitMs, undefined, { signal });
-      }
-    }
+        throw error;
+      });
+    // Rejecting keeps the cursor from moving past input that was never stored.
+    if (!(await untilStored({ port, signal }, store, () => NOT_STORED))) throw signal.reason;
   }
 
   async function acknowledge(tap: InputEvent, receipt: Promise<Receipt>): Promise<void> {

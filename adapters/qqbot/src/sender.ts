@@ -10,7 +10,7 @@ import type { Api } from "./api.ts";
 import { isRefused } from "./faults.ts";
 import { expectShape } from "./http.ts";
 import { type Mentions, unlink } from "./markdown.ts";
-import { type Place, routeTo } from "./place.ts";
+import { chatAt, type Place, routeTo } from "./place.ts";
 import { formBody, hasLink, messageBody, postFor, uploadBody } from "./requests.ts";
 import { ReplyWindows, type Transmit } from "./windows.ts";
 
@@ -28,10 +28,12 @@ const sent = z.object({
 export class Sender {
   readonly windows = new ReplyWindows();
   readonly #api: Api;
+  readonly #warn: (message: string) => void;
   /** A quotation names a message by an index of its own, not by its id. */
   readonly #idByQuoteIndex = new QuickLRU<string, string>({ maxSize: REMEMBERED });
 
-  constructor(api: Api) {
+  constructor(api: Api, warn: (message: string) => void) {
+    this.#warn = warn;
     this.#api = api;
   }
 
@@ -55,7 +57,13 @@ export class Sender {
         if (ext_info) this.#idByQuoteIndex.set(ext_info.ref_idx, id);
         return id;
       } catch (error) {
-        if (isRefused(error, "under-review")) return undefined;
+        if (isRefused(error, "under-review")) {
+          // Sending it again would only put a second copy under review.
+          this.#warn(
+            `${error.message} It shows in ${chatAt(place).id} only if it passes. Use the web chat meanwhile.`,
+          );
+          return undefined;
+        }
         // An address among a call's arguments was never meant as a link, and has to be shown.
         if (isRefused(error, "link-refused") && !hasLink(message) && unlink(text) !== text) {
           text = unlink(text);
@@ -75,6 +83,9 @@ export class Sender {
     try {
       await this.#api.call("DELETE", `${routeTo(place)}/messages/${encodeURIComponent(messageId)}`);
     } catch (error) {
+      // A chat that forbids a recall may still take messages.
+      if (isRefused(error, "unreachable"))
+        throw new ChannelError({ kind: "rejected" }, error.message);
       if (!isRefused(error, "gone")) throw error;
     }
   }

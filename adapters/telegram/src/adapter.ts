@@ -1,4 +1,5 @@
-import { type Adapter, type AdapterPort, ChannelError } from "@countersign/renderer-sdk";
+import { type Adapter, ChannelError } from "@countersign/renderer-sdk";
+import { reportingChanges } from "@countersign/renderer-sdk/transport";
 import { TELEGRAM_CAPABILITIES } from "./capabilities.ts";
 import { Chats, configuredPlaces } from "./chats.ts";
 import { apiFor, Client, type Credentials } from "./client.ts";
@@ -105,21 +106,6 @@ export function createTelegram(options: TelegramOptions): TelegramAdapter {
     async fetch(request) {
       if (webhookUrl === undefined) return new Response(null, { status: 404 });
       return answerWebhook(request, secret, running?.session);
-    },
-  };
-}
-
-/** The same port, told of health only when it changes, and never of the faults that stopping causes. */
-function reportingChanges(port: AdapterPort, stopped: AbortSignal): AdapterPort {
-  let last: string | undefined;
-  return {
-    receive: (input) => port.receive(input),
-    wake: (chatId) => port.wake(chatId),
-    state: port.state,
-    health(health) {
-      const now = JSON.stringify(health);
-      if (now !== last && !stopped.aborted) port.health(health);
-      last = now;
     },
   };
 }

@@ -1,4 +1,5 @@
 import { ChannelError, type ChannelFault } from "@countersign/renderer-sdk";
+import { networkCode } from "@countersign/renderer-sdk/transport";
 import { GrammyError, HttpError } from "grammy";
 
 /** A failed call. It keeps none of grammY's error, which holds the token and the payload. */
@@ -17,6 +18,9 @@ export class TelegramError extends ChannelError {
 /** A mention of someone whom the bot has never met counts too. */
 export const ENTITIES_REFUSED = /entit(y|ies)|user not found/i;
 
+/** A group can forbid pictures or files, and still take words. */
+const MEDIA_FORBIDDEN = /rights to send (?!text|messages)|CHAT_SEND_(?!PLAIN)\w+_FORBIDDEN/i;
+
 /** Nearly everything is a 400, so only the wording tells the causes apart. The first match wins. */
 const BAD_REQUESTS = [
   ["gone", /message to (edit|delete) not found|message can't be edited|MESSAGE_ID_INVALID/i],
@@ -31,9 +35,10 @@ const BAD_REQUESTS = [
 
 export function toTelegramError(error: unknown, method: string, token: string): TelegramError {
   if (!(error instanceof GrammyError) || !Number.isInteger(error.error_code)) {
+    const cause = error instanceof HttpError ? error.error : error;
     return new TelegramError(
       { kind: "temporary" },
-      `Telegram gave no usable answer to ${method}${networkCode(error)}. ` +
+      `Telegram gave no usable answer to ${method} (${networkCode(cause)}). ` +
         "Check that this machine can reach the Bot API.",
     );
   }
@@ -57,17 +62,11 @@ function faultOf({ error_code: status, description, parameters }: GrammyError): 
   if (status === 429) {
     return { kind: "rate-limited", retryAfterMs: (Number(parameters.retry_after) || 1) * 1000 };
   }
+  if (MEDIA_FORBIDDEN.test(description)) return { kind: "rejected" };
   if (status === 403) return { kind: "unreachable" };
   if (status === 413) return { kind: "rejected" };
   if (status !== 400) return { kind: "temporary" };
   return { kind: BAD_REQUESTS.find(([, words]) => words.test(description))?.[0] ?? "rejected" };
-}
-
-/** Such as ` (ECONNREFUSED)`. The rest of a network error quotes the address, token and all. */
-function networkCode(error: unknown): string {
-  const cause = error instanceof HttpError ? error.error : undefined;
-  const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
-  return /^[A-Z_]+$/.test(code) ? ` (${code})` : "";
 }
 
 /** Telegram quotes a link that it refuses, and a proxy may quote the path, which holds the token. */

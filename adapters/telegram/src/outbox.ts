@@ -2,7 +2,6 @@ import {
   type Attachment,
   ChannelError,
   type Message,
-  plainText,
   type SendOptions,
 } from "@countersign/renderer-sdk";
 import { InputFile } from "grammy";
@@ -11,6 +10,7 @@ import { type Client, nonsense } from "./client.ts";
 import { ENTITIES_REFUSED, refusedWith, TelegramError } from "./faults.ts";
 import { isPrivate, messageId, messageNumbers, parsePlace, type Place } from "./ids.ts";
 import { type Destination, editRequest, sendRequests } from "./requests.ts";
+import { plainerForms } from "./unformatted.ts";
 
 /** Sends, edits and deletes. Each is one try: the caller decides whether there is another. */
 export class Outbox {
@@ -75,7 +75,11 @@ export class Outbox {
     for (const number of numbers) {
       await this.#call("deleteMessage", { chat_id: chat, message_id: number }).catch(
         (error: unknown) => {
-          if (!(error instanceof TelegramError && error.fault.kind === "gone")) throw error;
+          if (!(error instanceof TelegramError)) throw error;
+          // A chat that forbids deleting may still take messages.
+          if (error.fault.kind === "unreachable")
+            throw new ChannelError({ kind: "rejected" }, error.message);
+          if (error.fault.kind !== "gone") throw error;
         },
       );
     }
@@ -119,15 +123,17 @@ async function orUnformatted<Result>(
   message: Message,
   act: (form: Message) => Promise<Result>,
 ): Promise<Result> {
-  try {
-    return await act(message);
-  } catch (error) {
-    if (!refusedWith(error, ENTITIES_REFUSED) || error.fault.kind !== "markup-refused") throw error;
-    return act({
-      ...message,
-      blocks: [{ kind: "line", spans: [{ kind: "text", text: plainText(message) }] }],
-    });
+  let form = message;
+  for (const plainer of plainerForms(message)) {
+    try {
+      return await act(form);
+    } catch (error) {
+      const refused = refusedWith(error, ENTITIES_REFUSED) && error.fault.kind === "markup-refused";
+      if (!refused) throw error;
+      form = plainer;
+    }
   }
+  return act(form);
 }
 
 /** With a payload, the app offers Start even to someone who has used the bot before. */

@@ -1,6 +1,6 @@
 import { messageOf } from "@countersign/renderer-sdk";
+import { backoffMs, pause, untilStored } from "@countersign/renderer-sdk/transport";
 import type { Update } from "grammy/types";
-import { backoffMs, pause } from "./backoff.ts";
 import { nonsense } from "./client.ts";
 import { refusedWith, TelegramError } from "./faults.ts";
 import { ALLOWED_UPDATES, deliver, NOT_STORED, type Session } from "./inbox.ts";
@@ -31,7 +31,9 @@ export async function poll(session: Session): Promise<void> {
       [confirmed, failures, waitSeconds] = [offset, 0, LONG_POLL_SECONDS];
       port.health({ state: "up" });
       for (const update of updates) {
-        if (!(await commit(session, update, username))) break;
+        // Held until it is stored: asked again, Telegram may have dropped a tap.
+        const store = (): Promise<unknown> => deliver(session, update, username);
+        if (!(await untilStored(session, store, () => NOT_STORED))) break;
         offset = update.update_id + 1;
       }
     } catch (error) {
@@ -73,19 +75,4 @@ async function fetchUpdates(session: Session, offset: number, timeout: number): 
 
 function isUpdate(update: Update | null): boolean {
   return Number.isInteger(update?.update_id);
-}
-
-/** Holds the update until it is stored: asked again, Telegram may have dropped a tap. */
-async function commit(session: Session, update: Update, username: string): Promise<boolean> {
-  for (let failures = 0; !session.signal.aborted;) {
-    try {
-      await deliver(session, update, username);
-      session.port.health({ state: "up" });
-      return true;
-    } catch {
-      session.port.health({ state: "down", problem: NOT_STORED });
-      await pause(backoffMs(++failures), session.signal);
-    }
-  }
-  return false;
 }

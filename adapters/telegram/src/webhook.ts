@@ -1,7 +1,7 @@
 import { createHmac, hash, timingSafeEqual } from "node:crypto";
 import { ChannelError, messageOf } from "@countersign/renderer-sdk";
+import { backoffMs, pause } from "@countersign/renderer-sdk/transport";
 import type { Update, WebhookInfo } from "grammy/types";
-import { backoffMs, pause } from "./backoff.ts";
 import type { Client } from "./client.ts";
 import { ALLOWED_UPDATES, deliver, NOT_STORED, type Session } from "./inbox.ts";
 

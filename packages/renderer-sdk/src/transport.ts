@@ -1,0 +1,62 @@
+// What our own adapters share in staying connected. It is not part of the public interface.
+import { setTimeout as sleep } from "node:timers/promises";
+import { type AdapterPort, ChannelError } from "./adapter.ts";
+
+const FIRST_WAIT_MS = 250;
+/** Well within the 150 seconds for which Telegram keeps an unread tap. */
+const LONGEST_BACKOFF_MS = 30_000;
+const LONGEST_PAUSE_MS = 3_600_000;
+
+/** Ends early, without an error, on the signal. */
+export function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return sleep(Math.min(ms, LONGEST_PAUSE_MS), undefined, { signal }).catch(() => {});
+}
+
+/** How long to wait after this many failures in a row, of which `error` is the last. */
+export function backoffMs(failures: number, error: unknown): number {
+  const limited = error instanceof ChannelError && error.fault.kind === "rate-limited";
+  const growing = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS);
+  return Math.max(growing, limited ? error.fault.retryAfterMs : 0);
+}
+
+/** Tries until `store` succeeds, and shows the channel as down meanwhile. False if stopped first. */
+export async function untilStored(
+  { port, signal }: { readonly port: AdapterPort; readonly signal: AbortSignal },
+  store: () => Promise<unknown>,
+  problemOf: (error: unknown) => string,
+): Promise<boolean> {
+  for (let failures = 0; !signal.aborted;) {
+    try {
+      await store();
+      if (failures > 0) port.health({ state: "up" });
+      return true;
+    } catch (error) {
+      port.health({ state: "down", problem: problemOf(error) });
+      await pause(backoffMs(++failures, error), signal);
+    }
+  }
+  return false;
+}
+
+/** The same port, told of health only when it changes, and never of the faults that stopping causes. */
+export function reportingChanges(port: AdapterPort, stopped: AbortSignal): AdapterPort {
+  let last: string | undefined;
+  return {
+    receive: (input) => port.receive(input),
+    wake: (chatId) => port.wake(chatId),
+    state: port.state,
+    health(health) {
+      const now = JSON.stringify(health);
+      if (now !== last && !stopped.aborted) port.health(health);
+      last = now;
+    },
+  };
+}
+
+/** Such as `ECONNREFUSED`. The rest of a network error can quote an address or a header. */
+export function networkCode(error: unknown): string {
+  if (!(error instanceof Error)) return "unknown error";
+  const code = "code" in error ? error.code : undefined;
+  if (typeof code === "string" && /^[A-Z_\d]{1,64}$/.test(code)) return code;
+  return error.cause instanceof Error ? networkCode(error.cause) : error.name;
+}
