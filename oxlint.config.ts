@@ -24,7 +24,7 @@ const MAY_IMPORT = {
   ],
   "packages/cli": ["**"],
   "packages/tui": ["renderer-sdk"],
-  "adapters/*": ["renderer-sdk"],
+  "adapters/*": ["renderer-sdk", "renderer-sdk/transport"],
   "hosts/*": ["call", "client"],
   "hosts/openclaw": ["call", "client", "renderer-sdk", "server", "server/*", "world/*"],
 };

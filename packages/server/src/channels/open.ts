@@ -15,14 +15,20 @@ export async function openChannels(config: () => Config, log: Log): Promise<Chan
     matrixOptionsOf(config),
     qqbotOptionsOf(config),
   ];
-  const warn = (message: string): void => log.warn({ channel: "matrix" }, message);
+  const warningsOf = (channel: string): { warn(message: string): void } => ({
+    warn: (message) => log.warn({ channel }, message),
+  });
 
   const telegram =
     forTelegram && (await import("@countersign/telegram")).createTelegram(forTelegram);
   const matrix =
     forMatrix &&
-    (await import("@countersign/matrix")).createMatrix(Object.assign(forMatrix, { warn }));
-  const qqbot = forQq && (await import("@countersign/qqbot")).createQqbot(forQq);
+    (await import("@countersign/matrix")).createMatrix(
+      Object.assign(forMatrix, warningsOf("matrix")),
+    );
+  const qqbot =
+    forQq &&
+    (await import("@countersign/qqbot")).createQqbot(Object.assign(forQq, warningsOf("qqbot")));
   return {
     adapters: [telegram, matrix, qqbot].filter((adapter) => !!adapter),
     telegramWebhook: telegram && ((request) => telegram.fetch(request)),
