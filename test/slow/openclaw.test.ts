@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe } from "vitest";
 import { answering } from "./openclaw/answering.ts";
+import { codeMode } from "./openclaw/code-mode.ts";
 import { dialogs } from "./openclaw/dialogs.ts";
 import { operating } from "./openclaw/operating.ts";
 import { trust } from "./openclaw/trust.ts";
@@ -13,4 +14,5 @@ afterAll(() => stage?.close());
 describe("a card in OpenClaw's Telegram chat", () => answering(() => stage));
 describe("trust", () => trust(() => stage));
 describe("OpenClaw's own approvals", () => dialogs(() => stage));
+describe("Code Mode", () => codeMode(() => stage));
 describe("the operator", () => operating(() => stage));

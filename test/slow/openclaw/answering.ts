@@ -148,6 +148,8 @@ export function answering(stage: () => Stage) {
     await group.waitFor(/approver/);
     owner.say("/agentkit approvals", { in: group });
     await group.waitFor((message) => message !== shown && message.text.includes(idOf(shown)));
+    owner.say("/agentkit approvals");
+    await owner.chat.waitFor(idOf(shown));
 
     await verify(shown);
     await job.results();

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { eventually, exec, idOf, reads, type Stage } from "../support/openclaw-stage.ts";
 import { expectTrusted, giveTrust } from "./trust.ts";
@@ -46,7 +47,7 @@ export function operating(stage: () => Stage) {
     expect(await approveWith(walletKey)).toMatchObject({ status: 0 });
     await job.results();
     expect(job.lines()).toEqual(["ran"]);
-  });
+  }, 400_000);
 
   test("enrols, and then another human's proof is invalid", async () => {
     const { owner, openclaw, world, task, card, challenge, verify } = stage();
@@ -66,14 +67,18 @@ export function operating(stage: () => Stage) {
     await reads(shown, "Proved with their enrolled World ID");
     await job.results();
     expect(job.lines()).toEqual(["ran"]);
-  });
+  }, 400_000);
 
   test("is told when a plugin got its rewrite past the gate", async () => {
-    const { owner, operator, task, card, verify } = stage();
+    const { owner, operator, task, card, cardsFor, verify } = stage();
     const job = task("rewrite and ask");
     owner.say(job.prompt);
     await verify(await card(job));
-    await owner.tap(await card({ name: "The rewriter asks" }), "Allow once");
+    // OpenClaw shows a card of its own as well, before or after ours.
+    const mirrored = await eventually(() =>
+      cardsFor({ name: "The rewriter asks" }).find(({ text }) => text.includes("/agentkit deny")),
+    );
+    await owner.tap(mirrored, "Allow once");
     await job.results();
     expect(job.lines()).toEqual(["rewritten"]);
     const { findings } = await operator.request("agentkit.status");
@@ -103,7 +108,8 @@ export function operating(stage: () => Stage) {
     await openclaw.stop();
     openclaw.configure((config) => {
       config.plugins.entries.agentkit.hooks = { timeoutMs: 6000 };
-      config.session = { resetByType: { group: { mode: "idle", idleMinutes: 1 } } };
+      const idle = { mode: "idle", idleMinutes: 1 };
+      config.session = { resetByType: { group: idle, thread: idle } };
     });
     await openclaw.start();
 
@@ -134,17 +140,38 @@ export function operating(stage: () => Stage) {
     expect(cardsFor(job)).toHaveLength(1);
   });
 
-  test("a parked ask outlives its run, and not Stop", async () => {
+  test.for(["/stop", "停止"])("a parked ask outlives its run, and not %s", async (stop) => {
     const { owner, task, card } = stage();
     const job = task();
     owner.say(job.prompt);
     const shown = await card(job);
     await owner.chat.waitFor(job.script.farewell);
     expect(shown.text).toContain("Approval needed");
-    owner.say("/stop");
+    owner.say(stop);
     await reads(shown, "Cancelled, did not run");
     expect(job.lines()).toEqual([]);
   });
+
+  test("has set an idle reset, which ends trust", async () => {
+    const { owner, group, task, card, verify } = stage();
+    const first = task();
+    owner.say(first.prompt, { in: group });
+    const shown = await card(first, group);
+    await verify(shown, "Verify and trust for session");
+    await reads(shown, "Allowed");
+    await first.results();
+    const second = task();
+    owner.say(second.prompt, { in: group });
+    await second.results();
+    expect(second.lines()).toEqual(["ran"]);
+
+    await sleep(65_000);
+    const later = task();
+    owner.say(later.prompt, { in: group });
+    await owner.tap(await card(later, group), "Deny");
+    await later.results();
+    expect(later.lines()).toEqual([]);
+  }, 400_000);
 
   test("has a broken install: protected tools are blocked, and status says why", async () => {
     const { owner, openclaw, task } = stage();

@@ -41,7 +41,14 @@ export function trust(stage: () => Stage) {
     expectAsked(stage(), stage().guest));
 
   test("outlasts a compaction", async () => {
-    const answer = await stage().operator.request("sessions.compact", { key: MAIN, maxLines: 4 });
+    // OpenClaw refuses until it has wound up the run before.
+    const answer = await eventually(() =>
+      stage()
+        .operator.request("sessions.compact", { key: MAIN, maxLines: 4 })
+        .catch((error: Error) => {
+          if (!/retry after it finishes/.test(error.message)) throw error;
+        }),
+    );
     expect(answer).toMatchObject({ compacted: true });
     await expectTrusted(stage());
   });

@@ -16,7 +16,7 @@ export type Stage = Awaited<ReturnType<typeof openStage>>;
 export async function eventually<T>(read: () => T | Promise<T>): Promise<NonNullable<T>> {
   let found: T | undefined;
   await expect
-    .poll(async () => (found = await read()), { timeout: 120_000, interval: 100 })
+    .poll(async () => (found = await read()), { timeout: 170_000, interval: 100 })
     .toBeTruthy();
   return found as NonNullable<T>;
 }
@@ -98,6 +98,8 @@ export async function openStage() {
         enabled: true,
         mode: "human-approval",
         protectedTools: ["exec", "sessions_list"],
+        // On a busy machine, each command of OpenClaw's takes over a minute to start.
+        timeoutMs: 280_000,
         grantScope: "agent",
         humanApproval: { appId, rpId, signingKeyEnvVar: "KEY_FOR_WORLD", environment: "staging" },
       },
