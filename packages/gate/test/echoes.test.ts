@@ -3,7 +3,11 @@ import { expect, test } from "vitest";
 import { compileRules } from "../src/index.ts";
 import { MINUTE, pass, PROOF, rig } from "./rig.ts";
 
-const SHELL = { tool: "sh", args: { command: "cd sub && patch <<EOF\n+hi\nEOF" }, run: "r" };
+const SHELL = {
+  tool: "sh",
+  args: { command: "cd sub && patch <<EOF\n+hi\nEOF", cwd: "/work" },
+  run: "r",
+};
 const PATCH = { tool: "patch", args: { text: "+hi", cwd: "/work/sub" }, run: "r" };
 const TAP = { action: "tap" };
 
@@ -47,6 +51,33 @@ test.for([
   { ...SHELL, tool: "EOF", args: { command: "rm" } },
 ])("a host cannot announce %j, which the card did not show", async (inner) => {
   expect(await (await allowFirst({ inner })).echo()).toBe("pending");
+});
+
+test("a list that holds the parts does not spell the call out", async () => {
+  const { gate, ask } = await rig({ rules: compileRules([], "tap") });
+  const echo = { id: "call", digest: digestOf(PATCH) };
+  const { id } = await ask({ ...SHELL, args: { words: ["patch", "+hi"] }, echo });
+  await gate.allow({ id, approver: "ann", decision: "allow-once" });
+  expect((await ask({ ...PATCH, echoOf: "call" })).outcome).toBe("pending");
+});
+
+test.for([
+  ["deny", "denied", /rules deny this call \(rule 2\). Do not repeat it/],
+  ["skip", "skipped", /No approval is needed \(rule 2\)/],
+  ["tap", "skipped", /The same call was allowed as \w{8}/],
+] as const)("under a rule that says %s, the echo is %s", async ([action, outcome, reason]) => {
+  const { ask } = await allowFirst({ second: { action } });
+  expect((await ask({ ...PATCH, echoOf: "call" })).verdict).toMatchObject({
+    outcome,
+    reason: expect.stringMatching(reason),
+  });
+});
+
+test("a later yes leaves an earlier one to be echoed", async () => {
+  const { gate, ask, echo } = await allowFirst();
+  const { id } = await ask({ ...SHELL, echo: { id: "later", digest: digestOf(PATCH) } });
+  await gate.allow({ id, approver: "ann", decision: "allow-once" });
+  expect([await echo(), await echo({ echoOf: "later" })]).toEqual(["skipped", "skipped"]);
 });
 
 test("a host cannot run a call twice by announcing it as its own echo", async () => {

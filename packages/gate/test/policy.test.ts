@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { compileRules } from "../src/index.ts";
-import { pass, rig } from "./rig.ts";
+import { dropTimers, MINUTE, pass, rig } from "./rig.ts";
 
 const APART = compileRules([
   { args: { to: "ours" }, action: "tap", approvers: ["ann"] },
@@ -54,6 +54,22 @@ test.for([
   [{ without: "delegate" }, "deploy"],
 ] as const)("with %j somebody can still allow %s", async ([setUp, tool]) => {
   expect((await (await rig(setUp)).ask({ tool })).outcome).toBe("pending");
+});
+
+test("one of its trust_per arguments is enough for a call to be offered trust", async () => {
+  const rules = compileRules([{ action: "verify", trustPer: ["to", "cc"] }]);
+  const { gate, ask } = await rig({ rules });
+  await ask({ args: { to: "ann" } });
+  expect(gate.pending()[0]?.terms.trust?.per).toEqual({ to: "ann" });
+});
+
+test("a tap that comes after the expiry, and before its timer, is late", async () => {
+  const { gate, ask } = await rig();
+  const asked = await ask({ tool: "tap" });
+  dropTimers();
+  await pass(10 * MINUTE);
+  const answer = await gate.allow({ id: asked.id, approver: "ann", decision: "allow-once" });
+  expect(answer).toMatchObject({ kind: "late", approval: { ending: { state: "expired" } } });
 });
 
 test("a practice gate answers only asks that accept practice, and says what it is", async () => {
