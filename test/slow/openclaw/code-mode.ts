@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { eventually, type Stage } from "../support/openclaw-stage.ts";
 
 export function codeMode(stage: () => Stage) {
@@ -9,7 +9,7 @@ export function codeMode(stage: () => Stage) {
       openclaw.output().match(/config (hot reload|change) applied.*tools/g)?.length ?? 0;
     const before = reloads();
     openclaw.configure((config) => (config.tools = { ...config.tools, codeMode: setting }));
-    await eventually(() => reloads() > before);
+    await vi.waitUntil(() => reloads() > before, { timeout: 170_000, interval: 100 });
   }
   afterAll(() => use(false));
 

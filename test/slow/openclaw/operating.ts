@@ -157,7 +157,8 @@ export function operating(stage: () => Stage) {
     const first = task();
     owner.say(first.prompt, { in: group });
     const shown = await card(first, group);
-    await verify(shown, "Verify and trust for session");
+    // The owner has enrolled by now, so their challenge may come in the group.
+    await verify(shown, "Verify and trust for session", group);
     await reads(shown, "Allowed");
     await first.results();
     const second = task();

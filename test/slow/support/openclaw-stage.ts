@@ -135,12 +135,12 @@ export async function openStage() {
   const cardsFor = ({ name }: { name: string }, chat: Chat = owner.chat) =>
     chat.history.filter(({ text }) => text.includes(name) && /\bID: /.test(text));
 
-  /** Taps a Verify button, and resolves with the link that the owner is sent in private. */
-  async function challenge(card: BotMessage, label = "Verify once") {
+  /** Taps a Verify button, and resolves with the link sent to that chat: by default, in private. */
+  async function challenge(card: BotMessage, label = "Verify once", chat: Chat = owner.chat) {
     await eventually(() => card.buttons.some(({ text }) => text === label));
     await owner.tap(card, label);
     const link = await eventually(() =>
-      owner.chat.messages
+      chat.messages
         .flatMap(({ links }) => links)
         .find((url) => url.includes("t=wld") && !scanned.has(url)),
     );
@@ -165,8 +165,8 @@ export async function openStage() {
     cardsFor,
     challenge,
     card: (mark: { name: string }, chat?: Chat) => eventually(() => cardsFor(mark, chat)[0]),
-    verify: async (card: BotMessage, label?: string) =>
-      world.scan({ link: await challenge(card, label) }),
+    verify: async (card: BotMessage, label?: string, chat?: Chat) =>
+      world.scan({ link: await challenge(card, label, chat) }),
     close: () => opened.disposeAsync(),
   };
 }
