@@ -32,7 +32,7 @@ const never = () => new Promise(() => {});
  * disk or a platform passes through here, where it can be slow, fail, or be their last act.
  */
 export class Life {
-  dead = false;
+  diedAt: number | undefined;
   stopping = false;
   gate: Gate | undefined;
   relay: Relay | undefined;
@@ -43,15 +43,23 @@ export class Life {
     this.#start().catch((error) => {
       if (!/Injected|could not write/.test(error.message)) world.referee.fail(error.stack);
       world.count("start-failed");
-      this.dead = true;
+      this.die();
     });
+  }
+
+  get dead() {
+    return this.diedAt !== undefined;
+  }
+
+  die() {
+    this.diedAt ??= Date.now();
   }
 
   async stop() {
     this.stopping = true;
     await this.gate.close();
     await this.relay.stop();
-    this.dead = true;
+    this.die();
   }
 
   /** As the promise, unless the process dies first. */
@@ -99,7 +107,7 @@ export class Life {
         const written = await db.write(...write);
         if (fault === "killed-in-commit") {
           world.count(fault);
-          this.dead = true;
+          this.die();
         }
         await wait();
         return fault === "commit-unconfirmed" ? fail(fault) : written;

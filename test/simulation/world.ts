@@ -97,11 +97,12 @@ export class World {
     const gently = life.relay && !life.stopping && dice.percent(35);
     this.count(gently ? "stopped" : "killed");
     if (gently) void life.stop();
-    else life.dead = true;
+    else life.die();
   }
 
   /** A gate that died before it could store where a message went has no way to find it again. */
   async #forgetUnstored() {
+    const { diedAt } = this.life;
     for (const { id, confirmed } of this.platforms) {
       const shelved = "SELECT value FROM shelves WHERE shelf LIKE ?";
       const places = (await this.db.query(shelved, `channel/${id}/c%`)).map(({ value }) =>
@@ -109,9 +110,9 @@ export class World {
       );
       const stored = new Set(places.flatMap((place) => place.messageIds ?? place.messageId));
       // A place that failed to be stored waits out a back-off, but is then tried again.
-      const troubled = this.diskFailedAt > Date.now() - 40_000;
+      const troubled = this.diskFailedAt > diedAt - 40_000;
       for (const [messageId, at] of confirmed) {
-        const excused = at > Date.now() - STORING_MS || (troubled && at <= this.diskFailedAt);
+        const excused = at > diedAt - STORING_MS || (troubled && at <= this.diskFailedAt);
         if (excused && !stored.has(messageId)) confirmed.delete(messageId);
       }
     }
