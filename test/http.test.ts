@@ -77,6 +77,14 @@ test("approvals, trust and history show the fields that the manual lists, and no
   expect(shown(notes)).toEqual(listed("A note in history"));
 });
 
+test("a web chat that nobody has open is no cause for a warning", async () => {
+  const own = await startGate();
+  await own.deny(await own.ask().id);
+  const { stderr } = await own.stop();
+  expect(stderr).toContain("An approval ended");
+  expect(stderr).not.toContain('"level":"warn"');
+});
+
 test("a dropped connection cancels its approval", async () => {
   const dropper = new AbortController();
   const { id } = gate.ask({}, { signal: dropper.signal });

@@ -56,7 +56,10 @@ export function createWebchat(options: WebchatOptions): Webchat {
 
     async send(chatId, message) {
       if (!rooms.get(chatId)?.isWatched) {
-        throw new ChannelError({ kind: "unreachable" }, `${chatId} has no web chat open.`);
+        throw new ChannelError(
+          { kind: "unreachable", routine: true },
+          `${chatId} has no web chat open.`,
+        );
       }
       const id = randomUUID();
       room(chatId).put(id, message);

@@ -114,7 +114,12 @@ export type ChannelFault =
   /** A link was refused: send the QR alone. */
   | { readonly kind: "link-refused" }
   /** The bot may not write there until someone acts. `openLink` opens a private chat with it. */
-  | { readonly kind: "unreachable"; readonly openLink?: string | undefined }
+  | {
+      readonly kind: "unreachable";
+      readonly openLink?: string | undefined;
+      /** Nothing is wrong, as when a page is closed, so the log does not warn of it. */
+      readonly routine?: boolean | undefined;
+    }
   /** The message to edit no longer exists. */
   | { readonly kind: "gone" }
   /** The platform will never take this message. */

@@ -138,7 +138,8 @@ export class Outbox {
       if (stopped.aborted) return;
       const fault: ChannelFault =
         error instanceof ChannelError ? error.fault : { kind: "temporary" };
-      const level = fault.kind === "unreachable" && this.#saidUnreachable ? "debug" : "warn";
+      const quiet = fault.kind === "unreachable" && (fault.routine || this.#saidUnreachable);
+      const level = quiet ? "debug" : "warn";
       this.#saidUnreachable ||= fault.kind === "unreachable";
       log[level]({ ...fields, fault: fault.kind }, `Could not send: ${messageOf(error)}`);
       this.#recover(job, fault, wakes !== this.#wakes);
