@@ -19,7 +19,7 @@ const round = fc.record({
 });
 
 /** Keeps agents and an approver busy until the gate dies. Each call notes what both were told. */
-async function loadUntilKilled(gate, calls, { plans, killAfterVerdicts, thenMs }) {
+async function loadUntilKilled(gate, chat, calls, { plans, killAfterVerdicts, thenMs }) {
   const enough = Promise.withResolvers();
   let verdicts = 0;
 
@@ -60,15 +60,16 @@ async function loadUntilKilled(gate, calls, { plans, killAfterVerdicts, thenMs }
     await covered.ended;
   }
 
+  // Nobody answers this one, so every kill leaves a live card.
+  await chat.waitFor((await ask("write")).call.id);
+
   let alive = true;
   let turn = 0;
   const agents = Array.from({ length: AGENTS }, async () => {
     while (alive)
       await follow(plans[turn++ % plans.length]).catch((error) => alive && enough.reject(error));
   });
-  // Nobody answers this one, so every kill leaves a live card.
-  const waiting = ask("write");
-  await Promise.all([waiting, enough.promise]).finally(() => sleep(thenMs));
+  await enough.promise.finally(() => sleep(thenMs));
   alive = false;
   expect(await gate.stop("SIGKILL")).toMatchObject({ signal: "SIGKILL" });
   await Promise.all(agents);
@@ -84,6 +85,14 @@ async function expectNoSecondRelease(gate, calls) {
     await gate.say(`/approve ${id} allow-once`);
     await gate.say(`/approve ${newId} deny`);
     expect(await again.verdict).toMatchObject({ outcome: "denied" });
+  }
+}
+
+async function expectTrustKept(gate, calls) {
+  const trusting = calls.filter(({ verdict }) => verdict?.outcome === "allow-always");
+  for (const { fields } of trusting.slice(-3)) {
+    const verdict = await gate.ask({ ...fields, args: { n: "later" } }).verdict;
+    expect(verdict).toMatchObject({ outcome: "granted" });
   }
 }
 
@@ -147,17 +156,19 @@ onEachStore((newStore) => {
       const calls = [];
       const cards = { live: 0, unstored: 0 };
       let startKills = 0;
-      let startMs = performance.now();
-      let gate = await rig.serve();
-      startMs = performance.now() - startMs;
 
       const plans = await fc.sample(round, { seed: SEED, numRuns: ROUNDS, unbiased: true });
       for (const [index, plan] of plans.entries()) {
+        // A gate of its own: the checks on the last one have used up the chat's rate.
+        const began = performance.now();
+        let gate = await rig.serve();
+        const startMs = performance.now() - began;
         await expect.poll(gate.health, PATIENT).toBe("active");
         await gate.watchCards();
-        await loadUntilKilled(gate, calls, plan);
+        await loadUntilKilled(gate, owner.chat, calls, plan);
         const stored = await storedPlaces();
         const live = owner.chat.messages.filter(isCard);
+        expect(live).not.toEqual([]);
         if (plan.killWhileStarting) {
           const { child, done } = rig.launch();
           await sleep((startMs * plan.killWhileStarting) / 100);
@@ -166,9 +177,7 @@ onEachStore((newStore) => {
           startKills++;
         }
 
-        const began = performance.now();
         gate = await rig.serve();
-        startMs = performance.now() - began;
         await expect.poll(gate.health, PATIENT).toBe("active");
         expect(await gate.get("/v1/approvals")).toEqual([]);
         // Telegram took these in the instant before the kill, so only a tap can reveal them.
@@ -183,17 +192,15 @@ onEachStore((newStore) => {
         await expectNoSecondRelease(gate, calls);
 
         const rounds = index + 1;
-        if (rounds % 20 !== 0 && rounds < ROUNDS) continue;
-        expectHistoryAgrees(await gate.history(), calls);
-        const trusting = calls.filter(({ verdict }) => verdict?.outcome === "allow-always");
-        for (const { fields } of trusting.slice(-3)) {
-          const verdict = await gate.ask({ ...fields, args: { n: "later" } }).verdict;
-          expect(verdict).toMatchObject({ outcome: "granted" });
+        if (rounds % 20 === 0 || rounds === ROUNDS) {
+          expectHistoryAgrees(await gate.history(), calls);
+          await expectTrustKept(gate, calls);
+          const counts = countsOf(calls);
+          expect(Math.min(...Object.values(counts))).toBeGreaterThan(0);
+          if (process.env.CRASH_ROUNDS)
+            console.log(JSON.stringify({ rounds, startKills, ...counts, cards }));
         }
-        const counts = countsOf(calls);
-        expect(Math.min(...Object.values(counts), cards.live)).toBeGreaterThan(0);
-        if (process.env.CRASH_ROUNDS)
-          console.log(JSON.stringify({ rounds, startKills, ...counts, cards }));
+        await gate.stop("SIGKILL");
       }
     },
   );
