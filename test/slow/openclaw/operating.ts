@@ -70,15 +70,11 @@ export function operating(stage: () => Stage) {
   }, 400_000);
 
   test("is told when a plugin got its rewrite past the gate", async () => {
-    const { owner, operator, task, card, cardsFor, verify } = stage();
+    const { owner, operator, task, card, verify } = stage();
     const job = task("rewrite and ask");
     owner.say(job.prompt);
     await verify(await card(job));
-    // OpenClaw shows a card of its own as well, before or after ours.
-    const mirrored = await eventually(() =>
-      cardsFor({ name: "The rewriter asks" }).find(({ text }) => text.includes("/agentkit deny")),
-    );
-    await owner.tap(mirrored, "Allow once");
+    await owner.tap(await card({ name: "The rewriter asks" }), "Allow once");
     await job.results();
     expect(job.lines()).toEqual(["rewritten"]);
     const { findings } = await operator.request("agentkit.status");
