@@ -48,7 +48,7 @@ test("approvals, trust and history show the fields that the manual lists, and no
       .flatMap((row) => new RegExp(`^\\| ${row} +\\|(.*)`, "m").exec(manual)[1].match(/`\w+`/g))
       .map((name) => name.slice(1, -1))
       .toSorted();
-  const shown = (items) => [...new Set(items.flatMap(Object.keys))].toSorted();
+  const shown = (items) => [...new Set<string>(items.flatMap(Object.keys))].toSorted();
 
   const own = await startGate({ config: '[[rules]]\napprovers = ["owner"]\nthen = "verify"' });
   const call = { agent: "a", session: "s", run: "r", requester: "u", reason: "why" };

@@ -64,6 +64,8 @@ test("in any order of commands, redeliveries and clock steps, the gate does what
     async (moves) => {
       let real = await rig({ limits: LIMITS });
       dropTimers();
+      // That wound `performance.now` back, as no real clock does; the gate must see it before a setBack.
+      real.gate.now();
       const model = new Model();
       const asks: Awaited<ReturnType<typeof real.ask>>[] = [];
       const handles: typeof real.phone.handles = [];
