@@ -79,10 +79,11 @@ export const proof: Benchmark = async (count) => {
 
   async function throughIdkit(thinkMs: number): Promise<number> {
     const settings = { ...world.settings, bridgeUrl: theirPhone.bridgeUrl, connectUrl: undefined };
-    const purpose = { kind: "any-human", action: "bench" } as const;
+    // A person can prove an action only once.
+    const purpose = { kind: "any-human", action: crypto.randomUUID() } as const;
     const request = await openRequest(
       settings,
-      signWithKey(settings, "bench", 60),
+      signWithKey(settings, purpose.action, 60),
       purpose,
       "Bench",
     );
