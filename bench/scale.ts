@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { startTelegram } from "../test/fakes/telegram.ts";
-import { alternate, type Benchmark, timed } from "./support/figures.ts";
+import { alternate, type Benchmark, type Figure, timed } from "./support/figures.ts";
 import { type BenchGate, startGate, timeDeny } from "./support/gate.ts";
 
 const TAP = `otherwise = "tap"`;
@@ -32,7 +32,13 @@ export const pending: Benchmark = async (count) => {
     if (!(await asked.id)) throw new Error("An ask was refused.");
   }
   const after = await crowded.memory({ collect: true });
-  const perApproval = (after.rss - before.rss) / waiting / 1000;
+  const forEach = (work: string, key: "rss" | "heapUsed"): Figure => ({
+    work,
+    baseline: "the budget",
+    unit: "KB",
+    ours: [(after[key] - before[key]) / waiting / 1000],
+    theirs: [25],
+  });
 
   const samples = await alternate(count(2000), {
     ours: () => timeDeny(crowded),
@@ -46,14 +52,8 @@ export const pending: Benchmark = async (count) => {
       ...samples,
       atMost: 2,
     },
-    {
-      work: "Memory for each of them",
-      baseline: "the budget",
-      unit: "KB",
-      ours: [perApproval],
-      theirs: [25],
-      atMost: 1,
-    },
+    { ...forEach("Memory for each of them", "rss"), atMost: 1 },
+    forEach("Of that, live heap", "heapUsed"),
   ];
 };
 

@@ -37,7 +37,8 @@ export interface BenchGate extends NodeProcess {
 /** The built `countersign serve`, outside practice, on a real ledger file, logging to a file. */
 export async function startGate(config: string, secrets: object = {}): Promise<BenchGate> {
   const home = mkdtempSync(join(tmpdir(), "countersign-bench-"));
-  const env = { PATH: process.env["PATH"], HOME: home, COUNTERSIGN_STATE: home, ...secrets };
+  const { PATH, NODE_OPTIONS } = process.env;
+  const env = { PATH, NODE_OPTIONS, HOME: home, COUNTERSIGN_STATE: home, ...secrets };
   const options = { cwd: home, env };
   const cli = (...args: string[]): string =>
     execFileSync(process.execPath, [BUILT, ...args], { ...options, stdio: "pipe" })
