@@ -4,7 +4,7 @@ import { defineConfig, type OxlintOverride } from "oxlint";
 const MAY_IMPORT = {
   "packages/renderer-sdk": ["call"],
   "packages/gate": ["call"],
-  "packages/relay": ["call", "gate", "renderer-sdk"],
+  "packages/relay": ["call", "gate", "renderer-sdk", "renderer-sdk/transport"],
   "packages/world": ["call", "gate/verifier"],
   "packages/client": ["call"],
   "packages/server": [

@@ -1,4 +1,4 @@
-// What our own adapters share in staying connected. It is not part of the public interface.
+// What our own adapters and the relay share in retrying. It is not part of the public interface.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type AdapterPort, ChannelError } from "./adapter.ts";
 
@@ -13,7 +13,7 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 /** How long to wait after this many failures in a row, of which `error` is the last. */
-export function backoffMs(failures: number, error: unknown): number {
+export function backoffMs(failures: number, error?: unknown): number {
   const limited = error instanceof ChannelError && error.fault.kind === "rate-limited";
   const growing = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS);
   return Math.max(growing, limited ? error.fault.retryAfterMs : 0);

@@ -1,5 +1,6 @@
 import { type Adapter, ChannelError } from "@countersign/renderer-sdk";
-import { backoffMs, within } from "../waiting.ts";
+import { backoffMs } from "@countersign/renderer-sdk/transport";
+import { within } from "../waiting.ts";
 
 const TRIES = 5;
 

@@ -1,7 +1,7 @@
 import { messageOf } from "@countersign/call";
 import type { Log } from "@countersign/gate";
 import { ChannelError, type ChannelFault, type Rate } from "@countersign/renderer-sdk";
-import { backoffMs } from "../waiting.ts";
+import { backoffMs } from "@countersign/renderer-sdk/transport";
 import { canWait, type Job, type Lane } from "./job.ts";
 import { Lanes } from "./lanes.ts";
 import { Pace } from "./pace.ts";

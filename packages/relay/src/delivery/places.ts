@@ -1,7 +1,7 @@
 import { messageOf } from "@countersign/call";
 import type { Shelf } from "@countersign/gate";
+import { backoffMs } from "@countersign/renderer-sdk/transport";
 import PQueue from "p-queue";
-import { backoffMs } from "../waiting.ts";
 import type { Channel, ShelfPurpose } from "./channel.ts";
 
 /** Where messages went, kept so that the next gate can finish what this one began. */
