@@ -98,5 +98,6 @@ function trustScope(ask: Ask, call: CallRecord, rule: Judgement, minutes: number
   // Keyed by the real values: two different secrets look alike once masked.
   const covered = { host, agent, session, requester, tool, practice, per: keyed(ask.args) };
   const key = hash("sha256", canonicalJson([covered, rule.fingerprint, rule.approvers ?? null]));
-  return { key, rule: rule.fingerprint, per: keyed(maskForRecord(call.args)), minutes };
+  const per = rule.trustPer ? keyed(maskForRecord(call.args)) : {};
+  return { key, rule: rule.fingerprint, per, minutes };
 }
