@@ -1,3 +1,4 @@
+import { isJsonObject } from "@countersign/call";
 import {
   deserializeMessage,
   type JSONRPCMessage,
@@ -20,10 +21,8 @@ export function readMessage(
   } catch {
     return refuse(ProtocolErrorCode.ParseError, NOT_ONE);
   }
-  if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) {
-    return refuse(ProtocolErrorCode.InvalidRequest, NOT_ONE);
-  }
-  const { params, ...rest } = parsed as Record<string, unknown>;
+  if (!isJsonObject(parsed)) return refuse(ProtocolErrorCode.InvalidRequest, NOT_ONE);
+  const { params, ...rest } = parsed;
   // The server waits for it, and is the one to judge it.
   const answers = "result" in rest || "error" in rest;
   if (answers && Object.keys(parsed).every((key) => RESPONSE_KEYS.has(key))) {
