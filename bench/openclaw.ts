@@ -25,11 +25,7 @@ export async function measureOpenClaw(
     config.commands = { ownerAllowFrom: [`telegram:${id}`] };
     config.channels = {
       telegram: {
-        enabled: true,
-        botToken: telegram.token,
-        apiRoot: telegram.apiRoot,
-        dmPolicy: "allowlist",
-        allowFrom: [id],
+        ...telegram.channelFor(owner),
         execApprovals: { enabled: true, approvers: [id] },
       },
     };

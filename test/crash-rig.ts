@@ -3,7 +3,7 @@ import { stringify } from "smol-toml";
 import { describe } from "vitest";
 import { clientOf } from "./crash-client.ts";
 import { sandbox } from "./support/gate.ts";
-import { usePostgres } from "./support/postgres.ts";
+import { cableTo, usePostgres } from "./support/postgres.ts";
 
 const RULES = [
   { tool: "read", then: "skip" },
@@ -54,4 +54,14 @@ export async function rigOn(config = {}, env = {}) {
   }
 
   return { box, tokens, token, configure, inStore, launch, serve };
+}
+
+/** An active gate that reaches the database through a cable, and a second gate standing by. */
+export async function pairOn(url) {
+  const cable = await cableTo(url);
+  const rig = await rigOn({ database_url: url });
+  rig.configure({ database_url: cable.url });
+  const first = await rig.serve();
+  rig.configure({});
+  return { first, second: await rig.serve(), cable };
 }

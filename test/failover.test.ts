@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { rigOn } from "./crash-rig.ts";
-import { cableTo, PASSWORD, sql, usePostgres } from "./support/postgres.ts";
+import { pairOn, rigOn } from "./crash-rig.ts";
+import { PASSWORD, sql, usePostgres } from "./support/postgres.ts";
 
 const postgres = usePostgres();
 const TRUSTED = { tool: "exec", session: "one" };
@@ -8,12 +8,7 @@ const TRUSTED = { tool: "exec", session: "one" };
 /** An active gate with a grant and a pending tap, and a second gate standing by. */
 async function pair() {
   const url = await postgres.newDatabase();
-  const cable = await cableTo(url);
-  const rig = await rigOn({ database_url: url });
-  rig.configure({ database_url: cable.url });
-  const first = await rig.serve();
-  rig.configure({});
-  const second = await rig.serve();
+  const { first, second, cable } = await pairOn(url);
 
   await first.watchCards();
   const trusted = first.ask(TRUSTED);

@@ -1,6 +1,6 @@
 // Usage: npx vitest run --config bench/faults/vitest.config.ts
 import { expect, test } from "vitest";
-import { onEachStore, rigOn } from "../../test/crash-rig.ts";
+import { onEachStore, pairOn, rigOn } from "../../test/crash-rig.ts";
 import { cableTo, usePostgres } from "../../test/support/postgres.ts";
 import { percentile, timed } from "../support/figures.ts";
 
@@ -21,12 +21,7 @@ const postgres = usePostgres();
 test.for(["killed", "paused", "cut off"])("takeover from a gate that was %s", (fault) =>
   report(async () => {
     const url = await postgres.newDatabase();
-    const cable = await cableTo(url);
-    const rig = await rigOn({ database_url: url });
-    rig.configure({ database_url: cable.url });
-    const first = await rig.serve();
-    rig.configure({});
-    const second = await rig.serve();
+    const { first, second, cable } = await pairOn(url);
     await first.ask({ tool: "write" }).id;
 
     if (fault === "cut off") cable.cut();

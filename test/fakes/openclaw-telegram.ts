@@ -64,5 +64,13 @@ export async function startTelegramForOpenClaw() {
       () => telegram.updates.polling || undefined,
       () => "OpenClaw's bot never asked for updates.",
     );
-  return { ...telegram, polled };
+  /** OpenClaw's `channels.telegram` for this bot, which takes direct messages from these people. */
+  const channelFor = (...people: { id: number }[]) => ({
+    enabled: true,
+    botToken: telegram.token,
+    apiRoot: telegram.apiRoot,
+    dmPolicy: "allowlist",
+    allowFrom: people.map(({ id }) => String(id)),
+  });
+  return { ...telegram, polled, channelFor };
 }

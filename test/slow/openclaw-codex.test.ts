@@ -34,11 +34,7 @@ test("under Codex a native shell call is parked, and its yes runs one repeat", a
     config.commands = { ownerAllowFrom: ["telegram:42"] };
     config.channels = {
       telegram: {
-        enabled: true,
-        botToken: telegram.token,
-        apiRoot: telegram.apiRoot,
-        dmPolicy: "allowlist",
-        allowFrom: ["42"],
+        ...telegram.channelFor(owner),
         streaming: { mode: "off" },
       },
     };

@@ -79,11 +79,7 @@ export async function openStage() {
     config.commands = { ownerAllowFrom: [`telegram:${owner.id}`] };
     config.channels = {
       telegram: {
-        enabled: true,
-        botToken: telegram.token,
-        apiRoot: telegram.apiRoot,
-        dmPolicy: "allowlist",
-        allowFrom: [owner.id, guest.id].map(String),
+        ...telegram.channelFor(owner, guest),
         groupPolicy: "open",
         groups: { "*": { requireMention: false } },
         streaming: { mode: "off" },
