@@ -54,6 +54,8 @@ export interface Pending {
   readonly id: string;
   /** Milliseconds since 1970. */
   readonly expiresAt: number;
+  /** A delegate's wallet must sign for this id. Only then may a model be told it. */
+  readonly delegated?: true | undefined;
 }
 
 /** One line of the answer to `POST /v1/asks`. */

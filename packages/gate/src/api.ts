@@ -12,6 +12,8 @@ export interface Decisions {
   now(): number;
   /** Oldest first. With `sameSessionAs`, only those of that approval's host and session. */
   pending(sameSessionAs?: Approval): Approval[];
+  /** The allowed approvals whose yes waits for the agent to repeat the call. */
+  held(): Approval[];
   /** A pending or a past approval. */
   find(id: string): Promise<Approval | undefined>;
   grants(): Grant[];
@@ -26,8 +28,8 @@ export interface Decisions {
   allow(request: { id: string; approver: string; decision: AllowDecision }): Promise<Answer>;
   /** Starts an attempt, or finds the one that this input already started. */
   prove(request: ProofRequest): Promise<Answer>;
-  /** Ends one grant, or every grant. Resolves with those that it ended. */
-  revoke(request: { id: string | undefined; approver: string }): Promise<Grant[]>;
+  /** Ends one grant or held yes, or all of them. Resolves with the ids of those that it ended. */
+  revoke(request: { id: string | undefined; approver: string }): Promise<string[]>;
   /** Notes that a card reached some chat. Without this, an expiry says that nobody was reached. */
   markDelivered(id: string): void;
 }
@@ -70,7 +72,7 @@ export type Refusal =
   | "stale"
   | "too-many-attempts";
 
-/** `approval` is its state after the event. */
+/** `approval` is its state after the event. A held approval gets `approval-ended` twice. */
 export type GateEvent =
   | { readonly type: "approval-opened" | "approval-ended"; readonly approval: Approval }
   | {

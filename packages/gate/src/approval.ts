@@ -92,7 +92,13 @@ export type CancelCause =
   | "run-ended"
   | "session-ended"
   | "gateway-shutdown"
-  | "gateway-restart";
+  | "gateway-restart"
+  /** A reload denied the call, or made its rule stricter. */
+  | "rules-changed"
+  /** The agent did not repeat a parked call in time to spend its yes. */
+  | "not-repeated"
+  /** The yes, or the host's token, was revoked before the call was released. */
+  | "revoked";
 
 export type Ending = { readonly at: number } & (
   | {
@@ -101,10 +107,19 @@ export type Ending = { readonly at: number } & (
       readonly outcome: AllowDecision | "granted";
       readonly confirmations: readonly Confirmation[];
       readonly grantId?: string | undefined;
+      /** Set while the yes waits for the agent to repeat a parked call. The ending changes once more. */
+      readonly heldUntil?: number | undefined;
+      /** When that repeat spent the yes. */
+      readonly releasedAt?: number | undefined;
     }
   | { readonly state: "denied"; readonly by: string; readonly reason?: string | undefined }
   | { readonly state: "expired"; readonly undelivered: boolean }
-  | { readonly state: "cancelled"; readonly cause: CancelCause }
+  | {
+      readonly state: "cancelled";
+      readonly cause: CancelCause;
+      /** Present where somebody had said yes, and the call was still not released. */
+      readonly confirmations?: readonly Confirmation[] | undefined;
+    }
 );
 
 /** Trust for one tool in one agent session. */
@@ -121,6 +136,11 @@ export interface Grant {
   readonly createdAt: number;
   readonly expiresAt: number;
   readonly practice: boolean;
+}
+
+/** Whether somebody has said yes, and the agent has yet to repeat the call. */
+export function isHeld({ ending }: Approval): boolean {
+  return ending?.state === "allowed" && ending.heldUntil !== undefined;
 }
 
 export function activeAttempt(approval: Approval): Attempt | undefined {

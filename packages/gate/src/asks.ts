@@ -102,7 +102,7 @@ export class Asks {
 
     const byRules = assess(ask, call, engine.policy, engine.verifiers);
     const assessment = this.echoes.apply(byRules, call, ask.echoOf, engine.now());
-    const id = assessment.kind === "ask-a-person" ? approvalId(await engine.ledger.serial()) : "";
+    const id = assessment.kind === "ask-a-person" ? approvalId() : "";
     const weight = id ? weightOf(bytes, [call.args, call.reason ?? ""]) : bytes;
     const steps = await engine.commit([sessionKey(call, id)], {
       type: "ask",

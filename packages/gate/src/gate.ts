@@ -108,14 +108,14 @@ export class Gate implements Decisions {
     return this.#answer({ ...request, type: "prove" });
   }
 
-  revoke({ id, approver }: { id: string | undefined; approver: string }): Promise<Grant[]> {
+  revoke({ id, approver }: { id: string | undefined; approver: string }): Promise<string[]> {
     return this.#engine.inTurn(async () => {
       if (!this.policy.approvers.includes(approver)) return [];
       const grants = this.grants().filter((grant) => id === undefined || grant.id === id);
       const keys = grants.map((grant) => sessionKey(grant));
       const cause = { kind: "revoked", by: approver } as const;
       await this.#engine.applyDurably(keys, { type: "end-grants", id, cause });
-      return grants;
+      return grants.map((grant) => grant.id);
     });
   }
 
@@ -153,6 +153,10 @@ export class Gate implements Decisions {
     const { sessions } = this.#engine;
     if (!sameSessionAs) return sessions.pending();
     return [...sessions.get(sessionKey(sameSessionAs.call, sameSessionAs.id)).pending];
+  }
+
+  held(): Approval[] {
+    return [];
   }
 
   find(id: string): Promise<Approval | undefined> {

@@ -10,6 +10,11 @@ const CANCELLED: Record<CancelCause, string> = {
   "session-ended": "Cancelled: the session ended. Do not repeat the call.",
   "gateway-shutdown": "Cancelled: the gate shut down. Repeat the call once it is back.",
   "gateway-restart": "Cancelled: the gate restarted. Repeat the call to ask again.",
+  "rules-changed":
+    "Cancelled: the gate's rules changed. Repeat the call to ask under the new ones.",
+  "not-repeated":
+    "Cancelled: the call was allowed, but not repeated in time. Repeat it to ask again.",
+  revoked: "Cancelled: the permission was revoked. Ask the user before you repeat the call.",
 };
 
 export function conclusionOf(ending: Ending): { outcome: Outcome; reason: string } {

@@ -128,9 +128,7 @@ describe("trust ends", () => {
   test("only for the grant that is revoked, and only in the session that ended", async () => {
     const { gate, trust, store } = await rig();
     const [revoked, kept] = [await trust(), await trust({ tool: "write" })];
-    expect(await gate.revoke({ id: revoked.id, approver: "bob" })).toMatchObject([
-      { id: revoked.id },
-    ]);
+    expect(await gate.revoke({ id: revoked.id, approver: "bob" })).toEqual([revoked.id]);
     await gate.endSession("ci", "s");
     await gate.endSession("laptop", "other");
     expect(gate.grants()).toMatchObject([{ id: kept.id }]);

@@ -78,9 +78,7 @@ test.for([
 });
 
 test("ids are eight unmistakable characters, and do not repeat", () => {
-  const ids = [0, 2 ** 39].flatMap((start) =>
-    Array.from({ length: 5000 }, (_, count) => approvalId(start + count)),
-  );
+  const ids = Array.from({ length: 1000 }, approvalId);
   expect(new Set(ids).size).toBe(ids.length);
   expect(ids.filter((id) => !/^[0-9a-hjkmnp-tv-z]{8}$/.test(id))).toEqual([]);
 });

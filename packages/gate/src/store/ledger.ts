@@ -47,14 +47,6 @@ export class Ledger {
     };
   }
 
-  /** Counts the approvals ever opened, from the store's own random start. */
-  async serial(): Promise<number> {
-    const [gate] = await this.#db.query<{ serial: number }>("SELECT serial FROM gate");
-    if (!gate)
-      throw new CountersignError("STORE_FAILED", "The store is damaged. Restore a backup.");
-    return gate.serial;
-  }
-
   /** @throws {CountersignError} GATE_REPLACED, or whatever the database throws. */
   commit(events: readonly SessionEvent[], now: number): Promise<void> {
     const statements = events.flatMap((event) => statementsFor(event, now));

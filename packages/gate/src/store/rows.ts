@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { maskForRecord, type Outcome } from "@countersign/call";
 import type { Approval, CallRecord } from "../approval.ts";
 import type { HistoryEntry } from "../history.ts";
@@ -32,7 +32,6 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       const detail = detailOf(event.approval);
       return [
         [INSERT_CALL, now, "approval", id, ...whose(call), "pending", detail, recordOf(call)],
-        ["UPDATE gate SET serial = serial + 1"],
       ];
     }
     case "attempt-started":
@@ -78,6 +77,11 @@ function endingStatements(approval: Approval, now: number): Statement[] {
 /** Long names are hashed: PostgreSQL refuses a key past 2,700 bytes, and would on every retry. */
 export function runKey(host: string, run: string): string[] {
   return [host, run].map((name) => (name.length > 256 ? hash("sha256", name) : name));
+}
+
+/** Has the active gate end the trust of a host, or the trust that an approver gave. */
+export function revocation(role: "host" | "approver", name: string): Statement {
+  return ["INSERT INTO revocations VALUES (?, ?, ?)", randomUUID(), role, name];
 }
 
 export function note(text: string, practice: boolean, now: number): Statement {

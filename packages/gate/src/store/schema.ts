@@ -12,7 +12,7 @@ export const MIGRATIONS: readonly Migration[] = [
          epoch BIGINT NOT NULL, serial BIGINT NOT NULL,
          committed_at BIGINT NOT NULL, was_real INTEGER NOT NULL)`,
     ],
-    // A random first serial keeps two stores from handing out the same ids.
+    // Only version 1 reads the serial.
     ["INSERT INTO gate VALUES (0, ?, 0, 0)", randomInt(2 ** 39)],
     [
       `CREATE TABLE history (
@@ -49,6 +49,16 @@ export const MIGRATIONS: readonly Migration[] = [
       `CREATE TABLE shelves (
          shelf TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (shelf, key))`,
     ],
+  ],
+  () => [
+    [
+      `CREATE TABLE session_denials (
+         host TEXT NOT NULL, session TEXT NOT NULL, call_key TEXT NOT NULL,
+         reason TEXT NOT NULL, at BIGINT NOT NULL, had_run INTEGER NOT NULL,
+         PRIMARY KEY (host, session, call_key))`,
+    ],
+    // Any process may add a row, and the active gate removes it as it ends that name's trust.
+    ["CREATE TABLE revocations (id TEXT PRIMARY KEY, role TEXT NOT NULL, name TEXT NOT NULL)"],
   ],
 ];
 

@@ -1,5 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
-import type { Database } from "./database.ts";
+import type { Database, Statement } from "./database.ts";
+import { revocation } from "./rows.ts";
 
 export interface Token {
   readonly role: "host" | "approver";
@@ -65,9 +66,14 @@ export class Tokens {
     return this.#db.write([], ["DELETE FROM tokens WHERE hash = ?", hashOf(secret)]);
   }
 
-  /** Ends every token of that name. False when there was none. */
-  revoke(name: string): Promise<boolean> {
-    return this.#db.write([], ["DELETE FROM tokens WHERE name = ?", name]);
+  /** Ends every token of that name, and the trust that it has or gave. False when there was none. */
+  async revoke(name: string, only?: Token["role"]): Promise<boolean> {
+    let found = false;
+    for (const role of only ? [only] : (["host", "approver"] as const)) {
+      const removal: Statement = ["DELETE FROM tokens WHERE name = ? AND role = ?", name, role];
+      if (await this.#db.write([revocation(role, name)], removal)) found = true;
+    }
+    return found;
   }
 }
 
