@@ -69,6 +69,40 @@ test("plain HTTP to an address that is not loopback takes --allow-http", async (
   expect((await laptop.cli(["status"])).stdout).toMatch(/warning +Gate: The address is plain HTTP/);
 });
 
+test("every command refuses a COUNTERSIGN_URL that is plain HTTP off loopback", async () => {
+  const requests = [];
+  await using site = createServer((request, response) => {
+    requests.push(request.url);
+    response.destroy();
+  }).listen(0, "127.0.0.1");
+  await once(site, "listening");
+  const laptop = sandbox({
+    env: {
+      COUNTERSIGN_URL: `http://[::ffff:7f00:1]:${site.address().port}`,
+      COUNTERSIGN_TOKEN: token,
+      COUNTERSIGN_APPROVER_TOKEN: gate.approverToken,
+    },
+  });
+  const event = { hook_event_name: "PreToolUse", session_id: "s", cwd: "/", tool_name: "Bash" };
+  const input = JSON.stringify({ ...event, tool_input: { command: "true" }, tool_use_id: "t" });
+  for (const [line, status] of [
+    ["run true", 77],
+    ["hook codex", 2],
+    ["approvals", 1],
+    ["tui", 1],
+    ["doctor", 1],
+    ["agentkit approvals", 1],
+  ]) {
+    const result = await laptop.cli(line.split(" "), { input });
+    expect([line, result.status, result.stdout + result.stderr]).toEqual([
+      line,
+      status,
+      expect.stringContaining("COUNTERSIGN_ALLOW_HTTP=1"),
+    ]);
+  }
+  expect(requests).toEqual([]);
+});
+
 test.for([
   ["a web page", (response) => response.end("<h1>Hello</h1>"), "does not answer as a gate does"],
   [

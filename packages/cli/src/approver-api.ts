@@ -11,7 +11,7 @@ export class ApproverApi {
   readonly url: string;
   readonly token: string;
 
-  /** @throws {CountersignError} NO_TOKEN, INVALID_URL */
+  /** @throws {CountersignError} NO_TOKEN, INVALID_URL, PLAIN_HTTP */
   constructor(state: string, url?: string) {
     this.url = findConnection({ state, url }).url;
     this.token =

@@ -1,4 +1,4 @@
-import { CountersignError, isJsonObject, messageOf } from "@countersign/call";
+import { CountersignError, isJsonObject, isLoopback, messageOf } from "@countersign/call";
 
 // An `import` of a built-in runs all of its lazy getters, which every hook process would pay for.
 const fs = process.getBuiltinModule("node:fs");
@@ -14,6 +14,8 @@ export interface ConnectionOptions {
   readonly token?: string | undefined;
   /** The folder that holds the saved connection. */
   readonly state?: string | undefined;
+  /** Accepts plain HTTP off loopback, on a network that you trust. Default: COUNTERSIGN_ALLOW_HTTP. */
+  readonly allowHttp?: boolean | undefined;
 }
 
 export interface Connection {
@@ -38,16 +40,32 @@ export function defaultStateDir(): string {
 /**
  * Takes the address and the token from the options, then the environment, then the saved
  * connection. A saved token is only ever paired with the address that it was saved for.
- * @throws {CountersignError} INVALID_URL, INVALID_CONNECTION
+ * @throws {CountersignError} INVALID_URL, INVALID_CONNECTION, PLAIN_HTTP
  */
 export function findConnection(options: ConnectionOptions = {}): Connection {
-  const chosenUrl = given(options.url) ?? given(process.env["COUNTERSIGN_URL"]);
+  const chosen = given(options.url) ?? given(process.env["COUNTERSIGN_URL"]);
+  const chosenUrl = chosen && cleanUrl(chosen);
   const token = given(options.token) ?? given(process.env["COUNTERSIGN_TOKEN"]);
-  if (chosenUrl !== undefined && token !== undefined) return { url: cleanUrl(chosenUrl), token };
+  if (chosenUrl && token && isAcceptable(chosenUrl, options)) return { url: chosenUrl, token };
 
   const saved = readConnection(options.state ?? defaultStateDir());
-  const url = cleanUrl(chosenUrl ?? saved?.url ?? DEFAULT_URL);
-  return { url, token: token ?? (saved?.url === url ? saved.token : undefined) };
+  const url = chosenUrl ?? saved?.url ?? DEFAULT_URL;
+  // Whoever saved an address accepted it: a person with `connect`, or the gate that listens there.
+  if (saved?.url === url) return { url, token: token ?? saved.token };
+  if (isAcceptable(url, options)) return { url, token };
+  throw new CountersignError(
+    "PLAIN_HTTP",
+    `${url} is plain HTTP off loopback, where anyone on the way can read the token and forge a yes. ` +
+      "Use https://, or set COUNTERSIGN_ALLOW_HTTP=1 on a network that you trust, such as a VPN.",
+  );
+}
+
+/** Whether a token may go there: over HTTPS, on loopback, or where the user accepts plain HTTP. */
+export function isAcceptable(url: string, { allowHttp }: ConnectionOptions): boolean {
+  const { protocol, hostname } = new URL(url);
+  if (protocol === "https:" || isLoopback(hostname)) return true;
+  if (typeof allowHttp === "boolean") return allowHttp;
+  return /^(["']?)(1|true|yes)\1$/i.test(given(process.env["COUNTERSIGN_ALLOW_HTTP"]) ?? "");
 }
 
 /** @throws {CountersignError} INVALID_CONNECTION, where the file exists and cannot be used. */

@@ -39,7 +39,7 @@ export function guard<This, Args extends unknown[], Result>(
   fn: (this: This, ...args: Args) => Result,
   options: GuardOptions = {},
 ): (this: This, ...args: Args) => Promise<Awaited<Result>> {
-  const { url, token, state, signal, onPending, ...details } = options;
+  const { url, token, state, allowHttp, signal, onPending, ...details } = options;
 
   return async function (...given): Promise<Awaited<Result>> {
     const [, second] = given;
@@ -50,7 +50,7 @@ export function guard<This, Args extends unknown[], Result>(
     const signals = [signal, context?.abortSignal].filter((each) => each instanceof AbortSignal);
     const verdict = await ask(
       { ...details, tool: name, args: shown(approved) },
-      { url, token, state, onPending, signal: AbortSignal.any(signals) },
+      { url, token, state, allowHttp, onPending, signal: AbortSignal.any(signals) },
     );
     if (!verdict.allowed) throw new BlockedError(verdict);
     return await fn.apply(this, (context && isForFn ? [approved[0], context] : approved) as Args);

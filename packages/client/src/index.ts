@@ -5,6 +5,7 @@ export {
   type ConnectionOptions,
   defaultStateDir,
   findConnection,
+  isAcceptable,
   readConnection,
   saveConnection,
 } from "./connection.ts";

@@ -11,8 +11,8 @@ const MAX_LINE_LENGTH = 1024 * 1024;
 
 /**
  * Posts to the gate and yields each line of its answer. Leaving the loop drops the connection.
- * @throws {CountersignError} GATE_UNREACHABLE, GATE_LOST, GATE_FAILED, BAD_ANSWER, NO_TOKEN, and
- * the gate's own code for a request that it turns down.
+ * @throws {CountersignError} GATE_UNREACHABLE, GATE_LOST, GATE_FAILED, BAD_ANSWER, NO_TOKEN,
+ * PLAIN_HTTP, and the gate's own code for a request that it turns down.
  */
 export async function* post(
   route: string,

@@ -2,7 +2,14 @@ import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { ask, defaultStateDir, findConnection, saveConnection } from "../src/index.ts";
+import {
+  ask,
+  defaultStateDir,
+  endRun,
+  findConnection,
+  guard,
+  saveConnection,
+} from "../src/index.ts";
 import { scriptedGate } from "./scripted-gate.ts";
 
 const saved = { url: "https://gate.example/base", token: "saved" };
@@ -10,7 +17,7 @@ let state: string;
 
 beforeEach(() => {
   state = mkdtempSync(join(tmpdir(), "connection-"));
-  for (const name of ["URL", "TOKEN", "STATE"]) vi.stubEnv(`COUNTERSIGN_${name}`, "");
+  for (const name of ["URL", "TOKEN", "STATE", "ALLOW_HTTP"]) vi.stubEnv(`COUNTERSIGN_${name}`, "");
 });
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -21,10 +28,10 @@ test("options come before the environment, which comes before the saved connecti
   expect(findConnection({ state })).toEqual({ url: "http://127.0.0.1:7433", token: undefined });
   saveConnection(state, saved);
   expect(findConnection({ state })).toEqual(saved);
-  vi.stubEnv("COUNTERSIGN_URL", " http://env.example/ ");
+  vi.stubEnv("COUNTERSIGN_URL", " https://env.example/ ");
   vi.stubEnv("COUNTERSIGN_TOKEN", "env\r\n");
-  expect(findConnection({ state })).toEqual({ url: "http://env.example", token: "env" });
-  const options = { url: "http://option.example", token: "option" };
+  expect(findConnection({ state })).toEqual({ url: "https://env.example", token: "env" });
+  const options = { url: "https://option.example", token: "option" };
   expect(findConnection({ state, ...options })).toEqual(options);
 });
 
@@ -67,4 +74,54 @@ test("the state folder follows COUNTERSIGN_STATE, then XDG_STATE_HOME, then the 
   expect(defaultStateDir()).toBe("/xdg/countersign");
   vi.stubEnv("COUNTERSIGN_STATE", "/chosen");
   expect(defaultStateDir()).toBe("/chosen");
+});
+
+/** Our own gate, under a spelling that does not count as loopback. */
+async function gateOffLoopback() {
+  const gate = await scriptedGate(({ verdict }) => verdict());
+  return { exchanges: gate.exchanges, url: gate.url.replace("127.0.0.1", "[::ffff:7f00:1]") };
+}
+const call = { tool: "a", args: {} };
+
+test("no token travels over plain HTTP off loopback", async () => {
+  const { url, exchanges } = await gateOffLoopback();
+  const fix = "COUNTERSIGN_ALLOW_HTTP=1";
+  const refusal = { allowed: false, outcome: "refused", reason: expect.stringContaining(fix) };
+  const options = { state, url, token: "t" };
+  expect(await ask(call, options)).toMatchObject(refusal);
+  await expect(guard("a", () => {}, options)()).rejects.toThrow(fix);
+  await expect(endRun("r", options)).rejects.toMatchObject({ code: "PLAIN_HTTP" });
+  vi.stubEnv("COUNTERSIGN_URL", url);
+  vi.stubEnv("COUNTERSIGN_TOKEN", "t");
+  expect(await ask(call, { state })).toMatchObject(refusal);
+  expect(exchanges).toEqual([]);
+});
+
+test("allowHttp accepts plain HTTP, and wins over the variable either way", async () => {
+  const options = { state, url: (await gateOffLoopback()).url, token: "t" };
+  expect(await guard("a", () => "ran", { ...options, allowHttp: true })()).toBe("ran");
+  vi.stubEnv("COUNTERSIGN_ALLOW_HTTP", "1");
+  expect(await ask(call, options)).toMatchObject({ allowed: true });
+  expect(await ask(call, { ...options, allowHttp: false })).toMatchObject({ allowed: false });
+});
+
+test("COUNTERSIGN_ALLOW_HTTP counts only where it says yes", () => {
+  const find = (value) => () => {
+    vi.stubEnv("COUNTERSIGN_ALLOW_HTTP", value);
+    return findConnection({ state, url: "http://gate.example" }).url;
+  };
+  for (const yes of ["1", "true", "TRUE", " Yes\r\n", '"1"'])
+    expect(find(yes)()).toBe("http://gate.example");
+  for (const no of ["", "0", "false", "no", "10"]) expect(find(no)).toThrow("plain HTTP");
+});
+
+test("a plain HTTP connection that was saved stays good, for that address alone", () => {
+  const plain = { url: "http://gate.example:7433", token: "saved" };
+  writeFileSync(join(state, "connection.json"), JSON.stringify(plain));
+  expect(findConnection({ state })).toEqual(plain);
+  expect(findConnection({ state, url: `${plain.url}/`, token: "t" })).toEqual({
+    ...plain,
+    token: "t",
+  });
+  expect(() => findConnection({ state, url: "http://gate.example:80" })).toThrow("plain HTTP");
 });

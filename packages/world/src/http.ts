@@ -1,4 +1,4 @@
-import { CountersignError } from "@countersign/call";
+import { CountersignError, isLoopback } from "@countersign/call";
 
 /** A reply whose body is `undefined` unless it is JSON of a sane size. */
 export interface JsonReply {
@@ -51,15 +51,11 @@ export function plainCode(value: unknown): string | undefined {
     : undefined;
 }
 
-export function isLoopback(url: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-}
-
 /** Whether what is sent there cannot be read or changed on the way. */
 export function isSafeUrl(text: string): boolean {
   const url = URL.parse(text);
   if (!url || url.username || url.password) return false;
-  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
+  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.hostname));
 }
 
 /** Whoever could change a service's reply on its way could forge a yes. */

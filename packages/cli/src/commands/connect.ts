@@ -1,8 +1,7 @@
 import { text } from "node:stream/consumers";
-import { CountersignError, messageOf } from "@countersign/call";
-import { saveConnection } from "@countersign/client";
+import { CountersignError, isLoopback, messageOf } from "@countersign/call";
+import { isAcceptable, saveConnection } from "@countersign/client";
 import { revealLine } from "@countersign/renderer-sdk";
-import { isLoopback } from "@countersign/server/operator";
 import type { Command } from "commander";
 import { hasCode, healthOf, identityOf } from "../doctor/probe.ts";
 import { asPasted } from "../init/pasted.ts";
@@ -20,7 +19,7 @@ export function define(command: Command): void {
       "\nThe host's token comes from COUNTERSIGN_TOKEN, or else from standard input or a\n" +
         "hidden prompt. It is saved in the state folder, once the gate has accepted it.",
     )
-    .action(async (typed: string, { allowHttp = false }: { allowHttp?: boolean }) => {
+    .action(async (typed: string, { allowHttp }: { allowHttp?: boolean }) => {
       const url = addressOf(typed, allowHttp);
       // First, so that no token goes to something that is not a gate.
       await healthOf(url).catch((error: unknown) => {
@@ -43,7 +42,7 @@ export function define(command: Command): void {
     });
 }
 
-function addressOf(typed: string, allowHttp: boolean): string {
+function addressOf(typed: string, allowHttp: boolean | undefined): string {
   const given = typed.trim();
   const isLocal = isLoopback(URL.parse(`http://${given}`)?.hostname ?? "");
   const url = URL.parse(given.includes("://") ? given : `${isLocal ? "http" : "https"}://${given}`);
@@ -59,7 +58,7 @@ function addressOf(typed: string, allowHttp: boolean): string {
       "That is a token. Give the gate's address here; the token is asked for next.",
     );
   }
-  if (url.protocol === "http:" && !isLoopback(url.hostname) && !allowHttp) {
+  if (!isAcceptable(url.href, { allowHttp })) {
     throw new CountersignError(
       "PLAIN_HTTP",
       "Over plain HTTP, anyone on the way can read the token and forge a yes. Use https://, " +

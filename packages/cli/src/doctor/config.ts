@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { openSqlite } from "@countersign/gate";
+import { isLoopback } from "@countersign/call";
 import {
   type Config,
   configWarnings,
   databaseUrlOf,
-  isLoopback,
   ledgerFileOf,
   type Setup,
   withStore,

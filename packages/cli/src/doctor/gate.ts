@@ -1,6 +1,6 @@
-import { messageOf } from "@countersign/call";
+import { isLoopback, messageOf } from "@countersign/call";
 import { type Connection, findConnection, readConnection } from "@countersign/client";
-import { type Config, isLoopback, localUrl } from "@countersign/server/operator";
+import { type Config, localUrl } from "@countersign/server/operator";
 import { failed, type Finding, ok, warning } from "./finding.ts";
 import { hasCode, type Health, healthOf, identityOf } from "./probe.ts";
 
@@ -14,7 +14,10 @@ export interface GateReport {
 export function connectionOf(state: string, config: Config | undefined): Connection {
   const connection = findConnection({ state });
   const isChosen = !!process.env["COUNTERSIGN_URL"]?.trim() || !!readConnection(state);
-  return isChosen || !config ? connection : { ...connection, url: localUrl(config.listen) };
+  if (isChosen || !config) return connection;
+  const url = localUrl(config.listen);
+  // With no token to send, any address may be asked how it is.
+  return connection.token === undefined ? { ...connection, url } : findConnection({ state, url });
 }
 
 /** `config` is the gate's own, where this machine has it. */

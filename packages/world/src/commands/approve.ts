@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CountersignError, isJsonObject } from "@countersign/call";
+import { CountersignError, isJsonObject, isLoopback } from "@countersign/call";
 import type { LocalAccount } from "viem/accounts";
 import { requestWithWallet } from "../agentkit/request.ts";
-import { isLoopback } from "../http.ts";
 import { qrForTerminal } from "../id/qr.ts";
 import type { AgentkitGate, PendingApproval, Report } from "./host.ts";
 import { badOption, readUrl, readWallet, type KeyOptions } from "./input.ts";
@@ -64,7 +63,7 @@ async function signFor(
   id: string | undefined,
   wallet: LocalAccount,
 ): Promise<Report> {
-  if (resource.protocol !== "http:" || !isLoopback(resource)) {
+  if (resource.protocol !== "http:" || !isLoopback(resource.hostname)) {
     throw new CountersignError(
       "RESOURCE_NOT_LOOPBACK",
       "An approval's resource is HTTP on loopback. No TLS certificate is pinned, so any other address is refused. Run this on the gate's machine.",

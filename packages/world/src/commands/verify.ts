@@ -1,10 +1,10 @@
-import { CountersignError } from "@countersign/call";
+import { CountersignError, isLoopback } from "@countersign/call";
 import { agentBook } from "../agentkit/agentbook.ts";
 import { ChainId } from "../agentkit/challenge.ts";
 import { decodeHeader, requireHuman, verifySigner } from "../agentkit/header.ts";
 import { ADDRESS, formatHumanId, WORLD_CHAIN, type HumanLookup } from "../agentkit/settings.ts";
 import { startTrialServer } from "../agentkit/trial-server.ts";
-import { isLoopback, isSafeUrl, urlHost } from "../http.ts";
+import { isSafeUrl } from "../http.ts";
 import type { AgentkitSetup, Report } from "./host.ts";
 import { badOption, inlineOrFile, readUrl } from "./input.ts";
 
@@ -68,9 +68,7 @@ export async function verifierServer(
   options: ServerOptions,
 ): Promise<Report> {
   const { host, port = "0", network, statement } = options;
-  const address = URL.parse(`http://${urlHost(host)}`);
-  if (!address || !isLoopback(address))
-    throw badOption("--host", "must be loopback, as 127.0.0.1 is.");
+  if (!isLoopback(host)) throw badOption("--host", "must be loopback, as 127.0.0.1 is.");
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) {
     throw badOption("--port", "must be a number from 0 to 65535.");
   }
