@@ -53,13 +53,18 @@ function endedState(ending: Ending): ViewState {
   switch (ending.state) {
     case "allowed": {
       const [first] = ending.confirmations;
-      return { kind: "allowed", outcome: ending.outcome, by: first?.approver, proof: first?.kind };
+      const { outcome, heldUntil, releasedAt } = ending;
+      const released = releasedAt === undefined ? undefined : "released";
+      const release = heldUntil === undefined ? released : "held";
+      return { kind: "allowed", outcome, by: first?.approver, proof: first?.kind, release };
     }
     case "denied":
       return { kind: "denied", by: ending.by, reason: ending.reason };
     case "expired":
       return { kind: "expired" };
-    case "cancelled":
-      return { kind: "cancelled", cause: ending.cause };
+    case "cancelled": {
+      const [yes] = ending.confirmations ?? [];
+      return { kind: "cancelled", cause: ending.cause, unusedYes: yes && { by: yes.approver } };
+    }
   }
 }

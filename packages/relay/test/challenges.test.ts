@@ -45,6 +45,27 @@ describe("who sees a challenge", () => {
     expect(chat.challenges(where)[0].text).toContain(`also releases: ${other.id}\n${start}Scan`);
   });
 
+  test.each([
+    ["en", {}],
+    ["zh-CN", { images: false }],
+  ] as const)(
+    "it repeats the start of its call, masked and boxed (%s)",
+    async (locale, capabilities) => {
+      const { chat, ask, ann } = await stage({ locale, capabilities });
+      const command = `deploy notes\u202E.txt --token=hunter2hunter2\nls ${"a/".repeat(100)}`;
+      const { id } = await ask({ args: { command } });
+      await ann.types(`/approve ${id} external allow-once`);
+      await pass();
+      const boxes = chat.challenges(ANN)[0].message.blocks.filter(({ kind }) => kind === "pre");
+      expect(boxes).toEqual([
+        {
+          kind: "pre",
+          text: expect.stringMatching(/^deploy notes⟨U\+202E⟩.txt --token=\[masked\].*…$/),
+        },
+      ]);
+    },
+  );
+
   test("a forged input cannot steer it into someone else's private chat", async () => {
     const { chat, ask, ann } = await stage();
     const { id } = await ask();

@@ -9,7 +9,7 @@ import {
 } from "./adapter.ts";
 import { type Answer, readAnswer } from "./answer.ts";
 import type { Capabilities, Locale } from "./capabilities.ts";
-import { drawCard, isOpen } from "./draw.ts";
+import { drawCard, isHeld, isOpen } from "./draw.ts";
 import { fitCard, type FitOptions, fitUpdate } from "./fit.ts";
 import type { Message } from "./message.ts";
 import { readPayload } from "./payload.ts";
@@ -101,19 +101,21 @@ export class ApprovalChannel {
   }
 
   /**
-   * Redraws every copy of a card. The first ending stands, and frees the approval's memory.
+   * Redraws every copy of a card. The first ending stands, and frees the approval's memory; only a
+   * held yes gives way to one more.
    * @throws {ChannelError} Call it again to retry.
    */
   async update(id: string, state: ViewState): Promise<void> {
     const approval = this.#open.get(id);
     if (!approval) return;
-    if (isOpen(approval.view.state.kind)) {
+    const before = approval.view.state;
+    if (isOpen(before.kind) || (isHeld(before) && !isOpen(state.kind))) {
       const attempts = approval.view.attempts + (state.kind === "proving" ? 1 : 0);
       approval.view = { ...approval.view, state, attempts };
     }
     const { view } = approval;
     await inTurn(approval, () => approval.copies.map((copy) => this.#redraw(view, copy)));
-    if (!isOpen(view.state.kind)) this.#open.delete(id);
+    if (!isOpen(view.state.kind) && !isHeld(view.state)) this.#open.delete(id);
   }
 
   async #deliver(

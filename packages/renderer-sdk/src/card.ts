@@ -26,6 +26,8 @@ export interface Card {
   readonly expiresAt: number;
   /** Empty once the approval has ended. */
   readonly actions: readonly Action[];
+  /** While a yes waits for the agent: the Deny that takes it back. */
+  readonly takeBack?: Action | undefined;
 }
 
 export interface Field {

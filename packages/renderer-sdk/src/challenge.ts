@@ -81,6 +81,8 @@ function termBlocks(challenge: ChallengeView, described: number, options: DrawOp
   return [
     line(strong(heading), " · ", code(tool)),
     line(cards.fields.id + cards.colon, code(typedId(challenge.approvalId))),
+    // Whatever became of the card, the person reads here what their proof is for.
+    ...callStart(challenge.args),
     line(words.allows[decision]),
     ...(decision === "allow-always" && trust
       ? [line(cards.trustOffer(trustScope(trust, locale)))]

@@ -15,6 +15,11 @@ export function isOpen(state: ViewState["kind"]): boolean {
   return state === "pending" || state === "proving" || state === "failed";
 }
 
+/** Whether a yes waits for the agent to repeat the call. */
+export function isHeld(state: ViewState): boolean {
+  return state.kind === "allowed" && state.release === "held";
+}
+
 /** One approval as a person reads it, in its present state. Nothing of the call is left out. */
 export function drawCard(view: ApprovalView, options: DrawOptions): Card {
   const words = wording(options.locale).cards;
@@ -28,7 +33,7 @@ export function drawCard(view: ApprovalView, options: DrawOptions): Card {
     state: state.kind,
     practice: view.practice ?? false,
     severity: view.severity ?? "warning",
-    heading: words.headings[state.kind],
+    heading: words.headings[state.kind === "allowed" ? (state.release ?? state.kind) : state.kind],
     tool: revealLine(view.tool ?? words.unnamedTool),
     args: argumentFields(view.args ?? {}),
     facts: (["agent", "host", "session", "requester"] as const).flatMap((name) =>
@@ -54,6 +59,7 @@ export function drawCard(view: ApprovalView, options: DrawOptions): Card {
     createdAt: view.createdAt,
     expiresAt: view.expiresAt,
     actions: open ? [...view.offers.map((offer) => offerAction(offer, view, options)), deny] : [],
+    ...(isHeld(state) && { takeBack: deny }),
   };
 }
 
@@ -91,6 +97,7 @@ function stateNotes(view: ApprovalView, locale: Locale): string[] {
     case "allowed":
       return [
         words.allowed[state.outcome](by),
+        ...(state.release ? [words.release[state.release]] : []),
         ...(state.proof ? [words.proofs[state.proof]] : []),
         ...(state.outcome === "allow-always" && view.trust
           ? [words.trustGiven(trustScope(view.trust, locale))]
@@ -100,8 +107,13 @@ function stateNotes(view: ApprovalView, locale: Locale): string[] {
       return by === undefined ? [] : [words.deniedBy(by)];
     case "expired":
       return [words.expired];
-    case "cancelled":
-      return state.cause ? [words.cancelled[state.cause]] : [];
+    case "cancelled": {
+      const { cause, unusedYes } = state;
+      return [
+        ...(unusedYes ? [words.unusedYes(unusedYes.by && nameOf(unusedYes.by))] : []),
+        ...(cause ? [words.cancelled[cause]] : []),
+      ];
+    }
   }
 }
 

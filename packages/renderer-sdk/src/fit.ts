@@ -108,6 +108,10 @@ function remarkBlocks(card: Card, { locale }: DrawOptions): Block[] {
 function closingBlocks(card: Card, { locale, capabilities, now }: FitOptions): Block[] {
   const words = wording(locale).cards;
   const id = [words.fields.id + words.colon, code(typedId(card.id))];
+  // A command, since a button would stand where the person has just tapped Allow.
+  if (card.takeBack) {
+    return [line(...id), line(card.takeBack.label + words.colon, code(card.takeBack.command))];
+  }
   if (!isOpen(card.state)) return [line(...id)];
   // A chat message does not count down, so it gives the clock time too.
   const until = new Date(card.expiresAt).toISOString().slice(-13, -8);

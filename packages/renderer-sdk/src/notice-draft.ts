@@ -4,7 +4,7 @@ import { callStart } from "./call-start.ts";
 import type { Action } from "./card.ts";
 import { commandFor } from "./command.ts";
 import { clip } from "./cut.ts";
-import { drawCard, isOpen } from "./draw.ts";
+import { drawCard, isHeld, isOpen } from "./draw.ts";
 import { formatDuration } from "./duration.ts";
 import type { FitOptions } from "./fit.ts";
 import type { Intent } from "./intent.ts";
@@ -116,6 +116,7 @@ export function draftOf(notice: Notice, options: FitOptions): Draft {
     }
     case "denied-all":
     case "revoked":
+    case "taken-back":
       return { head: [line(words.counted[notice.kind](notice.count))] };
     case "status": {
       const channels = notice.channels.map(({ id, up }) =>
@@ -141,12 +142,14 @@ function stateBlocks(notice: Extract<Notice, { kind: "state" }>, options: FitOpt
   const { id, tool, state, offers, late } = notice;
   const view = { id, state, offers, attempts: 0, createdAt: 0, expiresAt: 0 };
   const { heading, notes } = drawCard(view, options);
-  const before = late ? [wording(options.locale).notices.alreadyEnded] : [];
+  const { alreadyAnswered, alreadyEnded } = wording(options.locale).notices;
+  const before = late ? [isHeld(state) ? alreadyAnswered : alreadyEnded] : [];
   const retry = isOpen(state.kind) && state.kind !== "proving";
   return [
     line(...before, strong(heading), DOT, quoted(tool), DOT, quoted(id)),
     ...notes.map((note) => line(note)),
     ...(retry ? commandBlocks(notice, options) : []),
+    ...(isHeld(state) ? commandBlocks({ id, offers: [] }, options) : []),
   ];
 }
 

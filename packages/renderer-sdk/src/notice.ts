@@ -48,7 +48,7 @@ export type Notice =
       readonly count: number;
       readonly hosts: readonly { readonly host: string; readonly count: number }[];
     }
-  | { readonly kind: "denied-all" | "revoked"; readonly count: number }
+  | { readonly kind: "denied-all" | "revoked" | "taken-back"; readonly count: number }
   | {
       readonly kind: "status";
       readonly practice: boolean;

@@ -59,6 +59,8 @@ export type ViewState =
       readonly outcome: AllowDecision | "granted";
       readonly by?: string | undefined;
       readonly proof?: "tap" | "enrolled" | "any-human" | "delegate" | undefined;
+      /** For a parked call. `held`: the yes waits for the agent to repeat it, and one more state follows. */
+      readonly release?: "held" | "released" | undefined;
     }
   | {
       readonly kind: "denied";
@@ -74,7 +76,12 @@ export type ViewState =
         | "session-ended"
         | "gateway-shutdown"
         | "gateway-restart"
+        | "rules-changed"
+        | "not-repeated"
+        | "revoked"
         | undefined;
+      /** Present where somebody had said yes, and the call was still not released. */
+      readonly unusedYes?: { readonly by?: string | undefined } | undefined;
     };
 
 /** The QR and link of one attempt. Whoever holds the link can answer it. */
@@ -82,6 +89,8 @@ export interface ChallengeView {
   readonly approvalId: string;
   readonly attempt: number;
   readonly tool: string;
+  /** Masked, and only for a chat that may see the call. The challenge repeats their start. */
+  readonly args?: JsonObject | undefined;
   readonly decision: AllowDecision;
   readonly link: string;
   readonly qrPng: Uint8Array;

@@ -15,7 +15,7 @@ export class Cards implements CopyWatcher {
   readonly #channel: Channel;
   readonly #backlogs: Backlogs;
   readonly #places: Places<CardPlace>;
-  /** By approval, then by slot. An ended approval leaves once its last copy is closed. */
+  /** By approval, then by slot. An approval leaves once its last copy shows how it ended for good. */
   readonly #copies = new Map<string, Map<string, CardCopy>>();
   #configuredChats = "";
 
@@ -58,10 +58,11 @@ export class Cards implements CopyWatcher {
       if (!this.#copies.get(approval.id)?.has(chat.id)) this.#add(approval, { chat });
     }
     for (const copy of this.#copies.get(approval.id)?.values() ?? []) {
+      const justEnded = approval.ending && !copy.approval.ending;
       copy.approval = approval;
       copy.wanted = wanted.some((chat) => chat.id === copy.slot);
       this.#offer(copy);
-      if (approval.ending && copy.place) this.reminders.settled(copy.chat, approval);
+      if (justEnded && copy.place) this.reminders.settled(copy.chat, approval);
       if (copy.wanted && !copy.place) this.#backlogs.cardQueued(copy.chat);
     }
   }
@@ -105,7 +106,7 @@ export class Cards implements CopyWatcher {
       messages.pin(chat.id, place.messageId, approval.id);
       gate.markDelivered(approval.id);
     }
-    if (approval.ending && !copy.due()) return this.#forget(copy, from !== undefined);
+    if (copy.isFinished()) return this.#forget(copy, from !== undefined);
     this.#places.save(keyOf(approval.id, copy.slot), place);
   }
 
@@ -134,7 +135,7 @@ export class Cards implements CopyWatcher {
 
   #offer(copy: CardCopy): void {
     this.#channel.offer(copy.chat, copy);
-    if (copy.approval.ending && !copy.due()) this.#forget(copy, copy.place !== undefined);
+    if (copy.isFinished()) this.#forget(copy, copy.place !== undefined);
   }
 
   /** A card still on its way is safe to forget: `moved` stores it, and its outbox closes it. */

@@ -1,4 +1,4 @@
-import type { Approval } from "@countersign/gate";
+import { type Approval, isHeld } from "@countersign/gate";
 import type { ApprovalView, Chat, Message } from "@countersign/renderer-sdk";
 import type { Channel } from "../delivery/channel.ts";
 import { type Fallback, nextFallback } from "../delivery/fallback.ts";
@@ -80,6 +80,11 @@ export class CardCopy implements Job {
   /** Whether the call can be read whole here, given what the platform has refused. */
   showsWhole(): boolean {
     return !this.#abandoned && this.#channel.draw.showsWhole(this.#view(), this.#fallback);
+  }
+
+  /** Whether it will never change again. The card of a held yes has yet to say what came of it. */
+  isFinished(): boolean {
+    return this.approval.ending !== undefined && !isHeld(this.approval) && !this.due();
   }
 
   due(): boolean {

@@ -146,6 +146,7 @@ export class Showing {
       approvalId: id,
       attempt: number,
       tool: call.tool,
+      args: audience.maySee(this.#approval) ? call.args : undefined,
       decision,
       link,
       qrPng,

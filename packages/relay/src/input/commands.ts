@@ -47,9 +47,7 @@ export async function carryOut(
       return { status: outcome.status, notices: [{ kind }] };
     }
     case "deny-all": {
-      const { reason } = command;
-      const denials = gate.pending().map(({ id }) => gate.deny({ id, approver, reason }));
-      const count = (await Promise.all(denials)).filter(({ kind }) => kind === "settled").length;
+      const count = await denyAll(gate, approver, command.reason);
       return done(
         conversation.seesAll ? { kind: "denied-all", count } : { kind: "done-elsewhere" },
       );
@@ -57,14 +55,15 @@ export async function carryOut(
     case "revoke":
     case "revoke-all": {
       const id = command.kind === "revoke" ? canonicalId(command.id) : undefined;
-      const count = (await gate.revoke({ id, approver })).length;
-      if (command.kind === "revoke" && count === 0) {
+      const ended = await revoke(gate, approver, id);
+      if (command.kind === "revoke" && ended.length === 0) {
         return failed(
           { kind: "unknown-grant", id: command.id },
           ifSeen(() => grantList(gate)),
         );
       }
-      return done(conversation.seesAll ? { kind: "revoked", count } : { kind: "done-elsewhere" });
+      if (!conversation.seesAll) return done({ kind: "done-elsewhere" });
+      return ended.length > 0 ? done(...ended) : done({ kind: "revoked", count: 0 });
     }
     case "approvals":
       return done(pendingList(request));
@@ -85,6 +84,38 @@ export function answerAnyone(
   { senderId, chat, approver }: Conversation,
 ): Outcome {
   return done(kind === "help" ? { kind } : { kind, senderId, chatId: chat.id, approver });
+}
+
+/** Denies all that is pending or held, and resolves with how many that was. */
+async function denyAll(
+  gate: Decisions,
+  approver: string,
+  reason: string | undefined,
+): Promise<number> {
+  const waiting = [...gate.pending(), ...gate.held()];
+  const answers = await Promise.all(waiting.map(({ id }) => gate.deny({ id, approver, reason })));
+  // One Deny ends the identical calls too, and their own then comes late.
+  return answers.filter((answer) => {
+    const ending = answer.kind === "unknown" ? undefined : answer.approval.ending;
+    return ending?.state === "denied" && ending.by === approver;
+  }).length;
+}
+
+/** Resolves with a notice for each kind of thing that it ended: trust, and held yeses. */
+async function revoke(
+  gate: Decisions,
+  approver: string,
+  id: string | undefined,
+): Promise<Notice[]> {
+  const held = new Set(gate.held().map((approval) => approval.id));
+  const granted = new Set(gate.grants().map((grant) => grant.id));
+  const ended = [...new Set(await gate.revoke({ id, approver }))];
+  // A trusting yes that is held has the id of its grant, and counts as both.
+  const notices = [
+    { kind: "revoked", count: ended.filter((each) => granted.has(each) || !held.has(each)).length },
+    { kind: "taken-back", count: ended.filter((each) => held.has(each)).length },
+  ] as const;
+  return notices.filter(({ count }) => count > 0);
 }
 
 async function simulateScan(

@@ -9,6 +9,8 @@ export const cards = {
     proving: "Waiting for proof",
     failed: "Not verified, still waiting",
     allowed: "Allowed",
+    held: "Allowed, waiting for the agent",
+    released: "Allowed and released",
     denied: "Denied, did not run",
     expired: "Expired, did not run",
     cancelled: "Cancelled, did not run",
@@ -65,6 +67,11 @@ export const cards = {
     granted: (name: string | undefined): string =>
       `Covered by trust given${by(name)} for another call.`,
   },
+  release: {
+    held: "Nothing has run yet. The yes waits for the agent to repeat the call.",
+    released: "The agent repeated the call, and it was released.",
+  },
+  unusedYes: (name: string | undefined): string => `Allowed${by(name)}, but never released.`,
   proofs: {
     tap: "A tap, with no proof.",
     enrolled: "Proved with their enrolled World ID.",
@@ -79,6 +86,9 @@ export const cards = {
     "session-ended": "The agent's session ended.",
     "gateway-shutdown": "The gate shut down.",
     "gateway-restart": "A restart of the gate ended it.",
+    "rules-changed": "The rule for this call became stricter.",
+    "not-repeated": "The agent did not repeat the call in time.",
+    revoked: "The yes, or its host's token, was revoked.",
   },
 
   wholeCall: "The whole call",

@@ -58,8 +58,11 @@ export const notices = {
       count === 0 ? "No approvals were pending." : `Denied ${some(count, "approval")}.`,
     revoked: (count: number): string =>
       count === 0 ? "Nothing was trusted." : `Ended trust for ${some(count, "tool")}.`,
+    "taken-back": (count: number): string =>
+      `Took back the yes to ${some(count, "call")} that the agent had yet to repeat.`,
   },
   alreadyEnded: "Already ended: ",
+  alreadyAnswered: "Already answered: ",
   left: (duration: string): string => `${duration} left`,
   more: (count: number): string => `… and ${count} more`,
   allCommands: "All commands",

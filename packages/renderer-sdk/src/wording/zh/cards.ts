@@ -11,6 +11,8 @@ export const cards: typeof english = {
     proving: "等待验证",
     failed: "验证未通过，仍在等待",
     allowed: "已允许",
+    held: "已允许，等待智能体",
+    released: "已允许并放行",
     denied: "已拒绝，未执行",
     expired: "已过期，未执行",
     cancelled: "已取消，未执行",
@@ -63,6 +65,11 @@ export const cards: typeof english = {
     "allow-always": (name) => `${by(name)}允许并信任。`,
     granted: (name) => `${by(name)}在另一次调用中给予信任，此调用一并放行。`,
   },
+  release: {
+    held: "尚未执行。智能体再次发起此调用时才会放行。",
+    released: "智能体已再次发起此调用，调用已放行。",
+  },
+  unusedYes: (name) => `${by(name)}允许，但调用并未放行。`,
   proofs: {
     tap: "点按确认，未经验证。",
     enrolled: "已用本人登记的 World ID 验证。",
@@ -77,6 +84,9 @@ export const cards: typeof english = {
     "session-ended": "智能体的会话已结束。",
     "gateway-shutdown": "网关已关闭。",
     "gateway-restart": "网关重启，审批随之结束。",
+    "rules-changed": "此调用的规则已收紧。",
+    "not-repeated": "智能体未在期限内再次发起此调用。",
+    revoked: "此项批准或其宿主的令牌已被撤销。",
   },
 
   wholeCall: "完整调用",
