@@ -1,9 +1,8 @@
-import { type Ask, digestOf } from "@countersign/call";
+import { type Ask, digestOf, patchInside } from "@countersign/call";
 import { withCwd } from "@countersign/client";
 import { showAsDiff } from "./edits.ts";
 import type { ToolEvent } from "./event.ts";
 import type { HookHost } from "./hosts.ts";
-import { patchInside } from "./patch.ts";
 
 export async function toAsk(host: HookHost, event: ToolEvent): Promise<Ask> {
   const { tool, input, cwd, session, run } = event;
@@ -17,8 +16,6 @@ export async function toAsk(host: HookHost, event: ToolEvent): Promise<Ask> {
 /** Codex reports a patch sent through the shell twice. The gate, not a file, remembers the first. */
 function linkFirings(event: ToolEvent): Pick<Ask, "echo" | "echoOf"> {
   if (event.tool === "apply_patch") return { echoOf: event.parentCallId };
-  const { command } = event.input;
-  if (event.tool !== "Bash" || typeof command !== "string" || !event.callId) return {};
-  const patch = patchInside(command, event.cwd);
-  return patch ? { echo: { id: event.callId, digest: digestOf(patch) } } : {};
+  const patch = patchInside({ tool: event.tool, args: withCwd(event.input, event.cwd) });
+  return patch && event.callId ? { echo: { id: event.callId, digest: digestOf(patch) } } : {};
 }

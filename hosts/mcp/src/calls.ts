@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type Ask, isJsonObject, messageOf, parseExactJson } from "@countersign/call";
+import { type Ask, isJsonObject, messageOf, parseExactJson, type Pending } from "@countersign/call";
 import { ask, createParking, endSession, withCwd } from "@countersign/client";
 import {
   type CallToolResult,
@@ -66,12 +66,14 @@ export function gateCalls(options: GateOptions, send: (message: JSONRPCMessage) 
     });
   }
 
-  function reportProgress(progressToken: ProgressToken, approvalId: string): NodeJS.Timeout {
+  function reportProgress(progressToken: ProgressToken, pending: Pending): NodeJS.Timeout {
+    // A client may show this to its model.
+    const message = `Waiting for approval${pending.delegated ? ` ${pending.id}` : ""}`;
     let reports = 0;
     const report = (): void => {
       // Progress must rise, and the server's own follows ours, so ours stays below zero.
       const progress = -1 / ++reports;
-      const params = { progressToken, progress, message: `Waiting for approval ${approvalId}` };
+      const params = { progressToken, progress, message };
       send({ jsonrpc: "2.0", method: "notifications/progress", params });
     };
     report();
@@ -91,8 +93,8 @@ export function gateCalls(options: GateOptions, send: (message: JSONRPCMessage) 
         const answer = await parking.ask(call, {
           signal,
           waitMs: options.waitSeconds * 1000,
-          onPending: ({ id }) => {
-            if (token !== undefined) progress ??= reportProgress(token, id);
+          onPending: (pending) => {
+            if (token !== undefined) progress ??= reportProgress(token, pending);
           },
         });
         if (signal.aborted) return;

@@ -25,10 +25,15 @@ export interface Ask extends ToolCall {
   readonly timeoutSeconds?: number | undefined;
   /** Accepts a verdict from a gate in practice mode, where proofs are simulated. */
   readonly practice?: boolean | undefined;
-  /** The host will report this call once more, as the call with this digest. `id` is the host's. */
+  /** The host will report the patch in this command as a call with this digest. `id` is the host's. */
   readonly echo?: { readonly id: string; readonly digest: string } | undefined;
   /** The `echo.id` of the ask that this one repeats. Its own rule still applies. */
   readonly echoOf?: string | undefined;
+  /**
+   * Set by `createParking`. The agent stops waiting after that many seconds, and the gate then holds
+   * a yes for an identical ask with the same `id`.
+   */
+  readonly park?: { readonly id: string; readonly afterSeconds: number } | undefined;
 }
 
 export const ALLOWING_OUTCOMES = ["skipped", "granted", "allow-once", "allow-always"] as const;

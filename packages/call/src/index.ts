@@ -5,3 +5,4 @@ export { canonicalJson, isJsonObject, type Json, type JsonObject } from "./json.
 export { isLoopback } from "./loopback.ts";
 export { maskArgs, maskForRecord, maskProse, maskText } from "./mask.ts";
 export { parseExactJson } from "./parse.ts";
+export { patchInside } from "./patch.ts";

@@ -45,8 +45,17 @@ export async function ask(call: Ask, options: AskOptions = {}): Promise<Verdict>
     }
     return verdict;
   } catch (error) {
-    return options.signal?.aborted ? withdrawn(digest) : faultVerdict(error, digest);
+    return options.signal?.aborted ? withdrawn(digest) : faultVerdict(explained(error), digest);
   }
+}
+
+/** A gate that cannot hold a parked yes takes the field for a misspelling. */
+function explained(error: unknown): unknown {
+  if (!messageOf(error).startsWith('"park" is no field')) return error;
+  return new CountersignError(
+    "BAD_ANSWER",
+    "The gate is older than this host, and cannot hold a parked call. Upgrade the gate.",
+  );
 }
 
 export function withdrawn(digest: string): Verdict {
@@ -73,11 +82,11 @@ async function awaitVerdict(body: string, options: AskOptions): Promise<Verdict>
     const { event, ...fields } = fieldsOf(line);
     if (event === "verdict") return readVerdict(fields);
     if (event === "waiting") continue;
-    const { id, expiresAt } = fields;
+    const { id, expiresAt, delegated } = fields;
     if (event !== "pending" || typeof id !== "string" || typeof expiresAt !== "number") {
       throw badAnswer("cannot be understood");
     }
-    options.onPending?.({ id, expiresAt });
+    options.onPending?.({ id, expiresAt, ...(delegated === true && { delegated }) });
   }
   throw new CountersignError("GATE_LOST", "The gate ended its answer without a verdict.");
 }

@@ -9,7 +9,8 @@ import {
 } from "@countersign/call";
 import { ask, type AskOptions, faultVerdict } from "./ask.ts";
 
-export interface GuardOptions extends AskOptions, Omit<Ask, "tool" | "args" | "echo" | "echoOf"> {}
+export interface GuardOptions
+  extends AskOptions, Omit<Ask, "tool" | "args" | "echo" | "echoOf" | "park"> {}
 
 type BlockingVerdict = Extract<Verdict, { allowed: false }>;
 

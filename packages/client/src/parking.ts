@@ -1,8 +1,12 @@
 import { type Ask, canonicalJson, digestOf, type Pending, type Verdict } from "@countersign/call";
 import { faultVerdict, withdrawn } from "./ask.ts";
 
-/** How long a verdict waits for the repeat that collects it. */
-const LAPSE_MS = 120_000;
+/** How much longer than `waitMs` a slow gate may take. A call that needs no card is answered in it. */
+const GRACE_MS = 1000;
+/** `setTimeout` fires at once when given more than 2^31 ms. No card lasts this long. */
+const LONGEST_WAIT_MS = 2_000_000_000;
+/** How long after a parked call has expired its repeat is told so. */
+const EXPIRY_NEWS_MS = 120_000;
 
 export type AskFunction = (
   call: Ask,
@@ -28,77 +32,97 @@ export interface ParkingOptions {
 export interface Parking {
   /** Asks, or takes over the parked ask for an identical call. It never rejects. */
   ask(call: Ask, options: ParkingOptions): Promise<Verdict | Parked>;
-  /** Withdraws matching asks and drops their unspent verdicts. Call it on Stop and session end. */
+  /** Withdraws matching asks, and any yes that the gate holds for them. Call it on Stop and session end. */
   cancel(matches?: (call: Ask) => boolean): void;
 }
 
-interface Place {
+/** An ask that the gate has not answered. Its approval lives for as long as it stays open. */
+interface OpenAsk {
   readonly key: string;
+  /** Shared with its repeats. After `cancel` it is forgotten, so no later call can spend its yes. */
+  readonly parkId: string;
   readonly call: Ask;
   readonly withdrawal: AbortController;
-  /** The one call that may collect the verdict. Absent while the ask is parked. */
-  waiter?: { readonly options: ParkingOptions; readonly wake: () => void } | undefined;
-  pending?: Pending;
-  answer?: { readonly verdict: Verdict; readonly at: number; readonly lapse: NodeJS.Timeout };
+  /** Its agent has been answered, and waits no longer. */
+  isParked: boolean;
 }
 
 /**
  * For an agent that cannot wait as long as a person may take. The ask stays open after the agent
- * is answered, and its verdict is spent on one identical repeat in the same session.
+ * is answered. The gate holds a yes, and spends it when it judges one identical repeat.
  */
 export function createParking(askGate: AskFunction): Parking {
-  const places = new Set<Place>();
+  const open = new Set<OpenAsk>();
+  /** Denials and expiries of parked calls, until a repeat hears them. A yes is never kept here. */
+  const unheard = new Map<string, { readonly call: Ask; readonly verdict: Verdict }>();
 
-  function open(key: string, call: Ask, digest: string): Place {
-    const place: Place = { key, call, withdrawal: new AbortController() };
-    const onPending = (pending: Pending): void => {
-      place.pending = pending;
-      place.waiter?.options.onPending?.(pending);
+  function keepForRepeat({ key, call }: OpenAsk, verdict: Verdict): void {
+    if (verdict.outcome !== "denied" && verdict.outcome !== "expired") return;
+    if (verdict.outcome === "expired" && (unheard.has(key) || findOpen(key))) return;
+    const news = { call, verdict };
+    unheard.set(key, news);
+    if (verdict.outcome === "denied") return;
+    setTimeout(() => unheard.get(key) === news && unheard.delete(key), EXPIRY_NEWS_MS).unref();
+  }
+
+  function findOpen(key: string): OpenAsk | undefined {
+    return open.values().find((other) => other.key === key);
+  }
+
+  function withdraw(asked: OpenAsk): void {
+    open.delete(asked);
+    asked.withdrawal.abort();
+  }
+
+  async function askUntilParked(
+    asked: OpenAsk,
+    digest: string,
+    { signal, onPending, ...options }: ParkingOptions,
+  ): Promise<Verdict | Parked> {
+    const waitMs = Math.min(options.waitMs > 0 ? options.waitMs : 0, LONGEST_WAIT_MS);
+    const { promise: answer, resolve, reject } = Promise.withResolvers<Verdict | Parked>();
+    const timers: NodeJS.Timeout[] = [];
+    let pending: Pending | undefined;
+    const park = (): void => {
+      asked.isParked = true;
+      resolve(parked(pending));
     };
-    places.add(place);
-    // Started a tick later, so that the first waiter is in place for `onPending`.
-    void Promise.resolve()
-      .then(() => askGate(call, { signal: place.withdrawal.signal, onPending }))
+    const stop = (): void => {
+      // The gate may not have joined this repeat to its parked ask yet.
+      for (const other of open) if (other.key === asked.key && other.isParked) withdraw(other);
+      withdraw(asked);
+    };
+    const { signal: withdrawal } = asked.withdrawal;
+
+    open.add(asked);
+    withdrawal.addEventListener("abort", () => resolve(withdrawn(digest)));
+    signal?.addEventListener("abort", stop);
+    timers.push(setTimeout(park, waitMs + GRACE_MS));
+    const call = { ...asked.call, park: { id: asked.parkId, afterSeconds: waitMs / 1000 } };
+    const heardPending = (heard: Pending): void => {
+      pending = heard;
+      if (asked.isParked) return;
+      // Counted from now, so that the gate has begun to hold a yes before the agent stops waiting.
+      timers.push(setTimeout(park, waitMs + 1));
+      try {
+        onPending?.(heard);
+      } catch (error) {
+        reject(error);
+        stop();
+      }
+    };
+    void (async () => askGate(call, { signal: withdrawal, onPending: heardPending }))()
       .catch((error: unknown) => faultVerdict(error, digest))
       .then((verdict) => {
-        const lapse = setTimeout(() => close(place), LAPSE_MS).unref();
-        place.answer = { verdict, at: Date.now(), lapse };
-        place.waiter?.wake();
+        if (open.delete(asked) && asked.isParked) keepForRepeat(asked, verdict);
+        resolve(verdict);
       });
-    return place;
-  }
 
-  function close(place: Place): void {
-    places.delete(place);
-    clearTimeout(place.answer?.lapse);
-    if (!place.answer) place.withdrawal.abort();
-    place.waiter?.wake();
-  }
-
-  function findParked(key: string): Place | undefined {
-    // Timers stand still while a machine sleeps, so the clock is checked as well.
-    return places
-      .values()
-      .filter(({ answer }) => !answer || Date.now() - answer.at < LAPSE_MS)
-      .find((place) => place.key === key && !place.waiter);
-  }
-
-  async function wait(place: Place, options: ParkingOptions): Promise<void> {
-    const { promise, resolve: wake } = Promise.withResolvers<void>();
-    const withdraw = (): void => close(place);
-    const patience = setTimeout(wake, options.waitMs);
-    place.waiter = { options, wake };
-    options.signal?.addEventListener("abort", withdraw);
     try {
-      if (place.answer) wake();
-      else if (place.pending) options.onPending?.(place.pending);
-      await promise;
-    } catch (error) {
-      close(place);
-      throw error;
+      return await answer;
     } finally {
-      clearTimeout(patience);
-      options.signal?.removeEventListener("abort", withdraw);
+      timers.forEach(clearTimeout);
+      signal?.removeEventListener("abort", stop);
     }
   }
 
@@ -110,22 +134,22 @@ export function createParking(askGate: AskFunction): Parking {
         digest = digestOf(call);
         if (options.signal?.aborted) return withdrawn(digest);
         const key = keyOf(call, digest);
-        const place = findParked(key) ?? open(key, call, digest);
-        await wait(place, options);
-        place.waiter = undefined;
-        if (!places.has(place) || options.signal?.aborted) {
-          close(place);
-          return withdrawn(digest);
-        }
-        if (!place.answer) return parked(place.pending);
-        close(place);
-        return place.answer.verdict;
+        const news = unheard.get(key);
+        if (unheard.delete(key) && news) return news.verdict;
+
+        const parkId = findOpen(key)?.parkId ?? crypto.randomUUID();
+        const asked = { key, parkId, call, withdrawal: new AbortController(), isParked: false };
+        const answer = await askUntilParked(asked, digest, options);
+        if (!options.signal?.aborted) return answer;
+        withdraw(asked);
+        return withdrawn(digest);
       } catch (error) {
         return faultVerdict(error, digest);
       }
     },
     cancel(matches = () => true) {
-      for (const place of places) if (matches(place.call)) close(place);
+      for (const asked of open) if (matches(asked.call)) withdraw(asked);
+      for (const [key, { call }] of unheard) if (matches(call)) unheard.delete(key);
     },
   };
 }
@@ -136,8 +160,9 @@ function keyOf({ session, run, agent, requester, practice }: Ask, digest: string
   return canonicalJson({ ...scope, agent, requester, practice, digest });
 }
 
+/** The model reads this. With an id, it could draw a card of its own for the call. */
 function parked(pending: Pending | undefined): Parked {
-  const approval = pending ? `approval ${pending.id}` : "approval";
+  const approval = pending?.delegated ? `approval ${pending.id}` : "approval";
   return {
     allowed: false,
     outcome: "parked",

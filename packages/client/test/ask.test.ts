@@ -22,6 +22,9 @@ test("a verdict arrives after the pending notice, however its bytes are split", 
 });
 
 const refusal = JSON.stringify({ error: { code: "BAD_TOKEN", message: "Unknown token." } });
+const old = JSON.stringify({
+  error: { code: "BAD_ASK", message: '"park" is no field of an ask. Did you mean "args"?' },
+});
 const faults: [string, (exchange: Exchange) => unknown, RegExp][] = [
   ["a web page", ({ response }) => response.end("<html>"), /cannot be understood.*Do not repeat/],
   ["an empty answer", ({ response }) => response.end(), /without a verdict.*may be repeated/],
@@ -36,6 +39,11 @@ const faults: [string, (exchange: Exchange) => unknown, RegExp][] = [
   ["an unknown outcome", ({ verdict }) => verdict({ outcome: "ok" }), /unknown/],
   ["a practice allow", ({ verdict }) => verdict({ practice: true }), /practice mode/],
   ["a refusal", ({ response }) => response.writeHead(401).end(refusal), /^Unknown token.*Do not/],
+  [
+    "a gate too old to park",
+    ({ response }) => response.writeHead(400).end(old),
+    /Upgrade the gate/,
+  ],
   ["a bare 404", ({ response }) => response.writeHead(404).end(), /HTTP 404/],
   [
     "an allow under an error status",

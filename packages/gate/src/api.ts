@@ -22,7 +22,7 @@ export interface Decisions {
   /** Listeners run after the commit, in its order, and must not throw. Returns the unsubscribe. */
   subscribe(listener: (event: GateEvent) => void): () => void;
 
-  /** Blocks the call, and resolves, even when the store is failing. */
+  /** Blocks the call and the identical ones in its session. Resolves even when the store is failing. */
   deny(request: { id: string; approver: string; reason?: string | undefined }): Promise<Answer>;
   /** A generic allow, which only a `tap` approval takes. */
   allow(request: { id: string; approver: string; decision: AllowDecision }): Promise<Answer>;
@@ -91,7 +91,9 @@ export type GateEvent =
 
 export type GrantEnd =
   | { readonly kind: "revoked"; readonly by: string }
-  | { readonly kind: "expired" | "session-ended" | "config-changed" | "not-stored" };
+  | { readonly kind: "expired" | "session-ended" | "config-changed" | "not-stored" }
+  /** Its host's or its approver's tokens were revoked, or its approver's enrolment changed. */
+  | { readonly kind: "credential-changed" };
 
 /** Durable strings under one name, such as a channel's cursor or the places of its cards. */
 export interface Shelf {

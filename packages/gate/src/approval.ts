@@ -24,9 +24,16 @@ export interface CallRecord {
 export interface Approval {
   readonly id: string;
   readonly call: CallRecord;
+  /** Equal for two calls that differ at most in how the agent labelled them. */
+  readonly callKey: string;
   readonly terms: Terms;
   /** The chat that the run came from, where an embedding host knows it. */
   readonly origin?: Origin | undefined;
+  readonly parking?: Parking | undefined;
+  /** Names the host's second report of this call, which a yes on this card answers too. */
+  readonly echoKey?: string | undefined;
+  /** No trust releases it: it was denied before in its session, or its rule has changed. */
+  readonly needsOwnYes?: boolean | undefined;
   readonly createdAt: number;
   readonly expiresAt: number;
   /** Oldest first. Only the last can be active. */
@@ -35,12 +42,22 @@ export interface Approval {
   readonly ending?: Ending | undefined;
 }
 
+/** For a call whose agent may stop waiting, and repeat it later. */
+export interface Parking {
+  /** Equal for a call and its repeats. */
+  readonly key: string;
+  /** When the agent stops waiting. A later yes is held for a repeat. */
+  readonly at: number;
+  /** The run of the latest repeat. */
+  readonly run?: string | undefined;
+}
+
 export interface Origin {
   readonly channel: string;
   readonly chat: string;
 }
 
-/** Fixed when the approval opens: a later change of rules does not alter a card already shown. */
+/** Fixed when the approval opens. A reload that demands more cancels the approval. */
 export interface Terms {
   readonly requirement: Requirement;
   readonly decisions: readonly AllowDecision[];
@@ -122,6 +139,8 @@ export type Ending = { readonly at: number } & (
     }
 );
 
+export type AllowedEnding = Extract<Ending, { state: "allowed" }>;
+
 /** Trust for one tool in one agent session. */
 export interface Grant {
   /** The id of the approval whose proof created it. */
@@ -133,6 +152,8 @@ export interface Grant {
   readonly tool: string;
   readonly scope: TrustScope;
   readonly approver: string;
+  /** The yes that created it. Empty in a grant from a ledger of version 1. */
+  readonly confirmations: readonly Confirmation[];
   readonly createdAt: number;
   readonly expiresAt: number;
   readonly practice: boolean;

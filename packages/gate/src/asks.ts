@@ -1,24 +1,25 @@
+import { hash, randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import {
+  type Ask,
   CountersignError,
   digestOf,
+  type Json,
   maskArgs,
   maskProse,
   messageOf,
+  patchInside,
   type Pending,
+  type ToolCall,
   type Verdict,
 } from "@countersign/call";
 import type { GateEvent, Log } from "./api.ts";
-import type { Approval, CallRecord, Origin } from "./approval.ts";
-import { Echoes } from "./echoes.ts";
+import { type Approval, type CallRecord, isHeld, type Origin, type Parking } from "./approval.ts";
 import { type Engine, eventsOf } from "./engine.ts";
-import { guarded } from "./guarded.ts";
-import { approvalId } from "./ids.ts";
-import { assess } from "./policy.ts";
+import { assess, type Assessment } from "./policy.ts";
 import { type CheckedAsk, readAsk } from "./read-ask.ts";
-import { sessionKey } from "./session.ts";
-import { conclusionOf, verdictFor } from "./verdict.ts";
-import { WaitingAsks } from "./waiting.ts";
-import { weightOf } from "./weight.ts";
+import { sessionKeyOf } from "./session.ts";
+import { HOST_LEFT, REPEAT_TOOK_OVER, verdictFor, verdictOf } from "./verdict.ts";
 
 export interface AskOptions {
   /** Aborting cancels the approval: it lives only while its host waits. */
@@ -27,15 +28,31 @@ export interface AskOptions {
   readonly origin?: Origin | undefined;
 }
 
-const HOST_LEFT = { state: "cancelled", at: 0, cause: "host-disconnected" } as const;
+/** The request that waits for one approval's verdict. */
+interface Waiter {
+  /** Unmasked, for the rules to judge again after a reload. It is never stored. */
+  readonly ask: Ask;
+  readonly call: CallRecord;
+  readonly bytes: number;
+  readonly signal: AbortSignal | undefined;
+  readonly resolve: (verdict: Verdict) => void;
+  delivered: boolean;
+}
+
+interface Load {
+  readonly count: number;
+  readonly bytes: number;
+}
 
 /** The hosts' side of the gate: takes each ask to its one verdict. */
 export class Asks {
-  readonly waiting = new WaitingAsks();
-  readonly echoes = new Echoes();
   readonly #engine: Engine;
   readonly #practice: boolean;
   readonly #log: Log;
+  /** By approval id. */
+  readonly #waiters = new Map<string, Waiter>();
+  /** What each host has waiting. */
+  readonly #loads = new Map<string, Load>();
 
   constructor(engine: Engine, practice: boolean, log: Log) {
     this.#engine = engine;
@@ -45,97 +62,243 @@ export class Asks {
 
   async ask(host: string, input: unknown, options: AskOptions): Promise<Verdict> {
     const checked = readAsk(input, this.#engine.policy.limits);
-    const { ask } = checked;
-    const { tool, agent, session, run, requester } = ask;
-    const call: CallRecord = {
-      host,
-      agent,
-      session,
-      run,
-      requester,
-      tool,
-      digest: digestOf(ask),
-      args: maskArgs(ask.args),
-      reason: ask.reason && maskProse(ask.reason),
-      practice: this.#practice,
-    };
-    // Not awaited here, so that the unmasked arguments are not held for as long as the wait.
-    const taken = this.#engine.amongAsks(() => this.#take(checked, call, options));
-    return this.#conclude(taken, call, options.signal);
+    const call = recordOf(host, checked.ask, this.#practice);
+    const { promise: verdict, resolve } = Promise.withResolvers<Verdict>();
+    this.#engine
+      .enqueueLowPriority(() => this.#submit(checked, call, options, resolve))
+      .catch((error: unknown) => resolve(this.#refuse(call, error)));
+    return verdict;
   }
 
-  follow(event: GateEvent): void {
-    if (event.type !== "approval-ended") return;
-    this.echoes.settle(event.approval);
-    this.waiting.settle(event.approval);
+  /** Gives the waiting request its verdict, once the approval's ending is final. */
+  onEvent(event: GateEvent): void {
+    if (event.type !== "approval-ended" || isHeld(event.approval)) return;
+    const { id, call, ending } = event.approval;
+    if (ending) this.#removeWaiter(id)?.resolve(verdictOf(call, ending));
   }
 
-  async #conclude(
-    taken: Promise<{ verdict: Verdict | Promise<Verdict> }>,
-    call: CallRecord,
-    signal: AbortSignal | undefined,
-  ): Promise<Verdict> {
-    try {
-      const verdict = await (await taken).verdict;
-      // The host may have stopped while the yes was being stored.
-      const tooLate = verdict.allowed && signal?.aborted;
-      return tooLate ? verdictFor(call, conclusionOf(HOST_LEFT)) : verdict;
-    } catch (error) {
-      const known = error instanceof CountersignError;
-      if (!known) this.#log.error({ cause: messageOf(error) }, "An ask could not be decided.");
-      const why = known ? error.message : "The gate failed while deciding; its log has the cause.";
-      const reason = `${why} The call may be repeated later.`;
-      return verdictFor(call, { outcome: "refused", reason });
+  /** What the current rules make of each waiting ask, by approval id. */
+  reassess(): Map<string, Assessment> {
+    const { policy, verifiers } = this.#engine;
+    const assessments = new Map<string, Assessment>();
+    for (const [id, { ask, call }] of this.#waiters) {
+      // An ask that the rules fail on is left out, which cancels it.
+      guarded(this.#log, () => assessments.set(id, assess(ask, call, policy, verifiers)));
     }
+    return assessments;
   }
 
-  /** The verdict is wrapped, so that the turn ends without waiting for it. */
-  async #take(
-    { ask, bytes }: CheckedAsk,
+  hostLeft(id: string): boolean {
+    return this.#waiters.get(id)?.signal?.aborted ?? false;
+  }
+
+  markDelivered(id: string): void {
+    const waiter = this.#waiters.get(id);
+    if (waiter) waiter.delivered = true;
+  }
+
+  wasDelivered(id: string): boolean {
+    return this.#waiters.get(id)?.delivered ?? false;
+  }
+
+  /** Resolves the verdict, or leaves a waiter that will. Its turn in the queue ends either way. */
+  async #submit(
+    { ask: given, bytes: askBytes }: CheckedAsk,
     call: CallRecord,
-    options: AskOptions,
-  ): Promise<{ verdict: Verdict | Promise<Verdict> }> {
+    { signal, onPending, origin }: AskOptions,
+    resolve: (verdict: Verdict) => void,
+  ): Promise<void> {
     const engine = this.#engine;
     if (engine.isClosed) throw new CountersignError("GATE_CLOSED", "The gate is shutting down.");
-    // The look-ups below must see every Deny and ended run.
-    await engine.catchUp();
+    const assessment = assess(given, call, engine.policy, engine.verifiers);
+    const mayWait = assessment.kind === "ask-a-person";
+    // The look-up of past decisions must see every Deny and ended run.
+    await (mayWait || given.park ? engine.applyRevocations() : engine.flush());
+    const callKey = callKeyOf(given, call.digest);
+    const past = await engine.read((ledger) => ledger.pastDecisions(call, callKey));
 
-    const byRules = assess(ask, call, engine.policy, engine.verifiers);
-    const assessment = this.echoes.apply(byRules, call, ask.echoOf, engine.now());
-    const id = assessment.kind === "ask-a-person" ? approvalId() : "";
-    const weight = id ? weightOf(bytes, [call.args, call.reason ?? ""]) : bytes;
-    const steps = await engine.commit([sessionKey(call, id)], {
+    // Where nothing was masked, one copy of the arguments serves both the card and the rules.
+    const masked = mayWait && !isDeepStrictEqual(given.args, call.args);
+    const ask = masked || !mayWait ? given : { ...given, args: call.args };
+    const held = [call.args, call.reason ?? "", masked ? ask.args : null];
+    const bytes = mayWait ? estimatedMemoryBytes(askBytes, held) : askBytes;
+    const id = mayWait ? await this.#unusedId() : "";
+    const opening = { id, call, parking: parkingOf(ask, call, engine.now()) };
+    const steps = await engine.commit([sessionKeyOf(opening)], {
       type: "ask",
-      id,
-      call,
+      ...opening,
+      callKey,
       assessment,
-      origin: options.origin,
+      origin,
+      past,
+      echoKey: mayWait ? expectedEcho(ask, call) : undefined,
+      echoOf: ask.echoOf && echoKey(call, call.digest, ask.echoOf),
       timeoutMs: Math.ceil((ask.timeoutSeconds ?? engine.policy.timeoutSeconds) * 1000),
-      run: await engine.ledger.runOf(call),
-      hostLoad: this.waiting.loadWith(call.host, weight),
+      hostLoad: this.#loadWith(call.host, bytes),
     });
-    const answered = eventsOf(steps).find((event) => event.type === "ask-answered");
-    const opened = engine.sessions.approval(id);
-    if (opened && ask.echo) this.echoes.expect(id, ask.echo);
-    const verdict = answered
-      ? verdictFor(call, answered)
-      : opened && this.#wait(opened, weight, options);
-    engine.announce(steps);
-    if (!verdict) throw new Error("The ask was neither answered nor opened.");
-    return { verdict };
+
+    const events = eventsOf(steps);
+    const answer = events.find((event) => event.type === "ask-answered");
+    if (!answer) {
+      const awaited = events.find((event) => event.type === "ask-joined")?.id ?? id;
+      this.#addWaiter(awaited, { ask, call, bytes, signal, resolve, delivered: false });
+      const approval = engine.sessions.approval(awaited);
+      if (approval) guarded(this.#log, () => onPending?.(pendingOf(approval)));
+    } else if (verdictFor(call, answer).allowed && signal?.aborted) {
+      await engine.record({ type: "answer-recalled", host: call.host });
+      resolve(verdictFor(call, HOST_LEFT));
+    } else {
+      resolve(verdictFor(call, answer));
+    }
+    await engine.announce(steps);
   }
 
-  #wait(approval: Approval, bytes: number, { signal, onPending }: AskOptions): Promise<Verdict> {
+  async #unusedId(): Promise<string> {
+    const id = approvalId();
+    return (await this.#engine.find(id)) ? this.#unusedId() : id;
+  }
+
+  #refuse(call: CallRecord, error: unknown): Verdict {
+    const known = error instanceof CountersignError;
+    if (!known) this.#log.error({ cause: messageOf(error) }, "An ask could not be decided.");
+    const why = known ? error.message : "The gate failed while deciding; its log has the cause.";
+    const reason = `${why} The call may be repeated later.`;
+    return verdictFor(call, { outcome: "refused", reason });
+  }
+
+  /** One request waits for each approval. A repeat takes the place of the one before it. */
+  #addWaiter(id: string, request: Waiter): void {
     const engine = this.#engine;
-    const { id, expiresAt } = approval;
-    const key = sessionKey(approval.call, id);
-    const verdict = this.waiting.add(approval, bytes);
-    const cancel = (): void =>
-      void engine.inTurn(() => engine.apply([key], { type: "cancel", id, cause: HOST_LEFT.cause }));
+    const earlier = this.#removeWaiter(id);
+    earlier?.resolve(verdictFor(earlier.call, REPEAT_TOOK_OVER));
 
-    if (signal?.aborted) cancel();
+    const { call, signal } = request;
+    const cancel = (): void =>
+      void engine.enqueue(async () => {
+        const key = engine.sessions.keyOf(id);
+        if (key === undefined || this.#waiters.get(id) !== waiter) return;
+        await engine.apply([key], { type: "cancel", id, cause: "host-disconnected" });
+      });
+    const waiter: Waiter = {
+      ...request,
+      delivered: earlier?.delivered ?? false,
+      resolve(verdict) {
+        signal?.removeEventListener("abort", cancel);
+        request.resolve(verdict);
+      },
+    };
+    this.#waiters.set(id, waiter);
+    this.#loads.set(call.host, this.#loadWith(call.host, waiter.bytes));
     signal?.addEventListener("abort", cancel);
-    guarded(this.#log, () => onPending?.({ id, expiresAt }));
-    return verdict.finally(() => signal?.removeEventListener("abort", cancel));
+    if (signal?.aborted) cancel();
   }
+
+  #removeWaiter(id: string): Waiter | undefined {
+    const waiter = this.#waiters.get(id);
+    if (!waiter) return undefined;
+    this.#waiters.delete(id);
+    this.#loads.set(waiter.call.host, this.#loadWith(waiter.call.host, -waiter.bytes, -1));
+    return waiter;
+  }
+
+  #loadWith(host: string, bytes: number, count = 1): Load {
+    const load = this.#loads.get(host) ?? { count: 0, bytes: 0 };
+    return { count: load.count + count, bytes: load.bytes + bytes };
+  }
+}
+
+/** Runs someone else's callback, whose failure must not stop a committed result halfway. */
+export function guarded(log: Log, callback: () => unknown): void {
+  try {
+    callback();
+  } catch (error) {
+    log.error({ cause: messageOf(error) }, "A listener of the gate failed.");
+  }
+}
+
+function recordOf(host: string, ask: Ask, practice: boolean): CallRecord {
+  const { tool, agent, session, run, requester } = ask;
+  return {
+    host,
+    agent,
+    session,
+    run,
+    requester,
+    tool,
+    digest: digestOf(ask),
+    args: maskArgs(ask.args),
+    reason: ask.reason && maskProse(ask.reason),
+    practice,
+  };
+}
+
+function pendingOf({ id, expiresAt, terms }: Approval): Pending {
+  return { id, expiresAt, ...(terms.requirement === "delegate" && { delegated: true }) };
+}
+
+/** Crockford's base 32: no i, l, o or u, so an id is easy to read out and type. */
+const ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
+const ID_LENGTH = 8;
+
+/** Random, so that an agent cannot guess an id and draw a card of its own for it. */
+export function approvalId(): string {
+  return Array.from(randomBytes(ID_LENGTH), (byte) => ID_ALPHABET.charAt(byte % 32)).join("");
+}
+
+// When two asks are the same call
+
+/** An agent rewords `title` and `description` freely, so they count only where they are all it says. */
+function callKeyOf({ tool, args }: ToolCall, digest: string): string {
+  const { title, description, ...rest } = args;
+  const labelled = title !== undefined || description !== undefined;
+  const saysMore = Object.keys(rest).some((name) => name !== "cwd");
+  return labelled && saysMore ? digestOf({ tool, args: rest }) : digest;
+}
+
+/** A repeat may come in a later run. Where no session is named, the run stands in for it. */
+function parkingOf({ park }: Ask, call: CallRecord, now: number): Parking | undefined {
+  if (!park) return undefined;
+  const { agent, session, run, requester, digest } = call;
+  const key = keyOf(park.id, agent, session ?? [run], requester, digest);
+  return { key, at: now + Math.floor(park.afterSeconds * 1000), run };
+}
+
+/** The host's word is not enough: the gate reads the patch out of the command that the card shows. */
+function expectedEcho(ask: Ask, call: CallRecord): string | undefined {
+  const patch = ask.echo && call.session !== undefined ? patchInside(ask) : undefined;
+  if (!patch || digestOf(patch) !== ask.echo?.digest) return undefined;
+  return echoKey(call, ask.echo.digest, ask.echo.id);
+}
+
+function echoKey({ agent, run, requester }: CallRecord, digest: string, echoId: string): string {
+  return keyOf(agent, run, requester, digest, echoId);
+}
+
+function keyOf(...parts: unknown[]): string {
+  return hash("sha256", JSON.stringify(parts));
+}
+
+// What a waiting ask costs
+
+/** Small asks count for just their size: their number has a limit of its own. */
+const UNCOUNTED_BYTES = 4096;
+const BYTES_PER_VALUE = 32;
+/** One of these makes its whole string take two bytes a character. */
+const WIDE = /[\u0100-\uffff]/;
+/** A card spells each of these out. */
+const INVISIBLE = /[[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]--[ \t\n]]/gv;
+const BYTES_PER_INVISIBLE = 12;
+
+/** The ask's size, or more where wide text, tiny values or invisible characters take more in memory. */
+function estimatedMemoryBytes(askBytes: number, held: Json): number {
+  return Math.max(askBytes, overheadOf(held) - UNCOUNTED_BYTES);
+}
+
+function overheadOf(value: Json): number {
+  if (typeof value === "string") {
+    const wide = WIDE.test(value) ? 2 * value.length : 0;
+    return BYTES_PER_VALUE + wide + BYTES_PER_INVISIBLE * (value.match(INVISIBLE)?.length ?? 0);
+  }
+  const members: Json[] = typeof value === "object" && value !== null ? Object.values(value) : [];
+  return members.reduce((sum: number, member) => sum + overheadOf(member), BYTES_PER_VALUE);
 }

@@ -2,9 +2,12 @@ import { hash } from "node:crypto";
 import { CountersignError } from "@countersign/call";
 import type { GateEvent, Log } from "./api.ts";
 import type { Approval, Attempt } from "./approval.ts";
+import { type Engine, eventsOf } from "./engine.ts";
+import { storeFailed } from "./journal.ts";
+import type { Step } from "./transition.ts";
 import type { AttemptHandle, AttemptResult, Challenge, ProofKind, Verifier } from "./verifier.ts";
 
-export type Report = { readonly id: string; readonly attempt: number } & (
+type Report = { readonly id: string; readonly attempt: number } & (
   | {
       readonly type: "attempt-proved";
       readonly kind: ProofKind;
@@ -13,28 +16,27 @@ export type Report = { readonly id: string; readonly attempt: number } & (
   | { readonly type: "attempt-failed"; readonly cause: string }
 );
 
-interface GateSide {
+interface AttemptsOptions {
+  readonly engine: Engine;
+  readonly verifiers: readonly Verifier[];
   readonly log: Log;
-  report(report: Report): Promise<AttemptResult>;
-  present(id: string, attempt: Attempt, challenge: Challenge): void;
+  readonly publish: (event: GateEvent) => void;
 }
 
 /** Runs a verifier for each active attempt, and holds the challenges, which are never stored. */
 export class RunningAttempts {
   readonly #running = new Map<string, { readonly stop: AbortController; challenge?: Challenge }>();
-  readonly #verifiers: readonly Verifier[];
-  readonly #gate: GateSide;
+  readonly #options: AttemptsOptions;
 
-  constructor(verifiers: readonly Verifier[], gate: GateSide) {
-    this.#verifiers = verifiers;
-    this.#gate = gate;
+  constructor(options: AttemptsOptions) {
+    this.#options = options;
   }
 
   challenge(id: string): Challenge | undefined {
     return this.#running.get(id)?.challenge;
   }
 
-  follow(event: GateEvent): void {
+  onEvent(event: GateEvent): void {
     if (event.type === "attempt-started") {
       void this.#run(event.approval, event.attempt);
     } else if (event.type === "attempt-ended") {
@@ -50,13 +52,13 @@ export class RunningAttempts {
     if (handle.signal.aborted) return;
     let cause = "The verifier stopped without a result.";
     try {
-      await this.#verifiers.find(({ id }) => id === attempt.verifier)?.verify(handle);
+      await this.#options.verifiers.find(({ id }) => id === attempt.verifier)?.verify(handle);
     } catch (error) {
       // Any other error's text could hold a link or a key.
       cause =
         error instanceof CountersignError ? error.message : "The verifier failed unexpectedly.";
       if (!handle.signal.aborted)
-        this.#gate.log.warn({ id: approval.id, cause }, "An attempt failed.");
+        this.#options.log.warn({ id: approval.id, cause }, "An attempt failed.");
     }
     if (!handle.signal.aborted) await handle.failed(cause);
   }
@@ -82,16 +84,47 @@ export class RunningAttempts {
       present: (challenge) => {
         if (signal.aborted || result) return;
         running.challenge = challenge;
-        this.#gate.present(id, attempt, challenge);
+        const approval = this.#options.engine.sessions.approval(id);
+        if (!approval) return;
+        this.#options.publish({ type: "challenge-presented", approval, attempt, challenge });
       },
       proved: ({ kind, spends }) => {
         const hashes = [...new Set(spends)].map((spend) =>
           hash("sha256", `${attempt.verifier}:${spend}`),
         );
-        return (result ??= this.#gate.report({ type: "attempt-proved", ...target, kind, hashes }));
+        return (result ??= this.#commitReport({ type: "attempt-proved", ...target, kind, hashes }));
       },
       failed: (cause) =>
-        (result ??= this.#gate.report({ type: "attempt-failed", ...target, cause })),
+        (result ??= this.#commitReport({ type: "attempt-failed", ...target, cause })),
     };
   }
+
+  /** Commits a verifier's result. One that cannot be stored fails its attempt. Never rejects. */
+  #commitReport(report: Report): Promise<AttemptResult> {
+    const { engine } = this.#options;
+    const { id, attempt } = report;
+    return engine.enqueue(async () => {
+      const key = engine.sessions.keyOf(id);
+      if (key === undefined) return "ended";
+      try {
+        if (report.type === "attempt-failed") {
+          return resultOf(report, await engine.apply([key], report));
+        }
+        await engine.applyRevocations();
+        const spentBefore = await engine.read((ledger) => ledger.anySpent(report.hashes));
+        return resultOf(report, await engine.apply([key], { ...report, spentBefore }));
+      } catch {
+        const cause = storeFailed().message;
+        const failure = { type: "attempt-failed", id, attempt, cause, final: true } as const;
+        return resultOf(report, await engine.apply([key], failure));
+      }
+    });
+  }
+}
+
+function resultOf({ id, attempt }: Report, steps: readonly Step[]): AttemptResult {
+  const state = eventsOf(steps)
+    .flatMap((event) => (event.type === "attempt-ended" ? [event] : []))
+    .find((event) => event.approval.id === id && event.attempt.number === attempt)?.attempt.state;
+  return state === "proved" ? "allowed" : state === "failed" ? "failed" : "ended";
 }

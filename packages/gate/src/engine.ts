@@ -1,10 +1,10 @@
+import { messageOf } from "@countersign/call";
 import PQueue from "p-queue";
 import type { GateEvent, Log } from "./api.ts";
-import type { Approval } from "./approval.ts";
-import { steadyClock } from "./clock.ts";
+import { type Approval, isHeld } from "./approval.ts";
 import { Journal, storeFailed } from "./journal.ts";
 import type { Policy, VerifierIds } from "./policy.ts";
-import { type Command, type SessionEvent, sessionKey } from "./session.ts";
+import { type Command, type SessionEvent, sessionKey, sessionKeyOf } from "./session.ts";
 import { LiveSessions } from "./sessions.ts";
 import type { Ledger } from "./store/ledger.ts";
 import { type Step, transition } from "./transition.ts";
@@ -16,29 +16,33 @@ interface EngineOptions {
   readonly log: Log;
   /** Whether a card of that approval reached any chat. */
   readonly delivered: (id: string) => boolean;
+  /** Whether the host of that approval has stopped waiting. */
+  readonly hostLeft: (id: string) => boolean;
   /** Hears each event once it has taken effect, in order. */
-  readonly follow: (event: GateEvent) => void;
+  readonly onEvent: (event: GateEvent) => void;
 }
 
-const SWEEP_MS = 1000;
+const CHECK_EVERY_MS = 1000;
 /** Two machines that share a store never agree on the time exactly. */
 const CLOCK_TOLERANCE_MS = 2000;
 
 /** Feeds commands to the transition one at a time, commits each result, then announces it. */
 export class Engine {
-  readonly now: () => number = steadyClock();
-  readonly sessions = new LiveSessions((key) => void this.tick([key]));
-  readonly ledger: Ledger;
+  readonly now: () => number = monotonicClock();
+  readonly sessions = new LiveSessions((key) => void this.#tick([key]));
   readonly verifiers: VerifierIds;
   policy: Policy;
-  readonly #options: Pick<EngineOptions, "delivered" | "follow">;
+  readonly #ledger: Ledger;
+  readonly #log: Log;
+  readonly #options: Pick<EngineOptions, "delivered" | "hostLeft" | "onEvent">;
   readonly #journal: Journal;
   readonly #queue = new PQueue({ concurrency: 1 });
-  readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_MS).unref();
+  readonly #checks = setInterval(() => this.#periodicCheck(), CHECK_EVERY_MS).unref();
   #closed = false;
 
   constructor({ ledger, policy, verifiers, log, ...options }: EngineOptions) {
-    this.ledger = ledger;
+    this.#ledger = ledger;
+    this.#log = log;
     this.policy = policy;
     this.verifiers = verifiers;
     this.#options = options;
@@ -55,70 +59,74 @@ export class Engine {
 
   /** Loads what the previous gate left, and in one commit ends all that must not outlive it. */
   async takeOver(practice: boolean): Promise<void> {
-    const { pending, grants, committedAt } = await this.ledger.inheritance();
+    const { approvals, grants, committedAt } = await this.#ledger.liveState();
     const now = this.now();
-    const approvalsIn = Map.groupBy(pending, ({ call, id }) => sessionKey(call, id));
-    const grantsIn = Map.groupBy(grants, (grant) => sessionKey(grant));
+    const approvalsIn = Map.groupBy(approvals, sessionKeyOf);
+    const grantsIn = Map.groupBy(grants, sessionKey);
     const keys = [...approvalsIn.keys(), ...grantsIn.keys()];
-    await this.inTurn(async () => {
+    await this.enqueue(async () => {
       for (const key of keys) {
-        const session = { pending: approvalsIn.get(key) ?? [], grants: grantsIn.get(key) ?? [] };
-        this.sessions.set(key, session, now);
+        const session = { approvals: approvalsIn.get(key) ?? [], grants: grantsIn.get(key) ?? [] };
+        this.sessions.set(key, { ...session, echoes: [] }, now);
       }
       const clockSetBack = now < committedAt - CLOCK_TOLERANCE_MS;
-      await this.applyDurably(keys, { type: "take-over", practice, clockSetBack });
+      await this.apply(keys, { type: "take-over", practice, clockSetBack });
+      await this.applyRevocations();
     });
   }
 
   /** Grants stay known, so that a revocation or a session's end during shutdown still counts. */
   async close(): Promise<void> {
     this.#closed = true;
-    clearInterval(this.#sweeper);
+    clearInterval(this.#checks);
     this.sessions.stopTimers();
     const cause = "gateway-shutdown";
-    await this.inTurn(() => this.apply(this.sessions.keys(), { type: "cancel", cause }));
+    await this.enqueue(() => this.apply(this.sessions.keys(), { type: "cancel", cause }));
   }
 
+  /** @throws {CountersignError} STORE_FAILED */
   async find(id: string): Promise<Approval | undefined> {
-    return this.sessions.approval(id) ?? this.#journal.unsavedEnding(id) ?? this.ledger.find(id);
+    const inMemory = this.sessions.approval(id) ?? this.#journal.unsavedEnding(id);
+    return inMemory ?? this.read((ledger) => ledger.find(id));
   }
 
-  async tick(keys: readonly string[]): Promise<void> {
-    await this.inTurn(() => this.apply(keys, { type: "tick" }));
+  /** @throws {CountersignError} STORE_FAILED, with the cause in the log. */
+  async read<Result>(query: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+    try {
+      return await query(this.#ledger);
+    } catch (error) {
+      this.#log.error(
+        { cause: messageOf(error) },
+        "The store could not be read. Calls are blocked.",
+      );
+      throw storeFailed();
+    }
   }
 
-  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Runs `work` once all that was queued before it has finished. */
+  enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#queue.add(work);
   }
 
-  /** Everything else goes ahead of these, so that a flooding host cannot delay a Deny. */
-  amongAsks<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Swaps the policy at once, and runs `work` ahead of any yes that is still queued. */
+  changePolicy(policy: Policy, work: () => Promise<unknown>): Promise<unknown> {
+    this.policy = policy;
+    return this.#queue.add(work, { priority: 1 });
+  }
+
+  /** For asks. Everything else goes ahead of them, so that a flooding host cannot delay a Deny. */
+  enqueueLowPriority<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#queue.add(work, { priority: -1 });
   }
 
-  // The rest may be called only during a turn.
+  // Call the rest only from inside queued work.
 
-  /** @throws {CountersignError} STORE_FAILED, while something that took effect is not stored. */
-  async catchUp(): Promise<void> {
-    await this.#journal.record([], this.now());
-    if (!this.isStored) throw storeFailed();
-  }
-
-  /** @throws {CountersignError} STORE_FAILED, unless the command can only block. */
+  /**
+   * Commits and announces. A command that can only block takes effect even when the store fails.
+   * @throws {CountersignError} STORE_FAILED, for any other command.
+   */
   async apply(keys: readonly string[], command: Command, also?: SessionEvent[]): Promise<Step[]> {
-    const steps = await this.commit(keys, command, also);
-    this.announce(steps);
-    return steps;
-  }
-
-  /** For what takes effect even unstored, but whose caller must know to repeat it. */
-  async applyDurably(
-    keys: readonly string[],
-    command: Command,
-    also?: SessionEvent[],
-  ): Promise<void> {
-    await this.apply(keys, command, also);
-    if (!this.isStored) throw storeFailed();
+    return this.announce(await this.commit(keys, command, also));
   }
 
   async commit(
@@ -128,30 +136,117 @@ export class Engine {
   ): Promise<Step[]> {
     const { policy, verifiers } = this;
     const now = this.now();
-    const world = { now, policy, verifiers, delivered: this.#options.delivered };
+    const context = { now, policy, verifiers, delivered: this.#options.delivered };
     const steps = [...new Set(keys)].map((key) => ({
       key,
-      ...transition(this.sessions.get(key), command, world),
+      ...transition(this.sessions.get(key), command, context),
     }));
     await this.#journal.record([...also, ...eventsOf(steps)], now);
     for (const { key, session } of steps) this.sessions.set(key, session, this.now());
     return steps;
   }
 
-  announce(steps: readonly Step[]): void {
+  /** Stores an event that changes no session. */
+  record(event: SessionEvent): Promise<void> {
+    return this.#journal.record([event], this.now());
+  }
+
+  /** Tells the hosts and the listeners. Resolves with the steps as they were told. */
+  async announce(committed: readonly Step[]): Promise<Step[]> {
+    let steps = [...committed];
+    // A host can leave during a commit. Its card and its history must not say that the call ran.
+    for (let lost; (lost = this.#releasedToNobody(steps));) {
+      const recall = await this.commit([sessionKeyOf(lost)], { type: "recall", approval: lost });
+      steps = [...steps.map((step) => withoutEndingOf(lost, step, recall)), ...recall];
+    }
     for (const event of eventsOf(steps)) {
-      if ("approval" in event || "grant" in event) this.#options.follow(event);
+      if ("approval" in event || "grant" in event) this.#options.onEvent(event);
+    }
+    return steps;
+  }
+
+  /**
+   * Stores what took effect while the store was failing.
+   * @throws {CountersignError} STORE_FAILED
+   */
+  async flush(): Promise<void> {
+    await this.#journal.record([], this.now());
+    this.assertStored();
+  }
+
+  /** @throws {CountersignError} STORE_FAILED, so that a caller whose block is not stored repeats it. */
+  assertStored(): void {
+    if (!this.isStored) throw storeFailed();
+  }
+
+  /**
+   * Obeys what `tokens revoke` and `enroll` have stored from other processes. Call it before
+   * anything that could use trust, start a proof or take a yes.
+   * @throws {CountersignError} STORE_FAILED
+   */
+  async applyRevocations(): Promise<void> {
+    await this.flush();
+    const revocations = await this.read((ledger) => ledger.revocations());
+    for (const revocation of revocations) {
+      const applied = { type: "revocation-applied", id: revocation.id } as const;
+      await this.apply(this.sessions.keys(), { type: "revoke-name", ...revocation }, [applied]);
     }
   }
 
-  /** Retries a failed write, and catches what no timer does: timers stand still in a suspend. */
-  #sweep(): void {
-    const overdue = this.sessions.overdue(this.now());
-    const needed = overdue.length > 0 || !this.isStored;
-    if (needed && this.#queue.size === 0) void this.tick(overdue);
+  #releasedToNobody(steps: readonly Step[]): Approval | undefined {
+    return endedIn(steps).find(
+      (approval) =>
+        approval.ending?.state === "allowed" &&
+        !isHeld(approval) &&
+        this.#options.hostLeft(approval.id),
+    );
+  }
+
+  async #tick(keys: readonly string[]): Promise<void> {
+    await this.enqueue(() => this.apply(keys, { type: "tick" }));
+  }
+
+  /** Retries a failed write, looks for revocations, and ends what timers missed during a suspend. */
+  #periodicCheck(): void {
+    if (this.#queue.size > 0 || (this.sessions.isEmpty && this.isStored)) return;
+    void this.enqueue(async () => {
+      await this.apply(this.sessions.overdue(this.now()), { type: "tick" });
+      // A store that cannot be read blocks each ask by itself.
+      if (this.isStored) await this.applyRevocations().catch(() => {});
+    });
   }
 }
 
 export function eventsOf(steps: readonly Step[]): SessionEvent[] {
   return steps.flatMap((step) => step.events);
+}
+
+function endedIn(steps: readonly Step[]): Approval[] {
+  return eventsOf(steps).flatMap((event) =>
+    event.type === "approval-ended" ? event.approval : [],
+  );
+}
+
+/** The step as if that approval had ended the way that `recall` says, which announces the ending. */
+function withoutEndingOf({ id }: Approval, step: Step, recall: readonly Step[]): Step {
+  const approval = endedIn(recall).find((each) => each.id === id);
+  const corrected = <Item extends object>(item: Item): Item =>
+    (item as { approval?: Approval }).approval?.id === id ? { ...item, approval } : item;
+  const events = step.events
+    .filter((event) => event.type !== "approval-ended" || event.approval.id !== id)
+    .map(corrected);
+  return { ...step, events, answer: step.answer && corrected(step.answer) };
+}
+
+/**
+ * Wall-clock time that never runs backwards: after the system's clock is set back, it keeps
+ * counting from where it was, so nothing lives longer than it was given.
+ */
+function monotonicClock(): () => number {
+  let offset = Number.NEGATIVE_INFINITY;
+  return () => {
+    const elapsed = performance.now();
+    offset = Math.max(offset, Date.now() - elapsed);
+    return Math.round(elapsed + offset);
+  };
 }

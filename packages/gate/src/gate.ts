@@ -1,16 +1,14 @@
 import { type AllowDecision, maskProse, type Verdict } from "@countersign/call";
 import type { Answer, Decisions, GateEvent, Log, ProofRequest } from "./api.ts";
-import type { Approval, Grant } from "./approval.ts";
-import { type AskOptions, Asks } from "./asks.ts";
+import { type Approval, type Grant, isHeld } from "./approval.ts";
+import { type AskOptions, Asks, guarded } from "./asks.ts";
 import { RunningAttempts } from "./attempts.ts";
-import { Engine } from "./engine.ts";
-import { guarded } from "./guarded.ts";
-import { storeFailed } from "./journal.ts";
+import { Engine, eventsOf } from "./engine.ts";
 import type { Policy } from "./policy.ts";
-import { nameOf } from "./read-ask.ts";
-import { commitReport } from "./reports.ts";
-import { type CommandOf, sessionKey } from "./session.ts";
+import { readName } from "./read-ask.ts";
+import { type CommandOf, sessionKey, sessionKeyOf } from "./session.ts";
 import type { Ledger } from "./store/ledger.ts";
+import { runsOf } from "./transition.ts";
 import type { Challenge, Verifier } from "./verifier.ts";
 
 export type { AskOptions };
@@ -55,10 +53,11 @@ export class Gate implements Decisions {
       policy,
       verifiers: { person: verifiers.person?.id, delegate: verifiers.delegate?.id },
       log,
-      delivered: (id) => this.#asks.waiting.wasDelivered(id),
-      follow: (event) => {
-        this.#asks.follow(event);
-        this.#attempts.follow(event);
+      delivered: (id) => this.#asks.wasDelivered(id),
+      hostLeft: (id) => this.#asks.hostLeft(id),
+      onEvent: (event) => {
+        this.#asks.onEvent(event);
+        this.#attempts.onEvent(event);
         this.#publish(event);
       },
     });
@@ -67,14 +66,11 @@ export class Gate implements Decisions {
     this.#log = log;
     this.#engine = engine;
     this.#asks = new Asks(engine, practice, log);
-    const available = Object.values(verifiers).filter((each) => !!each);
-    this.#attempts = new RunningAttempts(available, {
+    this.#attempts = new RunningAttempts({
+      engine,
+      verifiers: Object.values(verifiers).filter((each) => !!each),
       log,
-      report: (report) => commitReport(engine, report),
-      present: (id, attempt, challenge) => {
-        const approval = engine.sessions.approval(id);
-        if (approval) this.#publish({ type: "challenge-presented", approval, attempt, challenge });
-      },
+      publish: (event) => this.#publish(event),
     });
   }
 
@@ -109,54 +105,81 @@ export class Gate implements Decisions {
   }
 
   revoke({ id, approver }: { id: string | undefined; approver: string }): Promise<string[]> {
-    return this.#engine.inTurn(async () => {
+    const engine = this.#engine;
+    return engine.enqueue(async () => {
       if (!this.policy.approvers.includes(approver)) return [];
-      const grants = this.grants().filter((grant) => id === undefined || grant.id === id);
-      const keys = grants.map((grant) => sessionKey(grant));
-      const cause = { kind: "revoked", by: approver } as const;
-      await this.#engine.applyDurably(keys, { type: "end-grants", id, cause });
-      return grants.map((grant) => grant.id);
+      const ids = id === undefined ? undefined : [id, await this.#grantIdOf(id)];
+      const steps = await engine.apply(engine.sessions.keys(), {
+        type: "revoke",
+        ids,
+        by: approver,
+      });
+      engine.assertStored();
+      const ended = eventsOf(steps).flatMap((event) => {
+        if (event.type === "grant-ended")
+          return event.cause.kind === "revoked" ? event.grant.id : [];
+        if (event.type !== "approval-ended") return [];
+        const { ending } = event.approval;
+        return ending?.state === "cancelled" && ending.cause === "revoked" ? event.approval.id : [];
+      });
+      return [...new Set(ended)];
     });
+  }
+
+  /**
+   * Takes in what `tokens revoke` and `enroll` have just stored. The gate does so by itself before
+   * each decision and once a second, so only a listing needs this.
+   */
+  refresh(): Promise<void> {
+    // A failing store must not hide the list.
+    return this.#engine.enqueue(() => this.#engine.applyRevocations().catch(() => {}));
   }
 
   /** @throws {CountersignError} STORE_FAILED, or BAD_ASK for a name that no ask could give. */
   async endRun(host: string, id: string): Promise<void> {
-    const run = nameOf("run", id);
-    await this.#engine.inTurn(() => {
-      const keys = this.pending()
-        .filter(({ call }) => call.host === host && call.run === run)
-        .map(({ call, id }) => sessionKey(call, id));
-      const ended = { type: "run-ended", host, run } as const;
-      return this.#engine.applyDurably(keys, { type: "end-run", run }, [ended]);
+    const run = readName("run", id);
+    const engine = this.#engine;
+    await engine.enqueue(async () => {
+      const keys = engine.sessions
+        .approvals()
+        .filter((approval) => approval.call.host === host && runsOf(approval).includes(run))
+        .map(sessionKeyOf);
+      await engine.apply(keys, { type: "end-run", run }, [{ type: "run-ended", host, run }]);
+      engine.assertStored();
     });
   }
 
   /** @throws {CountersignError} STORE_FAILED, or BAD_ASK for a name that no ask could give. */
   async endSession(host: string, id: string): Promise<void> {
-    const session = nameOf("session", id);
+    const key = sessionKey({ host, session: readName("session", id) });
     const engine = this.#engine;
-    const end = (): Promise<void> => {
-      this.#asks.echoes.endSession(host, session);
-      return engine.applyDurably([sessionKey({ host, session })], { type: "end-session" });
+    const end = async (): Promise<void> => {
+      await engine.apply([key], { type: "end-session" });
+      engine.assertStored();
     };
     // At once, so that no later proof overtakes it; and again after the asks that came before it.
-    await Promise.all([engine.inTurn(end).catch(() => {}), engine.amongAsks(end)]);
+    await Promise.all([engine.enqueue(end).catch(() => {}), engine.enqueueLowPriority(end)]);
   }
 
-  /** What is pending stays so, on the terms that its card shows. */
-  reconfigure(policy: Policy): Promise<void> {
-    this.#engine.policy = policy;
-    return this.#engine.tick(this.#engine.sessions.keys());
+  /** Cancels what the new rules deny or make stricter. The rest stays, on the terms of its card. */
+  async reconfigure(policy: Policy): Promise<void> {
+    const engine = this.#engine;
+    await engine.changePolicy(policy, () => {
+      const assessments = this.#asks.reassess();
+      return engine.apply(engine.sessions.keys(), { type: "reassess", assessments });
+    });
   }
 
   pending(sameSessionAs?: Approval): Approval[] {
     const { sessions } = this.#engine;
-    if (!sameSessionAs) return sessions.pending();
-    return [...sessions.get(sessionKey(sameSessionAs.call, sameSessionAs.id)).pending];
+    const live = sameSessionAs
+      ? sessions.get(sessionKeyOf(sameSessionAs)).approvals
+      : sessions.approvals();
+    return live.filter(({ ending }) => !ending);
   }
 
   held(): Approval[] {
-    return [];
+    return this.#engine.sessions.approvals().filter(isHeld);
   }
 
   find(id: string): Promise<Approval | undefined> {
@@ -173,7 +196,7 @@ export class Gate implements Decisions {
   }
 
   markDelivered(id: string): void {
-    this.#asks.waiting.markDelivered(id);
+    this.#asks.markDelivered(id);
   }
 
   subscribe(listener: (event: GateEvent) => void): () => void {
@@ -187,13 +210,23 @@ export class Gate implements Decisions {
   }
 
   #answer(command: CommandOf<"deny" | "allow" | "prove">): Promise<Answer> {
-    return this.#engine.inTurn(async () => {
+    return this.#engine.enqueue(async () => {
+      const isOpen = this.#engine.sessions.keyOf(command.id) !== undefined;
+      if (isOpen && command.type !== "deny") await this.#engine.applyRevocations();
       const key = this.#engine.sessions.keyOf(command.id);
       const [step] = key === undefined ? [] : await this.#engine.apply([key], command);
       if (step?.answer) return step.answer;
-      const approval = await this.find(command.id).catch(() => Promise.reject(storeFailed()));
+      const approval = await this.find(command.id);
       return approval ? { kind: "late", approval } : { kind: "unknown" };
     });
+  }
+
+  /** A trusting yes may have joined an earlier grant, whose id is another approval's. */
+  async #grantIdOf(id: string): Promise<string> {
+    if (this.grants().some((grant) => grant.id === id)) return id;
+    const { ending } = (await this.find(id)) ?? {};
+    const trusted = ending?.state === "allowed" && ending.outcome === "allow-always";
+    return (trusted ? ending.grantId : undefined) ?? id;
   }
 
   #publish(event: GateEvent): void {

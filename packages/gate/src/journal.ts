@@ -27,7 +27,7 @@ export class Journal {
   unsavedEnding(id: string): Approval | undefined {
     return this.#unsaved
       .flatMap((event) => (event.type === "approval-ended" ? [event.approval] : []))
-      .find((approval) => approval.id === id);
+      .findLast((approval) => approval.id === id);
   }
 
   /** @throws {CountersignError} STORE_FAILED, when the events must not take effect. */
@@ -46,7 +46,7 @@ export class Journal {
         this.#unsaved = all;
         return;
       }
-      // A commit that reports failure may have landed. Nothing live may come of it.
+      // A commit that reports failure may still have landed, so undo what a later gate could use.
       this.#unsaved = [...this.#unsaved, ...events.flatMap((event) => undo(event, now))];
       throw storeFailed();
     }
@@ -67,6 +67,8 @@ function onlyBlocks(event: SessionEvent): boolean {
     case "attempt-ended":
     case "grant-ended":
     case "run-ended":
+    case "answer-recalled":
+    case "revocation-applied":
       return true;
     default:
       return false;

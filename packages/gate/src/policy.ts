@@ -6,8 +6,7 @@ import {
   type JsonObject,
   maskForRecord,
 } from "@countersign/call";
-import type { CallRecord, Terms, TrustScope } from "./approval.ts";
-import type { Limits } from "./limits.ts";
+import type { CallRecord, Requirement, Terms, TrustScope } from "./approval.ts";
 import type { Judgement, Rulebook } from "./rules.ts";
 
 /** All of the config that the gate obeys. It can be replaced while approvals are pending. */
@@ -18,6 +17,28 @@ export interface Policy {
   readonly trustMinutes: number;
   readonly limits: Limits;
 }
+
+export interface Limits {
+  readonly askBytes: number;
+  readonly askDepth: number;
+  readonly pendingPerSession: number;
+  readonly pendingPerHost: number;
+  readonly pendingBytesPerHost: number;
+  readonly attempts: number;
+  readonly waitSeconds: number;
+}
+
+const MEBIBYTE = 1024 * 1024;
+
+export const DEFAULT_LIMITS: Limits = {
+  askBytes: MEBIBYTE,
+  askDepth: 64,
+  pendingPerSession: 50,
+  pendingPerHost: 1000,
+  pendingBytesPerHost: 64 * MEBIBYTE,
+  attempts: 20,
+  waitSeconds: 24 * 60 * 60,
+};
 
 /** The ids of the verifiers that the gate has. */
 export interface VerifierIds {
@@ -100,4 +121,30 @@ function trustScope(ask: Ask, call: CallRecord, rule: Judgement, minutes: number
   const key = hash("sha256", canonicalJson([covered, rule.fingerprint, rule.approvers ?? null]));
   const per = rule.trustPer ? keyed(maskForRecord(call.args)) : {};
   return { key, rule: rule.fingerprint, per, minutes };
+}
+
+/** The yeses that are enough for each requirement. */
+const MET_BY: Record<Requirement, readonly Requirement[]> = {
+  tap: ["tap", "verify", "verify-once"],
+  verify: ["verify", "verify-once"],
+  "verify-once": ["verify", "verify-once"],
+  delegate: ["delegate"],
+};
+
+/** Whether every yes that the `given` terms take is also one that the `needed` terms take. */
+export function satisfies(given: Terms, needed: Terms): boolean {
+  const { requirement, approvers } = needed;
+  const byWhom = !approvers || given.approvers?.every((name) => approvers.includes(name)) === true;
+  return byWhom && MET_BY[requirement].includes(given.requirement);
+}
+
+/** Whether the rules now demand more of a yes, or let it cover less, than a card's terms say. */
+export function isStricter(current: Assessment, shown: Terms): boolean {
+  if (current.kind !== "ask-a-person") return current.kind !== "skipped";
+  const { requirement, trust } = current.terms;
+  if (!satisfies(shown, current.terms)) return true;
+  if (!shown.trust || requirement === "tap") return false;
+  const keyedBy = Object.keys(shown.trust.per);
+  if (!trust || trust.minutes < shown.trust.minutes) return true;
+  return Object.keys(trust.per).some((name) => !keyedBy.includes(name));
 }

@@ -1,5 +1,4 @@
 import {
-  type AllowDecision,
   type Ask,
   canonicalJson,
   CountersignError,
@@ -8,23 +7,87 @@ import {
   parseExactJson,
 } from "@countersign/call";
 import { closest } from "fastest-levenshtein";
-import type { Limits } from "./limits.ts";
+import { z } from "zod";
+import type { Limits } from "./policy.ts";
 
-const FIELDS = [
-  "tool",
-  "args",
-  "agent",
-  "session",
-  "run",
-  "requester",
-  "reason",
-  "decisions",
-  "timeoutSeconds",
-  "practice",
-  "echo",
-  "echoOf",
-];
 const MAX_NAME_LENGTH = 512;
+const NO_TOOL = 'tool is missing. Give the name of the tool, such as "exec".';
+const BAD_REASON = "reason must be a string of valid Unicode text.";
+const BAD_DECISION = 'decisions may list only "allow-once", "allow-always" and "deny".';
+const BAD_TIMEOUT = "timeoutSeconds must be a number above 0.";
+const BAD_ECHO = "echo must be an object with an id and a digest.";
+const BAD_PARK = "park must be an object with an id, and afterSeconds of 0 or more.";
+
+/** `null` and the empty string count as absent. */
+function optional<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
+  return schema.nullish().transform((value) => (value === "" ? undefined : (value ?? undefined)));
+}
+
+function text(field: string): z.ZodString {
+  const invalid = `${field} must be a string of valid Unicode text, without NUL.`;
+  return z
+    .string(invalid)
+    .refine((value) => value.isWellFormed() && !value.includes("\0"), invalid)
+    .refine(
+      (value) => value.length <= MAX_NAME_LENGTH,
+      `${field} is longer than ${MAX_NAME_LENGTH} characters. Use a shorter name.`,
+    );
+}
+
+/** Chat platforms number their users, and hosts pass those numbers on. */
+function name(field: string): z.ZodType<string | undefined> {
+  return optional(
+    z.preprocess((value) => (typeof value === "number" ? String(value) : value), text(field)),
+  );
+}
+
+function requiredName(field: string, missing: string): z.ZodType<string> {
+  return name(field).pipe(z.string(missing));
+}
+
+const decision = z.preprocess(
+  (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),
+  z.enum(["allow-once", "allow-always", "deny"], BAD_DECISION),
+);
+
+const askSchema = z.object({
+  tool: optional(text("tool")).pipe(z.string(NO_TOOL).regex(/\S/, NO_TOOL)),
+  args: z.custom<JsonObject>(
+    isJsonObject,
+    "args must be an object. Use {} for a call with no arguments.",
+  ),
+  reason: optional(z.string(BAD_REASON).refine((value) => value.isWellFormed(), BAD_REASON)),
+  practice: optional(z.boolean("practice must be true or false.")),
+  agent: name("agent"),
+  session: name("session"),
+  run: name("run"),
+  requester: name("requester"),
+  decisions: optional(
+    z
+      .preprocess((value) => [value].flat(), z.array(decision))
+      .transform((all) => all.filter((each) => each !== "deny")),
+  ),
+  timeoutSeconds: optional(
+    z.preprocess(
+      (value) => (typeof value === "string" ? Number(value) : value),
+      z.number(BAD_TIMEOUT).positive(BAD_TIMEOUT),
+    ),
+  ),
+  echo: optional(
+    z.object(
+      { id: requiredName("id", BAD_ECHO), digest: requiredName("digest", BAD_ECHO) },
+      BAD_ECHO,
+    ),
+  ),
+  echoOf: name("echoOf"),
+  park: optional(
+    z.object(
+      { id: requiredName("id", BAD_PARK), afterSeconds: z.number(BAD_PARK).min(0, BAD_PARK) },
+      BAD_PARK,
+    ),
+  ),
+});
+const FIELDS = Object.keys(askSchema.shape);
 
 /** An ask that has passed every check, in a copy that its sender can no longer change. */
 export interface CheckedAsk {
@@ -52,29 +115,10 @@ export function readAsk(input: unknown, limits: Limits): CheckedAsk {
       `${JSON.stringify(unknown)} is no field of an ask. Did you mean "${closest(unknown, FIELDS)}"?`,
     );
   }
-  const tool = readName(body, "tool");
-  if (!tool?.trim()) refuse('tool is missing. Give the name of the tool, such as "exec".');
-  const { args, reason = null, practice = null } = body;
-  if (!isJsonObject(args)) refuse("args must be an object. Use {} for a call with no arguments.");
-  if (reason !== null && (typeof reason !== "string" || !reason.isWellFormed())) {
-    refuse("reason must be a string of valid Unicode text.");
+  const ask = parse(askSchema, body);
+  if ((ask.timeoutSeconds ?? 0) > limits.waitSeconds) {
+    refuse(`timeoutSeconds is over ${limits.waitSeconds} (limits.wait_seconds). Ask for less.`);
   }
-  if (practice !== null && typeof practice !== "boolean") refuse("practice must be true or false.");
-
-  const ask: Ask = {
-    tool,
-    args,
-    agent: readName(body, "agent"),
-    session: readName(body, "session"),
-    run: readName(body, "run"),
-    requester: readName(body, "requester"),
-    reason: reason || undefined,
-    decisions: readDecisions(body),
-    timeoutSeconds: readTimeout(body, limits),
-    practice: practice ?? undefined,
-    echo: readEcho(body),
-    echoOf: readName(body, "echoOf"),
-  };
   return { ask, bytes };
 }
 
@@ -85,57 +129,20 @@ export function askTooLarge(limits: Limits): CountersignError {
   );
 }
 
-function refuse(message: string): never {
-  throw new CountersignError("BAD_ASK", message);
-}
-
 /**
- * A run or session as an ask would have named it. Any other name would end nothing, or be refused
- * by the store for ever and block every ask behind it.
+ * Checks the name of a run or session to end, as an ask's is checked. The store would refuse some
+ * other names on every retry, which would block every ask behind them.
  * @throws {CountersignError} BAD_ASK
  */
-export function nameOf(field: "run" | "session", given: string): string {
-  return readName({ [field]: given }, field) ?? refuse(`Name the ${field} to end.`);
+export function readName(field: "run" | "session", given: string): string {
+  return parse(askSchema.shape[field], given) ?? refuse(`Name the ${field} to end.`);
 }
 
-function readName(body: JsonObject, field: string): string | undefined {
-  const given = body[field] ?? "";
-  // Chat platforms number their users, and hosts pass those numbers on.
-  const value = field !== "tool" && typeof given === "number" ? String(given) : given;
-  if (typeof value !== "string" || !value.isWellFormed() || value.includes("\0")) {
-    refuse(`${field} must be a string of valid Unicode text, without NUL.`);
-  }
-  if (value.length > MAX_NAME_LENGTH) {
-    refuse(`${field} is longer than ${MAX_NAME_LENGTH} characters. Use a shorter name.`);
-  }
-  return value || undefined;
+function parse<Value>(schema: z.ZodType<Value>, input: unknown): Value {
+  const result = schema.safeParse(input);
+  return result.success ? result.data : refuse(result.error.issues[0]?.message ?? "");
 }
 
-function readEcho({ echo = null }: JsonObject): Ask["echo"] {
-  if (echo === null) return undefined;
-  const [id, digest] = isJsonObject(echo) ? [readName(echo, "id"), readName(echo, "digest")] : [];
-  if (!id || !digest) refuse("echo must be an object with an id and a digest.");
-  return { id, digest };
-}
-
-function readDecisions({ decisions = null }: JsonObject): AllowDecision[] | undefined {
-  if (decisions === null) return undefined;
-  return [decisions].flat().flatMap((given): AllowDecision[] => {
-    const decision = typeof given === "string" ? given.trim().toLowerCase() : given;
-    if (decision === "allow-once" || decision === "allow-always") return [decision];
-    if (decision === "deny") return [];
-    return refuse('decisions may list only "allow-once", "allow-always" and "deny".');
-  });
-}
-
-function readTimeout({ timeoutSeconds = null }: JsonObject, limits: Limits): number | undefined {
-  if (timeoutSeconds === null) return undefined;
-  const seconds = typeof timeoutSeconds === "string" ? Number(timeoutSeconds) : timeoutSeconds;
-  if (typeof seconds !== "number" || !(seconds > 0)) {
-    refuse("timeoutSeconds must be a number above 0.");
-  }
-  if (seconds > limits.waitSeconds) {
-    refuse(`timeoutSeconds is over ${limits.waitSeconds} (limits.wait_seconds). Ask for less.`);
-  }
-  return seconds;
+function refuse(message: string): never {
+  throw new CountersignError("BAD_ASK", message);
 }

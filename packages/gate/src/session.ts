@@ -1,24 +1,57 @@
+// The transition's vocabulary: the state of one agent session, its commands and its events.
 import type { AllowDecision, Outcome } from "@countersign/call";
 import type { GateEvent, GrantEnd, ProofRequest } from "./api.ts";
-import type { Approval, CallRecord, CancelCause, Grant, Origin } from "./approval.ts";
+import {
+  activeAttempt,
+  type Approval,
+  type Attempt,
+  type CallRecord,
+  type CancelCause,
+  type Confirmation,
+  type Ending,
+  type Grant,
+  isHeld,
+  type Terms,
+} from "./approval.ts";
 import type { Assessment, Policy, VerifierIds } from "./policy.ts";
 import type { ProofKind } from "./verifier.ts";
 
-/** The unit of the transition: what is live in one agent session of one host. */
+/** What is live in one agent session of one host. */
 export interface Session {
-  readonly pending: readonly Approval[];
+  /** The pending approvals, and those whose yes is held for a repeat. Each has a waiting host. */
+  readonly approvals: readonly Approval[];
   readonly grants: readonly Grant[];
+  readonly echoes: readonly Echo[];
 }
 
-export const EMPTY_SESSION: Session = { pending: [], grants: [] };
+/** A yes that also answers the host's second report of the same patch. Never stored. */
+export interface Echo {
+  readonly key: string;
+  /** The approval of the first report, and what its card demanded. */
+  readonly id: string;
+  readonly host: string;
+  readonly terms: Terms;
+  readonly confirmations: readonly Confirmation[];
+  readonly expiresAt: number;
+}
 
-/** An ask that names no session stands alone, under its own id. */
-export function sessionKey(owner: Pick<CallRecord, "host" | "session">, id = ""): string {
-  return JSON.stringify([owner.host, owner.session ?? [id]]);
+export const EMPTY_SESSION: Session = { approvals: [], grants: [], echoes: [] };
+
+export function sessionKey({ host, session }: { host: string; session: string }): string {
+  return JSON.stringify([host, session]);
+}
+
+/** An ask that names no session stands alone, or with its repeats where it can be parked. */
+export function sessionKeyOf({
+  id,
+  call,
+  parking,
+}: Pick<Approval, "id" | "call" | "parking">): string {
+  return JSON.stringify([call.host, call.session ?? [parking?.key ?? id]]);
 }
 
 /** What the transition knows besides the session. */
-export interface Circumstances {
+export interface TransitionContext {
   readonly now: number;
   readonly policy: Pick<Policy, "approvers" | "limits" | "rules">;
   readonly verifiers: VerifierIds;
@@ -26,24 +59,36 @@ export interface Circumstances {
   delivered(id: string): boolean;
 }
 
-export interface AskCommand {
+export interface AskCommand extends Pick<
+  Approval,
+  "id" | "call" | "callKey" | "origin" | "parking" | "echoKey"
+> {
   readonly type: "ask";
-  /** Taken only if an approval opens. */
-  readonly id: string;
-  readonly call: CallRecord;
   readonly assessment: Assessment;
-  readonly origin?: Origin | undefined;
+  /** Equals the `echoKey` of the ask that this one reports a second time. */
+  readonly echoOf: string | undefined;
   readonly timeoutMs: number;
-  readonly run: RunRecord;
+  readonly past: PastDecisions;
   /** What the host would have pending, this ask included. */
   readonly hostLoad: { readonly count: number; readonly bytes: number };
 }
 
-/** What the store remembers of an ask's run. It is looked up, so that memory stays flat. */
-export interface RunRecord {
-  readonly ended: boolean;
-  /** The reason given when this very call was denied in it. */
-  readonly denial?: string | undefined;
+/** What the store remembers that bears on an ask. It is looked up, so that memory stays flat. */
+export interface PastDecisions {
+  readonly runEnded: boolean;
+  /** The reason given when this call was denied in this run. */
+  readonly deniedInRun: string | undefined;
+  /** The latest Deny of this call in this session. */
+  readonly deniedInSession:
+    | { readonly reason: string; readonly at: number; readonly hadRun: boolean }
+    | undefined;
+}
+
+/** `tokens revoke` or a change of enrolment, which any process may have stored. */
+export interface Revocation {
+  readonly id: string;
+  readonly role: "host" | "approver";
+  readonly name: string;
 }
 
 export type Command =
@@ -74,30 +119,127 @@ export type Command =
       readonly id: string;
       readonly attempt: number;
       readonly cause: string;
-      /** No new delegation follows, since starting one would need the store. */
+      /** Start no new delegation, since that would need the failing store. */
       readonly final?: boolean;
     }
-  /** Without an id, every pending approval. */
+  /** Without an id, every live approval. */
   | { readonly type: "cancel"; readonly id?: string; readonly cause: CancelCause }
+  /** The host left while this approval's yes was being stored, so the call was never released. */
+  | { readonly type: "recall"; readonly approval: Approval }
   /** This gate inherits the session from the one before it. */
   | { readonly type: "take-over"; readonly practice: boolean; readonly clockSetBack: boolean }
   | { readonly type: "end-run"; readonly run: string }
   | { readonly type: "end-session" }
-  | { readonly type: "end-grants"; readonly id?: string | undefined; readonly cause: GrantEnd }
-  /** Time has passed, or the policy has changed. */
+  /** An approver ends these grants and unspent yeses, or without `ids` all of them. */
+  | { readonly type: "revoke"; readonly ids: readonly string[] | undefined; readonly by: string }
+  | ({ readonly type: "revoke-name" } & Revocation)
+  /** The policy has changed. Holds what the new rules make of each live approval, by its id. */
+  | { readonly type: "reassess"; readonly assessments: ReadonlyMap<string, Assessment> }
+  /** Time has passed. */
   | { readonly type: "tick" };
 
 export type CommandOf<Type> = Extract<Command, { type: Type }>;
 
 export type SessionEvent =
   | GateEvent
-  /** Rules or a grant answered at once. */
+  /** Rules, a grant or an echo answered at once. */
   | {
       readonly type: "ask-answered";
       readonly call: CallRecord;
       readonly outcome: Outcome;
       readonly reason: string;
-      readonly grantId?: string;
+      readonly grantId?: string | undefined;
     }
+  /** The host left while the allow just before was being stored. */
+  | { readonly type: "answer-recalled"; readonly host: string }
+  /** A repeat takes the place of the request that waited for this approval. */
+  | { readonly type: "ask-joined"; readonly id: string }
   | { readonly type: "proof-spent"; readonly hashes: readonly string[] }
-  | { readonly type: "run-ended"; readonly host: string; readonly run: string };
+  | { readonly type: "run-ended"; readonly host: string; readonly run: string }
+  | { readonly type: "revocation-applied"; readonly id: string };
+
+type AttemptEnd = { state: "proved" | "cancelled" } | { state: "failed"; cause: string };
+
+/** A working copy of a session, in which each change also records its event. */
+export class SessionDraft implements Session {
+  approvals: readonly Approval[];
+  grants: readonly Grant[];
+  echoes: readonly Echo[];
+  readonly events: SessionEvent[] = [];
+  readonly #now: number;
+
+  constructor(session: Session, now: number) {
+    this.approvals = session.approvals;
+    this.grants = session.grants;
+    this.echoes = session.echoes;
+    this.#now = now;
+  }
+
+  get pending(): Approval[] {
+    return this.approvals.filter(({ ending }) => !ending);
+  }
+
+  find(id: string): Approval | undefined {
+    return this.approvals.find((approval) => approval.id === id);
+  }
+
+  open(approval: Approval): void {
+    this.approvals = [...this.approvals, approval];
+    this.events.push({ type: "approval-opened", approval });
+  }
+
+  /** Records no event, so use it alone only for what no card shows and no later gate needs. */
+  replace(approval: Approval): Approval {
+    this.approvals = this.approvals.map((other) => (other.id === approval.id ? approval : other));
+    return approval;
+  }
+
+  /** Cancels the attempt that was active, if any. */
+  startAttempt(
+    before: Approval,
+    start: Pick<Attempt, "verifier" | "approver" | "decision" | "inputId" | "alsoReleases">,
+  ): { approval: Approval; attempt: Attempt } {
+    const { attempts } = this.endAttempt(before, { state: "cancelled" });
+    const number = attempts.length + 1;
+    const attempt: Attempt = { ...start, number, state: "active", startedAt: this.#now };
+    const approval = this.replace({ ...before, attempts: [...attempts, attempt] });
+    this.events.push({ type: "attempt-started", approval, attempt });
+    return { approval, attempt };
+  }
+
+  endAttempt(before: Approval, end: AttemptEnd, ending?: Ending): Approval {
+    const active = activeAttempt(before);
+    if (!active) return before;
+    const attempt: Attempt = { ...active, ...end, endedAt: this.#now };
+    const attempts = before.attempts.with(-1, attempt);
+    const approval = this.replace({ ...before, attempts, ending });
+    this.events.push({ type: "attempt-ended", approval, attempt });
+    return approval;
+  }
+
+  /** The approval leaves the session, unless its yes is held. */
+  end(before: Approval, ending: Ending, attempt: "proved" | "cancelled" = "cancelled"): Approval {
+    const approval = { ...this.endAttempt(before, { state: attempt }, ending), ending };
+    if (isHeld(approval)) this.replace(approval);
+    else this.approvals = this.approvals.filter(({ id }) => id !== approval.id);
+    this.events.push({ type: "approval-ended", approval });
+    return approval;
+  }
+
+  /** Where somebody had said yes, the ending keeps who. */
+  cancel(approval: Approval, cause: CancelCause): void {
+    const { ending } = approval;
+    const yes = ending?.state === "allowed" && { confirmations: ending.confirmations };
+    this.end(approval, { state: "cancelled", at: this.#now, cause, ...yes });
+  }
+
+  createGrant(grant: Grant): void {
+    this.grants = [...this.grants, grant];
+    this.events.push({ type: "grant-created", grant });
+  }
+
+  endGrant(grant: Grant, cause: GrantEnd): void {
+    this.grants = this.grants.filter(({ id }) => id !== grant.id);
+    this.events.push({ type: "grant-ended", grant, cause });
+  }
+}

@@ -1,5 +1,6 @@
 import type { Approval, Grant } from "./approval.ts";
-import { EMPTY_SESSION, type Session, sessionKey } from "./session.ts";
+import { EMPTY_SESSION, type Session, sessionKeyOf } from "./session.ts";
+import { deadlineOf } from "./transition.ts";
 
 /** `setTimeout` fires at once when given more than this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -13,12 +14,16 @@ interface Entry {
 /** The sessions that have something live, each with a timer for its next expiry. */
 export class LiveSessions {
   readonly #sessions = new Map<string, Entry>();
-  readonly #pending = new Map<string, Approval>();
+  readonly #approvals = new Map<string, Approval>();
   readonly #onDue: (key: string) => void;
   #stopped = false;
 
   constructor(onDue: (key: string) => void) {
     this.#onDue = onDue;
+  }
+
+  get isEmpty(): boolean {
+    return this.#sessions.size === 0;
   }
 
   get(key: string): Session {
@@ -34,17 +39,17 @@ export class LiveSessions {
   }
 
   approval(id: string): Approval | undefined {
-    return this.#pending.get(id);
+    return this.#approvals.get(id);
   }
 
   keyOf(id: string): string | undefined {
-    const approval = this.#pending.get(id);
-    return approval && sessionKey(approval.call, id);
+    const approval = this.#approvals.get(id);
+    return approval && sessionKeyOf(approval);
   }
 
-  /** Oldest first. */
-  pending(): Approval[] {
-    return [...this.#pending.values()];
+  /** Pending and held, oldest first. */
+  approvals(): Approval[] {
+    return [...this.#approvals.values()];
   }
 
   grants(): Grant[] {
@@ -52,17 +57,20 @@ export class LiveSessions {
   }
 
   set(key: string, session: Session, now: number): void {
-    const kept = new Set(session.pending.map(({ id }) => id));
-    for (const { id } of this.get(key).pending) if (!kept.has(id)) this.#pending.delete(id);
-    for (const approval of session.pending) this.#pending.set(approval.id, approval);
+    const kept = new Set(session.approvals.map(({ id }) => id));
+    for (const { id } of this.get(key).approvals) if (!kept.has(id)) this.#approvals.delete(id);
+    for (const approval of session.approvals) this.#approvals.set(approval.id, approval);
 
     clearTimeout(this.#sessions.get(key)?.timer);
-    const expiries = [...session.pending, ...session.grants].map(({ expiresAt }) => expiresAt);
-    if (expiries.length === 0) {
+    const deadlines = [
+      ...session.approvals.map(deadlineOf),
+      ...[...session.grants, ...session.echoes].map(({ expiresAt }) => expiresAt),
+    ];
+    if (deadlines.length === 0) {
       this.#sessions.delete(key);
       return;
     }
-    const dueAt = expiries.reduce((first, each) => Math.min(first, each));
+    const dueAt = deadlines.reduce((first, each) => Math.min(first, each));
     const delay = Math.max(Math.min(dueAt - now, LONGEST_TIMER_MS), 1);
     const timer = this.#stopped ? undefined : setTimeout(this.#onDue, delay, key);
     this.#sessions.set(key, { session, dueAt, timer });

@@ -1,43 +1,528 @@
-import type { Answer } from "./api.ts";
-import { activeAttempt, type Approval, type CancelCause } from "./approval.ts";
-import type { Circumstances, Command, Session, SessionEvent } from "./session.ts";
-import { takeAsk } from "./transition/ask.ts";
-import { Draft } from "./transition/draft.ts";
-import { answerPerson } from "./transition/person.ts";
-import { takeReport } from "./transition/report.ts";
+// Every lifecycle rule, in the order that a call meets them: its ask, a person's answer, a proof,
+// and then all that can end an approval or a grant from outside.
+import type { Outcome } from "@countersign/call";
+import type { Answer, ProofRequest, Refusal } from "./api.ts";
+import {
+  activeAttempt,
+  type AllowedEnding,
+  type Approval,
+  type Attempt,
+  type Confirmation,
+  type Grant,
+  isHeld,
+} from "./approval.ts";
+import { type Assessment, isStricter, satisfies } from "./policy.ts";
+import {
+  type AskCommand,
+  type Command,
+  type CommandOf,
+  type Session,
+  SessionDraft,
+  type SessionEvent,
+  type TransitionContext,
+} from "./session.ts";
+import { namesOf, unenrolledNote } from "./verdict.ts";
+
+/** How long a yes waits for the repeat of a parked call. */
+const HOLD_MS = 120_000;
+/** A host sends its second report of a call at once. */
+const ECHO_MS = 60_000;
+/** How long a denied call is refused, where no run says that the agent's turn is over. */
+const DENIAL_MS = 60_000;
 
 export interface Step {
   readonly session: Session;
   readonly events: readonly SessionEvent[];
-  /** For a person's command whose approval was still pending. */
+  /** For a person's command whose approval was still open to it. */
   readonly answer: Answer | undefined;
 }
 
 /**
- * Every lifecycle rule, as one pure function. What is overdue ends first, so no answer can land on
- * an expired approval or use an expired grant, however late a timer fires.
+ * A pure function. What is overdue ends first, so no answer can land on an expired approval or use
+ * an expired grant, however late a timer fires.
  */
-export function transition(session: Session, command: Command, world: Circumstances): Step {
-  const draft = new Draft(session, world.now);
+export function transition(session: Session, command: Command, context: TransitionContext): Step {
+  const draft = new SessionDraft(session, context.now);
+  endLapsedTrust(draft, context);
   // What a dead gate left pending ended with it, however long ago that was.
-  if (command.type !== "take-over") endLapsedApprovals(draft, world);
-  endLapsedGrants(draft, world);
-  const answer = apply(draft, command, world);
-  // A proof can create trust under a rule that was edited while its card was open.
-  endLapsedGrants(draft, world);
-  return {
-    session: { pending: draft.pending, grants: draft.grants },
-    events: draft.events,
-    answer,
-  };
+  if (command.type !== "take-over") endLapsedApprovals(draft, context);
+  const answer = apply(draft, command, context);
+  // The command can leave trust lapsed too, as a proof does whose rule was edited meanwhile.
+  endLapsedTrust(draft, context);
+  const { approvals, grants, echoes, events } = draft;
+  return { session: { approvals, grants, echoes }, events, answer };
 }
 
-function endLapsedApprovals(draft: Draft, world: Circumstances): void {
-  const { now, policy } = world;
-  for (const approval of draft.pending) {
+function apply(
+  draft: SessionDraft,
+  command: Command,
+  context: TransitionContext,
+): Answer | undefined {
+  switch (command.type) {
+    case "ask":
+      takeAsk(draft, command, context);
+      break;
+    case "deny":
+      return takeDeny(draft, command, context);
+    case "allow":
+    case "prove":
+      return takeYes(draft, command, context);
+    case "attempt-proved":
+    case "attempt-failed":
+      takeReport(draft, command, context);
+      break;
+    case "cancel":
+      for (const approval of draft.approvals) {
+        if (approval.id === (command.id ?? approval.id)) draft.cancel(approval, command.cause);
+      }
+      break;
+    case "recall":
+      draft.cancel(command.approval, "host-disconnected");
+      draft.echoes = draft.echoes.filter(({ id }) => id !== command.approval.id);
+      break;
+    case "end-run":
+      for (const approval of draft.approvals) {
+        if (runsOf(approval).includes(command.run)) draft.cancel(approval, "run-ended");
+      }
+      break;
+    case "end-session":
+      for (const approval of draft.approvals) draft.cancel(approval, "session-ended");
+      for (const grant of draft.grants) draft.endGrant(grant, { kind: "session-ended" });
+      draft.echoes = [];
+      break;
+    case "revoke":
+      revoke(draft, command);
+      break;
+    case "revoke-name":
+      if (command.role === "host") revokeHost(draft, command.name);
+      else revokeApprover(draft, command.name);
+      break;
+    case "reassess":
+      for (const approval of draft.approvals) {
+        reassess(draft, approval, command.assessments.get(approval.id));
+      }
+      break;
+    case "take-over":
+      takeOver(draft, command);
+      break;
+    case "tick":
+      break;
+  }
+  return undefined;
+}
+
+// An ask
+
+/** Answers an ask at once, joins it to the parked approval that it repeats, or opens its own. */
+function takeAsk(draft: SessionDraft, command: AskCommand, context: TransitionContext): void {
+  const { call, assessment, past } = command;
+  const answer = (outcome: Outcome, reason: string, grantId?: string): void => {
+    draft.events.push({ type: "ask-answered", call, outcome, reason, grantId });
+  };
+  const echo = draft.echoes.find(({ key }) => key === command.echoOf);
+  draft.echoes = draft.echoes.filter((other) => other !== echo);
+
+  const refusal = refusalByPast(command, context.now);
+  if (refusal !== undefined) return answer("refused", refusal);
+  const parked = findParked(draft, command, context.now);
+  if (parked && isHeld(parked)) return joinParked(draft, parked, command, context);
+  if (assessment.kind !== "ask-a-person") {
+    if (parked) draft.cancel(parked, "rules-changed");
+    return answer(assessment.kind, assessment.reason);
+  }
+
+  // A no holds: a call that was denied in this session passes only on a yes of its own.
+  const needsOwnYes = past.deniedInSession !== undefined;
+  const { terms } = assessment;
+  if (echo && !needsOwnYes && satisfies(echo.terms, terms)) {
+    return answer("skipped", `The same call was allowed by ${namesOf(echo.confirmations)}.`);
+  }
+  const grant = needsOwnYes
+    ? undefined
+    : draft.grants.find(({ scope }) => scope.key === terms.trust?.key);
+  if (parked) return joinParked(draft, parked, command, context, grant);
+  if (grant) {
+    const reason = `Allowed: ${grant.approver} trusts this tool for the session.`;
+    return answer("granted", reason + unenrolledNote(grant.confirmations), grant.id);
+  }
+
+  const limit = limitReached(draft, command, context);
+  if (limit) return answer("refused", `${limit} Repeat the call once some have been answered.`);
+  const { id, callKey, origin, parking, echoKey } = command;
+  const approval: Approval = {
+    id,
+    call,
+    callKey,
+    terms,
+    origin,
+    parking,
+    echoKey,
+    needsOwnYes,
+    createdAt: context.now,
+    expiresAt: context.now + command.timeoutMs,
+    attempts: [],
+  };
+  draft.open(approval);
+  startDelegation(draft, approval, context);
+}
+
+function refusalByPast({ call, past }: AskCommand, now: number): string | undefined {
+  if (past.runEnded) return "This run has ended. Do not repeat the call in it.";
+  const denial = past.deniedInSession;
+  const inAnotherRun = denial?.hadRun && call.run !== undefined;
+  const justDenied = denial && !inAnotherRun && now < denial.at + DENIAL_MS;
+  return past.deniedInRun ?? (justDenied ? denial.reason : undefined);
+}
+
+/** The parked approval that this ask repeats. Of several, one with a yes goes first. */
+function findParked(draft: SessionDraft, command: AskCommand, now: number): Approval | undefined {
+  const key = command.parking?.key;
+  if (key === undefined) return undefined;
+  const candidates = (): Approval[] =>
+    draft.approvals.filter(({ parking }) => parking?.key === key && parking.at <= now);
+  // A rules function may judge the repeat otherwise, even with no reload.
+  for (const approval of candidates()) reassess(draft, approval, command.assessment);
+  const standing = candidates();
+  return standing.find(isHeld) ?? standing[0];
+}
+
+/** The repeat spends a held yes, passes under `grant`, or else waits for the same card. */
+function joinParked(
+  draft: SessionDraft,
+  parked: Approval,
+  { parking }: AskCommand,
+  { now }: TransitionContext,
+  grant?: Grant,
+): void {
+  const approval = draft.replace({ ...parked, parking });
+  draft.events.push({ type: "ask-joined", id: approval.id });
+  if (approval.ending?.state === "allowed") {
+    const { heldUntil: _, ...ending } = approval.ending;
+    release(draft, approval, { ...ending, releasedAt: now }, now);
+  } else if (grant) {
+    const yes = {
+      outcome: "granted",
+      confirmations: grant.confirmations,
+      grantId: grant.id,
+    } as const;
+    release(draft, approval, { state: "allowed", at: now, ...yes }, now);
+  }
+}
+
+function limitReached(
+  draft: SessionDraft,
+  { hostLoad }: AskCommand,
+  { policy }: TransitionContext,
+): string | undefined {
+  const { pendingPerSession, pendingPerHost, pendingBytesPerHost } = policy.limits;
+  if (draft.pending.length >= pendingPerSession) {
+    return `This session already has ${pendingPerSession} pending approvals (limits.pending_per_session).`;
+  }
+  if (hostLoad.count > pendingPerHost) {
+    return `This host already has ${pendingPerHost} pending approvals (limits.pending_per_host).`;
+  }
+  if (hostLoad.bytes > pendingBytesPerHost) {
+    return `This host's pending approvals would pass ${pendingBytesPerHost} bytes (limits.pending_bytes_per_host).`;
+  }
+  return undefined;
+}
+
+/** No person starts a delegation, so the gate keeps one open for as long as attempts remain. */
+function startDelegation(
+  draft: SessionDraft,
+  approval: Approval,
+  { verifiers, policy }: TransitionContext,
+): void {
+  const verifier = verifiers.delegate;
+  if (approval.terms.requirement !== "delegate" || verifier === undefined) return;
+  if (approval.attempts.length >= policy.limits.attempts) return;
+  draft.startAttempt(approval, { verifier, decision: "allow-once", inputId: "", alsoReleases: [] });
+}
+
+// A person's answer
+
+/** Any approver may deny, even a yes that is held. The identical calls that wait end too. */
+function takeDeny(
+  draft: SessionDraft,
+  { id, approver, reason }: CommandOf<"deny">,
+  { now, policy }: TransitionContext,
+): Answer | undefined {
+  const approval = draft.find(id);
+  if (!approval) return undefined;
+  if (!policy.approvers.includes(approver)) {
+    return { kind: "refused", approval, why: "not-permitted" };
+  }
+  const ending = { state: "denied", at: now, by: approver, reason } as const;
+  const twins = draft.approvals.filter(
+    (other) => other !== approval && other.callKey === approval.callKey,
+  );
+  const denied = draft.end(approval, ending);
+  for (const twin of twins) draft.end(twin, ending);
+  // Taking back a held yes takes back the trust that came with it.
+  for (const grant of draft.grants) {
+    if ([approval, ...twins].some((each) => each.id === grant.id)) {
+      draft.endGrant(grant, { kind: "revoked", by: approver });
+    }
+  }
+  return { kind: "settled", approval: denied };
+}
+
+/** A tap allows the call, and a request for a proof starts an attempt. */
+function takeYes(
+  draft: SessionDraft,
+  command: CommandOf<"allow" | "prove">,
+  context: TransitionContext,
+): Answer | undefined {
+  const approval = draft.find(command.id);
+  if (!approval || approval.ending) return undefined;
+  const { approver, decision } = command;
+  const { requirement, decisions, approvers } = approval.terms;
+  const refuse = (why: Refusal): Answer => ({ kind: "refused", approval, why });
+
+  const permitted = context.policy.approvers.includes(approver) && approvers?.includes(approver);
+  if (permitted === false) return refuse("not-permitted");
+  if (command.type === "allow") {
+    if (requirement !== "tap") return refuse("needs-proof");
+    if (!decisions.includes(decision)) return refuse("decision-not-offered");
+    const yes = { outcome: decision, confirmations: [{ kind: "tap", approver }] } as const;
+    return { kind: "settled", approval: allow(draft, approval, yes, context.now) };
+  }
+
+  const verifier = context.verifiers.person;
+  if (requirement === "tap" || requirement === "delegate" || verifier === undefined) {
+    return refuse("takes-no-proof");
+  }
+  if (!decisions.includes(decision)) return refuse("decision-not-offered");
+  const meant = attemptMeantBy(command, approval);
+  if (meant === "stale") return refuse("stale");
+  if (meant !== "new") return { kind: "reused", approval, attempt: meant };
+  if (approval.attempts.length >= context.policy.limits.attempts) {
+    return refuse("too-many-attempts");
+  }
+
+  const covered = decision === "allow-always" ? coveredByTrustOf(draft, approval) : [];
+  const alsoReleases = covered.map(({ id }) => id);
+  const start = { verifier, approver, decision, inputId: command.inputId, alsoReleases };
+  return { kind: "started", ...draft.startAttempt(approval, start) };
+}
+
+/** Whether an input asks for a new attempt, repeats the active one, or belongs to the past. */
+function attemptMeantBy(request: ProofRequest, approval: Approval): Attempt | "new" | "stale" {
+  const { trigger } = request;
+  const active = activeAttempt(approval);
+  const same =
+    active?.approver === request.approver && active.decision === request.decision
+      ? active
+      : undefined;
+
+  const redelivered = approval.attempts.find(({ inputId }) => inputId === request.inputId);
+  if (redelivered) return redelivered === same ? same : "stale";
+  switch (trigger.kind) {
+    case "typed":
+      return "new";
+    case "reaction":
+      return same ?? "new";
+    case "button":
+      if (trigger.drawnAfter === approval.attempts.length) return "new";
+      return same?.number === trigger.drawnAfter + 1 ? same : "stale";
+  }
+}
+
+function coveredByTrustOf(draft: SessionDraft, { id, terms }: Approval): Approval[] {
+  return draft.pending.filter(
+    (other) => other.id !== id && !other.needsOwnYes && other.terms.trust?.key === terms.trust?.key,
+  );
+}
+
+// A proof
+
+/** A verifier's result. It counts only for the attempt that is active. */
+function takeReport(
+  draft: SessionDraft,
+  report: CommandOf<"attempt-proved" | "attempt-failed">,
+  context: TransitionContext,
+): void {
+  const approval = draft.find(report.id);
+  const attempt = approval && activeAttempt(approval);
+  if (!approval || attempt?.number !== report.attempt) return;
+
+  if (report.type === "attempt-failed" || report.spentBefore) {
+    const cause = report.type === "attempt-failed" ? report.cause : "That proof was used before.";
+    const failed = draft.endAttempt(approval, { state: "failed", cause });
+    if (!("final" in report)) startDelegation(draft, failed, context);
+    return;
+  }
+
+  const { now } = context;
+  const confirmation = {
+    kind: report.kind,
+    verifier: attempt.verifier,
+    approver: attempt.approver,
+  };
+  const confirmations = [confirmation];
+  draft.events.push({ type: "proof-spent", hashes: report.hashes });
+  const trusts = attempt.decision === "allow-always";
+  const grantId = trusts ? grantTrust(draft, approval, confirmation, now)?.id : undefined;
+  if (grantId === undefined) {
+    allow(draft, approval, { outcome: "allow-once", confirmations }, now, "proved");
+    return;
+  }
+  allow(draft, approval, { outcome: "allow-always", confirmations, grantId }, now, "proved");
+  for (const other of coveredByTrustOf(draft, approval)) {
+    if (attempt.alsoReleases.includes(other.id)) {
+      allow(draft, other, { outcome: "granted", confirmations, grantId }, now);
+    }
+  }
+}
+
+/** One scope has one grant. A second would outlive the revocation of the first. */
+function grantTrust(
+  draft: SessionDraft,
+  { id, call, terms: { trust: scope } }: Approval,
+  confirmation: Confirmation,
+  now: number,
+): Grant | undefined {
+  const { host, agent, session, requester, tool, practice } = call;
+  const { approver } = confirmation;
+  if (!scope || session === undefined || approver === undefined) return undefined;
+  const existing = draft.grants.find((grant) => grant.scope.key === scope.key);
+  if (existing) return existing;
+  const grant: Grant = {
+    id,
+    host,
+    agent,
+    session,
+    requester,
+    tool,
+    practice,
+    approver,
+    confirmations: [confirmation],
+    scope,
+    createdAt: now,
+    expiresAt: now + Math.round(scope.minutes * 60_000),
+  };
+  draft.createGrant(grant);
+  return grant;
+}
+
+// A yes
+
+/** Releases the call, or holds the yes where the agent has been told to repeat the call. */
+function allow(
+  draft: SessionDraft,
+  approval: Approval,
+  yes: Pick<AllowedEnding, "outcome" | "confirmations" | "grantId">,
+  now: number,
+  attempt?: "proved",
+): Approval {
+  const ending = { state: "allowed", at: now, ...yes } as const;
+  return approval.parking && approval.parking.at <= now
+    ? draft.end(approval, { ...ending, heldUntil: now + HOLD_MS }, attempt)
+    : release(draft, approval, ending, now, attempt);
+}
+
+function release(
+  draft: SessionDraft,
+  approval: Approval,
+  ending: AllowedEnding,
+  now: number,
+  attempt?: "proved",
+): Approval {
+  const { id, call, terms, echoKey: key } = approval;
+  // Only a yes on the call's own card has an echo: under trust, nobody has read the patch.
+  if (key !== undefined && ending.outcome !== "granted") {
+    const { confirmations } = ending;
+    const echo = { key, id, host: call.host, terms, confirmations, expiresAt: now + ECHO_MS };
+    draft.echoes = [...draft.echoes, echo];
+  }
+  return draft.end(approval, ending, attempt);
+}
+
+// Endings from outside
+
+/** The run that asked, and the run of its latest repeat. */
+export function runsOf({ call, parking }: Approval): string[] {
+  return [...new Set([call.run, parking?.run])].filter((run) => run !== undefined);
+}
+
+function revoke(draft: SessionDraft, { ids, by }: CommandOf<"revoke">): void {
+  const isNamed = (id: string | undefined): boolean => ids?.some((each) => each === id) ?? true;
+  // A ledger of version 1 can hold two grants for one scope.
+  const scopes = draft.grants.filter(({ id }) => isNamed(id)).map(({ scope }) => scope.key);
+  for (const grant of draft.grants) {
+    if (scopes.includes(grant.scope.key)) draft.endGrant(grant, { kind: "revoked", by });
+  }
+  dropUnspentYeses(draft, (id, { grantId }) => isNamed(id) || isNamed(grantId));
+}
+
+function revokeHost(draft: SessionDraft, host: string): void {
+  for (const approval of draft.approvals) {
+    if (approval.call.host === host) draft.cancel(approval, "revoked");
+  }
+  for (const grant of draft.grants) {
+    if (grant.host === host) draft.endGrant(grant, { kind: "credential-changed" });
+  }
+  draft.echoes = draft.echoes.filter((echo) => echo.host !== host);
+}
+
+function revokeApprover(draft: SessionDraft, name: string): void {
+  for (const approval of draft.approvals) {
+    if (activeAttempt(approval)?.approver !== name) continue;
+    const cause = `The enrolment or the tokens of ${name} changed during the proof. Try again.`;
+    draft.endAttempt(approval, { state: "failed", cause });
+  }
+  for (const grant of draft.grants) {
+    if (grant.approver === name) draft.endGrant(grant, { kind: "credential-changed" });
+  }
+  dropUnspentYeses(draft, (_id, yes) =>
+    yes.confirmations.some(({ approver }) => approver === name),
+  );
+}
+
+type UnspentYes = Pick<AllowedEnding, "confirmations"> & Partial<AllowedEnding>;
+
+/** Ends the held yeses and the echoes that match. */
+function dropUnspentYeses(
+  draft: SessionDraft,
+  matches: (id: string, yes: UnspentYes) => boolean,
+): void {
+  for (const approval of draft.approvals) {
+    const { id, ending } = approval;
+    if (ending?.state === "allowed" && matches(id, ending)) draft.cancel(approval, "revoked");
+  }
+  draft.echoes = draft.echoes.filter(({ id, confirmations }) => !matches(id, { confirmations }));
+}
+
+/** Cancels an approval whose card asks for less than the rules now do. */
+function reassess(draft: SessionDraft, approval: Approval, current: Assessment | undefined): void {
+  const { terms, ending } = approval;
+  if (!current || isStricter(current, terms)) return draft.cancel(approval, "rules-changed");
+  if (current.kind !== "ask-a-person" || current.terms.trust?.key === terms.trust?.key) return;
+  // The call falls under another rule now, so trust under the old one no longer covers it.
+  const restsOnTrust = ending?.state === "allowed" && ending.outcome === "granted";
+  if (restsOnTrust) draft.cancel(approval, "rules-changed");
+  else draft.replace({ ...approval, needsOwnYes: true });
+}
+
+function takeOver(draft: SessionDraft, { practice, clockSetBack }: CommandOf<"take-over">): void {
+  for (const approval of draft.approvals) draft.cancel(approval, "gateway-restart");
+  for (const grant of draft.grants) {
+    // A clock that was set back hides a grant's age, and a simulated proof must not release a real call.
+    if (clockSetBack || grant.practice !== practice) {
+      draft.endGrant(grant, { kind: "config-changed" });
+    }
+  }
+}
+
+function endLapsedApprovals(draft: SessionDraft, context: TransitionContext): void {
+  const { now, policy } = context;
+  for (const approval of draft.approvals) {
     const prover = activeAttempt(approval)?.approver;
-    if (approval.expiresAt <= now) {
-      const undelivered = !world.delivered(approval.id);
+    const isOverdue = deadlineOf(approval) <= now;
+    if (isOverdue && isHeld(approval)) {
+      draft.cancel(approval, "not-repeated");
+    } else if (isOverdue) {
+      const undelivered = !context.delivered(approval.id);
       draft.end(approval, { state: "expired", at: now, undelivered });
     } else if (prover !== undefined && !policy.approvers.includes(prover)) {
       draft.endAttempt(approval, { state: "failed", cause: `${prover} is no longer an approver.` });
@@ -45,60 +530,24 @@ function endLapsedApprovals(draft: Draft, world: Circumstances): void {
   }
 }
 
-function endLapsedGrants(draft: Draft, { now, policy }: Circumstances): void {
+/** Ends the grants and the unspent yeses whose time, rule, approver or grant is gone. */
+function endLapsedTrust(draft: SessionDraft, { now, policy }: TransitionContext): void {
+  const wasRemoved = ({ approver }: Confirmation | Grant): boolean =>
+    approver !== undefined && !policy.approvers.includes(approver);
   for (const grant of draft.grants) {
-    const stands =
-      policy.rules.holds(grant.scope.rule) && policy.approvers.includes(grant.approver);
     if (grant.expiresAt <= now) draft.endGrant(grant, { kind: "expired" });
-    else if (!stands) draft.endGrant(grant, { kind: "config-changed" });
+    else if (wasRemoved(grant) || !policy.rules.holds(grant.scope.rule)) {
+      draft.endGrant(grant, { kind: "config-changed" });
+    }
   }
+  draft.echoes = draft.echoes.filter(({ expiresAt }) => expiresAt > now);
+  dropUnspentYeses(draft, (_id, { confirmations, outcome, grantId }) => {
+    const lostTrust = outcome === "granted" && !draft.grants.some(({ id }) => id === grantId);
+    return lostTrust || confirmations.some(wasRemoved);
+  });
 }
 
-function apply(draft: Draft, command: Command, world: Circumstances): Answer | undefined {
-  const cancel = (cause: CancelCause, only?: (approval: Approval) => boolean): void => {
-    for (const approval of only ? draft.pending.filter(only) : draft.pending) {
-      draft.end(approval, { state: "cancelled", at: world.now, cause });
-    }
-  };
-
-  switch (command.type) {
-    case "deny":
-    case "allow":
-    case "prove":
-      return answerPerson(draft, command, world);
-    case "ask":
-      takeAsk(draft, command, world);
-      break;
-    case "attempt-proved":
-    case "attempt-failed":
-      takeReport(draft, command, world);
-      break;
-    case "cancel":
-      cancel(command.cause, ({ id }) => id === (command.id ?? id));
-      break;
-    case "take-over":
-      cancel("gateway-restart");
-      // A grant's age is unknown once the clock has been set back, and practice is a world apart.
-      for (const grant of draft.grants) {
-        if (command.clockSetBack || grant.practice !== command.practice) {
-          draft.endGrant(grant, { kind: "config-changed" });
-        }
-      }
-      break;
-    case "end-run":
-      cancel("run-ended", ({ call }) => call.run === command.run);
-      break;
-    case "end-session":
-      cancel("session-ended");
-      for (const grant of draft.grants) draft.endGrant(grant, { kind: "session-ended" });
-      break;
-    case "end-grants":
-      for (const grant of draft.grants) {
-        if (grant.id === (command.id ?? grant.id)) draft.endGrant(grant, command.cause);
-      }
-      break;
-    case "tick":
-      break;
-  }
-  return undefined;
+/** When a pending approval expires, or a held yes lapses. */
+export function deadlineOf({ expiresAt, ending }: Approval): number {
+  return (ending?.state === "allowed" ? ending.heldUntil : undefined) ?? expiresAt;
 }

@@ -1,5 +1,5 @@
 import { ALLOWING_OUTCOMES, type Outcome, type Verdict } from "@countersign/call";
-import type { CallRecord, CancelCause, Ending } from "./approval.ts";
+import type { CallRecord, CancelCause, Confirmation, Ending } from "./approval.ts";
 
 // These words are for the agent, so each block says whether to repeat the call.
 
@@ -17,12 +17,26 @@ const CANCELLED: Record<CancelCause, string> = {
   revoked: "Cancelled: the permission was revoked. Ask the user before you repeat the call.",
 };
 
-export function conclusionOf(ending: Ending): { outcome: Outcome; reason: string } {
+interface Conclusion {
+  readonly outcome: Outcome;
+  readonly reason: string;
+}
+
+export const HOST_LEFT: Conclusion = {
+  outcome: "cancelled",
+  reason: CANCELLED["host-disconnected"],
+};
+
+/** For the request that stayed open while its call was parked. No agent hears it. */
+export const REPEAT_TOOK_OVER: Conclusion = {
+  outcome: "cancelled",
+  reason: "A repeat of the call has taken this request's place.",
+};
+
+export function conclusionOf(ending: Ending): Conclusion {
   switch (ending.state) {
-    case "allowed": {
-      const names = ending.confirmations.map(({ approver }) => approver ?? "a listed delegate");
-      return { outcome: ending.outcome, reason: `Allowed by ${names.join(" and ")}.` };
-    }
+    case "allowed":
+      return { outcome: ending.outcome, reason: `Allowed by ${namesOf(ending.confirmations)}.` };
     case "denied": {
       const why = ending.reason ? ` Their reason: ${ending.reason}` : "";
       return {
@@ -44,13 +58,31 @@ export function conclusionOf(ending: Ending): { outcome: Outcome; reason: string
   }
 }
 
+export function namesOf(confirmations: readonly Confirmation[]): string {
+  const names = confirmations.map(({ approver }) => approver ?? "a listed delegate");
+  return names.join(" and ") || "an approver";
+}
+
+/** A sentence to follow an allow's reason, where its proof could have been anyone's. */
+export function unenrolledNote(confirmations: readonly Confirmation[]): string {
+  const unenrolled = confirmations.filter(({ kind }) => kind === "any-human");
+  if (unenrolled.length === 0) return "";
+  return ` The proof is from a verified human, who may be anyone: ${namesOf(unenrolled)} has not enrolled.`;
+}
+
+export function verdictOf(call: CallRecord, ending: Ending): Verdict {
+  const { outcome, reason } = conclusionOf(ending);
+  const note = ending.state === "allowed" ? unenrolledNote(ending.confirmations) : "";
+  return verdictFor(call, { outcome, reason: reason + note });
+}
+
 function allows(outcome: Outcome): outcome is (typeof ALLOWING_OUTCOMES)[number] {
   return ALLOWING_OUTCOMES.some((allowing) => allowing === outcome);
 }
 
 export function verdictFor(
   { digest, practice }: Pick<CallRecord, "digest" | "practice">,
-  { outcome, reason }: { outcome: Outcome; reason: string },
+  { outcome, reason }: Conclusion,
 ): Verdict {
   return allows(outcome)
     ? { allowed: true, outcome, reason, digest, practice }

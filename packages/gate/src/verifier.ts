@@ -67,6 +67,9 @@ export type Challenge =
 export interface VerifierMemory {
   get(key: string): Promise<string | undefined>;
   keys(): Promise<string[]>;
-  /** Stores the value, or with `undefined` removes it, and writes `note` to the history with it. */
-  change(key: string, value: string | undefined, note: string): Promise<void>;
+  /**
+   * Stores the value, or with `undefined` removes it, and writes `note` to the history with it.
+   * @param approver Whose enrolment this changes. The trust that they gave ends in the same commit.
+   */
+  change(key: string, value: string | undefined, note: string, approver?: string): Promise<void>;
 }

@@ -3,19 +3,20 @@ import { expect, test } from "vitest";
 import { compileRules } from "../src/index.ts";
 import { MINUTE, pass, PROOF, rig } from "./rig.ts";
 
+const TEXT = "*** Begin Patch\n*** Add File: a\n+hi\n*** End Patch";
 const SHELL = {
-  tool: "sh",
-  args: { command: "cd sub && patch <<EOF\n+hi\nEOF", cwd: "/work" },
+  tool: "Bash",
+  args: { command: `cd sub && apply_patch <<'EOF'\n${TEXT}\nEOF`, cwd: "/work" },
   run: "r",
 };
-const PATCH = { tool: "patch", args: { text: "+hi", cwd: "/work/sub" }, run: "r" };
+const PATCH = { tool: "apply_patch", args: { command: TEXT, cwd: "/work/sub" }, run: "r" };
 const TAP = { action: "tap" };
 
 /** Allows the shell command on its card, having announced `inner` as its second report. */
-async function allowFirst({ first = TAP, second = TAP, inner = PATCH } = {}) {
-  const rigged = await rig({ rules: compileRules([{ tool: ["sh"], ...first }, second]) });
+async function allowFirst({ first = TAP, second = TAP, outer = SHELL, inner = PATCH } = {}) {
+  const rigged = await rig({ rules: compileRules([{ tool: [outer.tool], ...first }, second]) });
   const { gate, ask, begin, wallet } = rigged;
-  const { id } = await ask({ ...SHELL, echo: { id: "call", digest: digestOf(inner) } });
+  const { id } = await ask({ ...outer, echo: { id: "call", digest: digestOf(inner) } });
   if (first.action === "tap") await gate.allow({ id, approver: "ann", decision: "allow-once" });
   else if (first.action !== "skip") {
     await (first.action === "delegate" ? wallet.latest(id) : await begin(id)).proved(PROOF);
@@ -44,27 +45,44 @@ test.for([
 });
 
 test.for([
-  { ...PATCH, args: { text: "+evil" } },
-  { ...PATCH, args: { text: "+hi", force: true } },
-  { ...PATCH, args: { text: ["+hi"] } },
+  { ...PATCH, args: { ...PATCH.args, command: TEXT.replace("hi", "evil") } },
+  { ...PATCH, args: { ...PATCH.args, command: "+hi" } },
+  { ...PATCH, args: { ...PATCH.args, force: true } },
+  { ...PATCH, args: { ...PATCH.args, command: [TEXT] } },
+  { ...PATCH, args: { ...PATCH.args, cwd: "/etc" } },
+  { ...PATCH, args: { ...PATCH.args, cwd: "/work" } },
+  { ...PATCH, args: { command: TEXT } },
   { ...PATCH, tool: "shutdown", args: {} },
-  { ...SHELL, tool: "EOF", args: { command: "rm" } },
-])("a host cannot announce %j, which the card did not show", async (inner) => {
+  { ...PATCH, tool: "EOF" },
+])("a host cannot announce %j, which is not the patch on the card", async (inner) => {
   expect(await (await allowFirst({ inner })).echo()).toBe("pending");
 });
 
-test("a list that holds the parts does not spell the call out", async () => {
-  const { gate, ask } = await rig({ rules: compileRules([], "tap") });
-  const echo = { id: "call", digest: digestOf(PATCH) };
-  const { id } = await ask({ ...SHELL, args: { words: ["patch", "+hi"] }, echo });
-  await gate.allow({ id, approver: "ann", decision: "allow-once" });
-  expect((await ask({ ...PATCH, echoOf: "call" })).outcome).toBe("pending");
+test("a yes to a command that only mentions another call does not release that call", async () => {
+  const outer = { ...SHELL, args: { command: "grep -c exec reboot.log", cwd: "/work" } };
+  const inner = { ...PATCH, tool: "exec", args: { command: "reboot", cwd: "/work" } };
+  expect(await (await allowFirst({ outer, inner })).echo()).toBe("pending");
+});
+
+test.for([
+  { tool: "write_note" },
+  { args: { words: ["apply_patch", TEXT], cwd: "/work/sub" } },
+  { args: { ...SHELL.args, command: `# ${SHELL.args.command}` } },
+  { args: { ...SHELL.args, workdir: "/tmp" } },
+])("a first report with %j applies no patch, and has no echo", async (difference) => {
+  expect(await (await allowFirst({ outer: { ...SHELL, ...difference } })).echo()).toBe("pending");
+});
+
+test("a patch that was denied in the session does not pass as an echo", async () => {
+  const { gate, ask, echo } = await allowFirst();
+  await gate.deny({ id: (await ask({ ...PATCH, run: "earlier" })).id, approver: "ann" });
+  expect(await echo()).toBe("pending");
 });
 
 test.for([
   ["deny", "denied", /rules deny this call \(rule 2\). Do not repeat it/],
   ["skip", "skipped", /No approval is needed \(rule 2\)/],
-  ["tap", "skipped", /The same call was allowed as \w{8}/],
+  ["tap", "skipped", /The same call was allowed by ann/],
 ] as const)("under a rule that says %s, the echo is %s", async ([action, outcome, reason]) => {
   const { ask } = await allowFirst({ second: { action } });
   expect((await ask({ ...PATCH, echoOf: "call" })).verdict).toMatchObject({
@@ -124,6 +142,8 @@ test.for([
   ["a minute", () => pass(MINUTE), "pending"],
   ["its session", (gate) => gate.endSession("laptop", "s"), "pending"],
   ["its run", (gate) => gate.endRun("laptop", "r"), "refused"],
+  ["revoke all", (gate) => gate.revoke({ id: undefined, approver: "bob" }), "pending"],
+  ["its approver", (gate) => gate.reconfigure({ ...gate.policy, approvers: ["bob"] }), "pending"],
   ["no other session", (gate) => gate.endSession("laptop", "other"), "skipped"],
   ["no other host's session", (gate) => gate.endSession("ci", "s"), "skipped"],
 ] as const)("the yes ends with %s", async ([, end, outcome]) => {
@@ -134,8 +154,11 @@ test.for([
 
 test("neither a Deny nor another card's trust leaves a yes to echo", async () => {
   const { gate, ask, trust } = await rig();
-  const announce = (id: string) => ask({ ...SHELL, echo: { id, digest: digestOf(PATCH) } });
-  const [denied, released] = [await announce("denied"), await announce("released")];
+  const announce = (id: string, padding = "") => {
+    const args = { ...SHELL.args, command: SHELL.args.command + padding };
+    return ask({ ...SHELL, args, echo: { id, digest: digestOf(PATCH) } });
+  };
+  const [denied, released] = [await announce("denied", "\n"), await announce("released")];
   await gate.deny({ id: denied.id, approver: "ann" });
   await trust({ ...SHELL, run: "other" });
   expect(released.outcome).toBe("granted");

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { compileRules } from "../src/index.ts";
-import { failure, MINUTE, pass, PROOF, rig } from "./rig.ts";
+import { failure, MINUTE, OTHER, pass, PROOF, rig } from "./rig.ts";
 
 const STORE_FAILED = failure("STORE_FAILED", /Check its disk or database/);
 const always = { decision: "allow-always" };
@@ -106,6 +106,18 @@ describe.for(["full", "unconfirmed", "gone"] as const)("while the store is %s", 
   });
 });
 
+test("a revocation whose commit is replayed is in the history once", async () => {
+  const { gate, trust, disk, store } = await rig();
+  const { id } = await trust();
+  disk.state = "unconfirmed";
+  await expect(gate.revoke({ id, approver: "ann" })).rejects.toEqual(STORE_FAILED);
+  await pass(3000);
+  disk.state = "sound";
+  await pass(1000);
+  const notes = (await store.history()).filter(({ kind }) => kind === "note");
+  expect(notes).toMatchObject([{ text: `ann revoked grant ${id}.` }]);
+});
+
 test("nobody hears of a yes before it is stored", async () => {
   const { ask, begin, disk, events } = await rig();
   const call = await ask();
@@ -136,7 +148,7 @@ describe("after a crash", () => {
     const calls = [
       await old.ask({ timeoutSeconds: 1 }),
       await old.ask({ session: undefined }),
-      await old.ask(),
+      await old.ask(OTHER),
       await old.trust({ tool: "write" }),
     ];
     await old.begin(calls[1].id);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { compileRules } from "../src/index.ts";
-import { MINUTE, pass, PROOF, rig, type Rig, RULES } from "./rig.ts";
+import { CREDENTIAL_CHANGES, MINUTE, OTHER, pass, PROOF, rig, type Rig, RULES } from "./rig.ts";
 
 const always = { decision: "allow-always" };
 
@@ -16,6 +16,16 @@ test("trust releases its call, and the next one passes with no card", async () =
   expect(next.verdict).toMatchObject({ allowed: true, outcome: "granted" });
   expect(events).toEqual([]);
   expect((await store.history())[0]).toMatchObject({ outcome: "granted", grantId: call.id });
+});
+
+test("a proof by an approver who has not enrolled says so, in its verdict and under its trust", async () => {
+  const { ask, begin, trust } = await rig();
+  const call = await ask();
+  await (await begin(call.id, always)).proved({ kind: "any-human", spends: [] });
+  for (const { verdict } of [await ask(), call]) {
+    expect(verdict?.reason).toMatch(/may be anyone: ann has not enrolled/);
+  }
+  expect((await trust({ tool: "write" })).verdict?.reason).toBe("Allowed by ann.");
 });
 
 describe("trust is narrow", () => {
@@ -98,6 +108,10 @@ describe("trust ends", () => {
     ["revoked", ({ gate }) => gate.revoke({ id: undefined, approver: "bob" })],
     ["config-changed", ({ reconfigure }) => reconfigure({ rules: edited })],
     ["config-changed", ({ reconfigure }) => reconfigure({ approvers: ["bob"] })],
+    ...Object.values(CREDENTIAL_CHANGES).map((change) => [
+      "credential-changed",
+      ({ store }) => change(store).then(() => pass(1000)),
+    ]),
   ];
 
   test.for(endings)("for good when it is %s (%#)", async ([kind, end]) => {
@@ -111,6 +125,57 @@ describe("trust ends", () => {
     expect(await rigged.phone.latest(id).proved(PROOF)).toBe("allowed");
     expect((await rigged.ask()).outcome).toBe("pending");
     expect((await (await rigged.crash()).ask()).outcome).toBe("pending");
+  });
+
+  describe.for(Object.entries(CREDENTIAL_CHANGES))("when %s", ([, change]) => {
+    test("before the very next ask", async () => {
+      const { trust, ask, store } = await rig();
+      await trust();
+      await change(store);
+      expect((await ask()).outcome).toBe("pending");
+    });
+
+    test("while the gate is down", async () => {
+      const { gate, trust, store, crash } = await rig();
+      await trust();
+      await gate.close();
+      await change(store);
+      expect((await crash()).gate.grants()).toEqual([]);
+    });
+
+    test("before a proof that had begun can create it", async () => {
+      const { gate, ask, begin, store } = await rig();
+      const call = await ask();
+      const handle = await begin(call.id, always);
+      await change(store);
+      expect(await handle.proved(PROOF)).toBe("ended");
+      expect([call.verdict?.allowed ?? false, gate.grants()]).toEqual([false, []]);
+    });
+
+    test("but not another host's or approver's, nor trust that is given afterwards", async () => {
+      const { ask, begin, trust, store } = await rig();
+      const { id } = await ask({ host: "ci" });
+      await (await begin(id, { ...always, approver: "bob" })).proved(PROOF);
+      await change(store);
+      await trust();
+      await pass(5000);
+      const calls = [await ask({ host: "ci" }), await ask()];
+      expect(calls.map(({ outcome }) => outcome)).toEqual(["granted", "granted"]);
+    });
+  });
+
+  test.for([0, 1])("with either id, where two proofs gave the same trust (%i)", async (which) => {
+    const { gate, ask, begin } = await rig();
+    const first = await ask();
+    const handle = await begin(first.id, always);
+    const second = await ask(OTHER);
+    await handle.proved(PROOF);
+    await (await begin(second.id, always)).proved(PROOF);
+    expect([second.outcome, gate.grants().length]).toEqual(["allow-always", 1]);
+    expect(await gate.revoke({ id: [first, second][which].id, approver: "ann" })).toEqual([
+      first.id,
+    ]);
+    expect((await ask()).outcome).toBe("pending");
   });
 
   test("a set time after the proof, however often it is used or replayed", async () => {
@@ -146,9 +211,13 @@ describe("trust ends", () => {
   test("at once, when its rule was edited while the card was open", async () => {
     const { gate, ask, begin, reconfigure } = await rig();
     const { policy } = gate;
-    const handle = await begin((await ask()).id, always);
-    await reconfigure({ rules: edited });
+    const [call, listed] = [await ask(), await ask(OTHER)];
+    const handle = await begin(call.id, always);
+    await reconfigure({
+      rules: compileRules([...RULES, { tool: ["exec"], action: "verify" }], "deny"),
+    });
     expect(await handle.proved(PROOF)).toBe("allowed");
+    expect(listed.outcome).toBe("pending");
     await reconfigure(policy);
     expect((await ask()).outcome).toBe("pending");
   });
@@ -176,7 +245,7 @@ describe("trust ends", () => {
 describe("trust releases the matching approvals that its challenge listed", () => {
   test("and no others", async () => {
     const { ask, prove, phone, gate } = await rig();
-    const [listed, call, denied] = [await ask(), await ask(), await ask()];
+    const [listed, call, denied] = [await ask(), await ask(), await ask(OTHER)];
     const others = [
       await ask({ tool: "write" }),
       await ask({ agent: "other" }),

@@ -1,7 +1,7 @@
 import { digestOf } from "@countersign/call";
 import { describe, expect, test, vi } from "vitest";
 import { compileRules } from "../src/index.ts";
-import { failure, MINUTE, pass, PROOF, rig, type Rig } from "./rig.ts";
+import { failure, MINUTE, OTHER, pass, PROOF, rig, type Rig } from "./rig.ts";
 
 const digest = digestOf({ tool: "exec", args: { command: "make" } });
 const tap = (id: string, more = {}) =>
@@ -133,7 +133,8 @@ describe("the first answer wins", () => {
     expect(rigged.events.map(({ type }) => type)).not.toContain("grant-created");
   });
 
-  test.for(enders)("%s after a proof changes nothing that was decided", async ([name, , end]) => {
+  const stayers = enders.filter(([name]) => name !== "a dropped connection");
+  test.for(stayers)("%s after a proof changes nothing that was decided", async ([, , end]) => {
     const { rigged, call, handle, resume } = await race();
     const result = handle.proved(PROOF);
     end(rigged, call);
@@ -141,9 +142,44 @@ describe("the first answer wins", () => {
     await pass();
     expect(await result).toBe("allowed");
     expect(await rigged.gate.find(call.id)).toMatchObject({ ending: { state: "allowed" } });
-    // A host that has stopped must not run the call, whatever was stored meanwhile.
-    expect(call.outcome).toBe(name === "a dropped connection" ? "cancelled" : "allow-always");
+    expect(call.outcome).toBe("allow-always");
   });
+
+  test("a host that leaves while a yes is stored hears what the card and the history say", async () => {
+    const { gate, ask, disk, store, events } = await rig();
+    const call = await ask({ tool: "tap" });
+    const resume = disk.hold();
+    const answer = gate.allow(tap(call.id));
+    await pass();
+    call.leave();
+    resume();
+    await pass();
+
+    const yes = { cause: "host-disconnected", confirmations: [{ kind: "tap", approver: "ann" }] };
+    const approval = { ending: { state: "cancelled", ...yes } };
+    expect(call.outcome).toBe("cancelled");
+    expect(await answer).toMatchObject({ approval });
+    expect(events.filter(({ type }) => type === "approval-ended")).toMatchObject([{ approval }]);
+    expect(await store.history()).toMatchObject([{ outcome: "cancelled", ...yes }]);
+  });
+
+  test.for(["read", "exec"])(
+    "so does one that leaves while a pass for %s is stored",
+    async (tool) => {
+      const { ask, trust, disk, store } = await rig();
+      await trust();
+      const resume = disk.hold();
+      const call = await ask({ tool });
+      call.leave();
+      resume();
+      await pass();
+      expect(call.outcome).toBe("cancelled");
+      expect(await store.history()).toMatchObject([
+        { outcome: "cancelled", reason: call.verdict?.reason },
+        { outcome: "allow-always" },
+      ]);
+    },
+  );
 
   test("expiry beats a proof that comes before the timer has fired", async () => {
     const { gate, ask, begin } = await rig();
@@ -237,7 +273,7 @@ describe("runs and sessions", () => {
 
   test("approvals stay apart, and each knows what else blocks its session", async () => {
     const { gate, ask } = await rig();
-    const [first, second] = [await ask(), await ask()];
+    const [first, second] = [await ask(), await ask(OTHER)];
     await ask({ session: "other" });
     const [alone] = [await ask({ session: undefined }), await ask({ session: undefined })];
     const { approval } = await gate.deny({ id: first.id, approver: "ann" });
@@ -250,14 +286,14 @@ describe("runs and sessions", () => {
     const first = await rig();
     const call = await first.ask({ run: "r" });
     await first.gate.deny({ id: call.id, approver: "ann", reason: "not today" });
-    await first.trust();
+    await first.trust(OTHER);
     const { ask, events } = await first.crash();
     expect((await ask({ run: "r" })).verdict).toMatchObject({
       outcome: "refused",
       reason: call.verdict?.reason,
     });
     expect(events).toEqual([]);
-    expect((await ask({ run: "next" })).outcome).toBe("granted");
+    expect((await ask({ run: "next" })).outcome).toBe("pending");
     expect((await ask({ run: "r", args: { command: "ls" } })).outcome).toBe("granted");
   });
 
@@ -312,7 +348,7 @@ describe("who may answer", () => {
     const result = handle.proved(PROOF);
     void reconfigure({ approvers: ["bob"] });
     resume();
-    expect(await result).toBe("failed");
+    expect(await result).toBe("ended");
     expect(gate.pending()).toMatchObject([
       { attempts: [{ state: "failed", cause: "ann is no longer an approver." }] },
     ]);
@@ -324,7 +360,7 @@ test("each way of ending has its own outcome, for the agent and in the history",
   const calls = [
     await ask({ tool: "read" }),
     await ask({ tool: "format" }),
-    await ask(),
+    await ask(OTHER),
     await ask({ timeoutSeconds: 1 }),
     await ask(),
     await ask({ decisions: [] }),

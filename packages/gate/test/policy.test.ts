@@ -93,7 +93,7 @@ describe("past a limit, the refusal names it", () => {
   test("pending approvals of one session", async () => {
     const { gate, ask, trust } = await rig({ limits: { pendingPerSession: 2 } });
     await trust({ tool: "write" });
-    const [first, second] = [await ask(), await ask()];
+    const [first, second] = [await ask({ args: {} }), await ask()];
     expect(second.outcome).toBe("pending");
     expect((await ask()).verdict).toMatchObject(refusal(/limits.pending_per_session/));
     const unaffected = [{ session: "other" }, { tool: "read" }, { tool: "write" }];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { approvalId } from "../src/ids.ts";
+import { approvalId } from "../src/asks.ts";
 import { DEFAULT_LIMITS, readAsk } from "../src/index.ts";
 import { failure, rig, thrownBy } from "./rig.ts";
 

@@ -90,7 +90,23 @@ export class Scripted {
   }
 }
 
+/** Another call than the one that `ask` makes by default, under the same rule. */
+export const OTHER = { args: { command: "make install" } };
+
 export const PROOF = { kind: "enrolled", spends: [] } as const;
+
+/** What `tokens revoke` and `enroll` do to the store, from a process of their own. */
+export const CREDENTIAL_CHANGES = {
+  "its host's tokens are revoked": (store: Store) => revokeTokens(store, "host", "laptop"),
+  "its approver's tokens are revoked": (store: Store) => revokeTokens(store, "approver", "ann"),
+  "its approver's enrolment changes": (store: Store) =>
+    store.memory("phone", { practice: false }).change("ann", "new", "Enrolled.", "ann"),
+};
+
+export async function revokeTokens({ tokens }: Store, role: "host" | "approver", name: string) {
+  await tokens.add({ role, name });
+  await tokens.revoke(name);
+}
 
 interface RigOptions extends Partial<Omit<Policy, "limits">> {
   readonly limits?: Partial<Policy["limits"]>;

@@ -72,7 +72,7 @@ onEachDatabase((newPlace) => {
       await gate.deny({ id: (await pend(exec("s", run))).id, approver: "ann", reason: "never" });
     }
     await gate.endRun("laptop", "over");
-    const waiting = await pend(exec("s"));
+    const waiting = await pend(exec("s", "next"));
 
     await store.prune(FAR_FUTURE);
     expect((await store.history()).map(({ id }) => id)).toEqual([waiting.id, trusted.id]);

@@ -1,13 +1,14 @@
 import { CountersignError } from "@countersign/call";
 import type { Shelf } from "../api.ts";
 import type { Approval, CallRecord, Grant } from "../approval.ts";
-import type { RunRecord, SessionEvent } from "../session.ts";
+import type { PastDecisions, Revocation, SessionEvent } from "../session.ts";
 import type { Connection, Lock, Statement } from "./database.ts";
-import { approvalOf, type HistoryRow, runKey, statementsFor } from "./rows.ts";
+import { approvalOf, type HistoryRow, shortKeys, statementsFor } from "./rows.ts";
 
 /** What the previous gate left. */
-export interface Inheritance {
-  readonly pending: Approval[];
+interface LiveState {
+  /** Pending, or with a held yes. */
+  readonly approvals: Approval[];
   readonly grants: Grant[];
   readonly committedAt: number;
 }
@@ -34,15 +35,16 @@ export class Ledger {
     this.#released.abort();
   }
 
-  async inheritance(): Promise<Inheritance> {
-    const pending = await this.#db.query<HistoryRow>(
-      "SELECT detail, call FROM history WHERE outcome = 'pending' ORDER BY seq",
+  async liveState(): Promise<LiveState> {
+    const approvals = await this.#db.query<HistoryRow>(
+      `SELECT seq, detail, call FROM history WHERE outcome = 'pending'
+       UNION SELECT seq, detail, call FROM history WHERE id IN (SELECT id FROM held) ORDER BY seq`,
     );
     const grants = await this.#db.query<{ detail: string }>("SELECT detail FROM grants");
     const [gate] = await this.#db.query<{ committed_at: number }>("SELECT committed_at FROM gate");
     return {
-      pending: pending.map(approvalOf),
-      grants: grants.map(({ detail }) => JSON.parse(detail) as Grant),
+      approvals: approvals.map(approvalOf),
+      grants: grants.map(({ detail }) => ({ confirmations: [], ...JSON.parse(detail) }) as Grant),
       committedAt: gate?.committed_at ?? 0,
     };
   }
@@ -65,19 +67,42 @@ export class Ledger {
     return row && approvalOf(row);
   }
 
-  async runOf({ host, run, digest }: CallRecord): Promise<RunRecord> {
-    if (run === undefined) return { ended: false };
-    const [row] = await this.#db.query<{ ended_at: number | null; denial: string | null }>(
-      `SELECT (SELECT at FROM ended_runs WHERE host = ? AND run = ?) AS ended_at,
-              (SELECT reason FROM denials WHERE host = ? AND run = ? AND digest = ?) AS denial`,
-      ...runKey(host, run),
-      ...runKey(host, run),
-      digest,
-    );
+  async pastDecisions(call: CallRecord, callKey: string): Promise<PastDecisions> {
+    const { host, run, session, digest } = call;
+    const [ofRun] =
+      run === undefined
+        ? []
+        : await this.#db.query<{ ended_at: number | null; denial: string | null }>(
+            // Version 1 kept a denial under the call's digest.
+            `SELECT (SELECT at FROM ended_runs WHERE host = ? AND run = ?) AS ended_at,
+                    (SELECT MIN(reason) FROM denials
+                      WHERE host = ? AND run = ? AND digest IN (?, ?)) AS denial`,
+            ...shortKeys(host, run),
+            ...shortKeys(host, run),
+            callKey,
+            digest,
+          );
+    const [ofSession] =
+      session === undefined
+        ? []
+        : await this.#db.query<{ reason: string; at: number; had_run: number }>(
+            "SELECT reason, at, had_run FROM session_denials WHERE host = ? AND session = ? AND call_key = ?",
+            ...shortKeys(host, session),
+            callKey,
+          );
     return {
-      ended: row?.ended_at !== null,
-      denial: row?.denial ? (JSON.parse(row.denial) as string) : undefined,
+      runEnded: run !== undefined && ofRun?.ended_at !== null,
+      deniedInRun: ofRun?.denial ? (JSON.parse(ofRun.denial) as string) : undefined,
+      deniedInSession: ofSession && {
+        reason: JSON.parse(ofSession.reason) as string,
+        at: ofSession.at,
+        hadRun: ofSession.had_run === 1,
+      },
     };
+  }
+
+  revocations(): Promise<Revocation[]> {
+    return this.#db.query("SELECT id, role, name FROM revocations");
   }
 
   async anySpent(hashes: readonly string[]): Promise<boolean> {

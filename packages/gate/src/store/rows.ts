@@ -1,12 +1,14 @@
 import { hash, randomUUID } from "node:crypto";
 import { maskForRecord, type Outcome } from "@countersign/call";
-import type { Approval, CallRecord } from "../approval.ts";
+import { type Approval, type CallRecord, isHeld } from "../approval.ts";
 import type { HistoryEntry } from "../history.ts";
 import type { SessionEvent } from "../session.ts";
-import { conclusionOf } from "../verdict.ts";
+import { runsOf } from "../transition.ts";
+import { conclusionOf, HOST_LEFT } from "../verdict.ts";
 import type { Statement } from "./database.ts";
 
-// How events become rows, and rows become approvals and history again.
+// How events become rows, and rows become approvals and history again. A block whose commit was
+// not confirmed is written again, so its statements must be safe to run twice.
 
 export interface HistoryRow {
   readonly seq: number;
@@ -27,6 +29,12 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       const detail = JSON.stringify({ reason, grantId });
       return [[INSERT_CALL, now, "ask", null, ...whose(call), outcome, detail, recordOf(call)]];
     }
+    case "answer-recalled": {
+      const latest = "SELECT MAX(seq) FROM history WHERE host = ?";
+      const detail = JSON.stringify({ reason: HOST_LEFT.reason, cause: "host-disconnected" });
+      const correct = `UPDATE history SET outcome = ?, detail = ? WHERE seq = (${latest})`;
+      return [[correct, HOST_LEFT.outcome, detail, event.host]];
+    }
     case "approval-opened": {
       const { id, call } = event.approval;
       const detail = detailOf(event.approval);
@@ -45,7 +53,13 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       const { grant, cause } = event;
       const removal: Statement = ["DELETE FROM grants WHERE id = ?", grant.id];
       if (cause.kind !== "revoked") return [removal];
-      return [removal, note(`${cause.by} revoked grant ${grant.id}.`, grant.practice, now)];
+      const noteOnce = `INSERT INTO history (at, kind, detail)
+        SELECT CAST(? AS BIGINT), 'note', CAST(? AS TEXT) FROM grants WHERE id = ?`;
+      const text = `${cause.by} revoked grant ${grant.id}.`;
+      return [
+        [noteOnce, now, JSON.stringify({ text, practice: grant.practice }), grant.id],
+        removal,
+      ];
     }
     case "proof-spent":
       return event.hashes.map((hash) => ["INSERT INTO spent VALUES (?)", hash]);
@@ -53,30 +67,54 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       return [
         [
           "INSERT INTO ended_runs VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-          ...runKey(event.host, event.run),
+          ...shortKeys(event.host, event.run),
           now,
         ],
       ];
+    case "revocation-applied":
+      return [["DELETE FROM revocations WHERE id = ?", event.id]];
+    case "ask-joined":
     case "challenge-presented":
       return [];
   }
 }
 
 function endingStatements(approval: Approval, now: number): Statement[] {
-  const { ending, call } = approval;
+  const { id, ending, parking } = approval;
   if (!ending) return [];
   const { outcome, reason } = conclusionOf(ending);
-  if (outcome !== "denied" || call.run === undefined) return [update(approval, outcome)];
-  const remember = "INSERT INTO denials VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-  return [
-    update(approval, outcome),
-    [remember, ...runKey(call.host, call.run), call.digest, JSON.stringify(reason), now],
-  ];
+  const statements = [update(approval, outcome)];
+  if (parking) {
+    const hold = "INSERT INTO held VALUES (?) ON CONFLICT DO NOTHING";
+    statements.push([isHeld(approval) ? hold : "DELETE FROM held WHERE id = ?", id]);
+  }
+  if (outcome === "denied") statements.push(...rememberDenial(approval, reason, now));
+  return statements;
+}
+
+function rememberDenial(approval: Approval, why: string, now: number): Statement[] {
+  const { call, callKey } = approval;
+  const reason = JSON.stringify(why);
+  const runs = runsOf(approval);
+  const inRun = "INSERT INTO denials VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+  const statements = runs.map((run): Statement => [
+    inRun,
+    ...shortKeys(call.host, run),
+    callKey,
+    reason,
+    now,
+  ]);
+  if (call.session === undefined) return statements;
+  const inSession = `INSERT INTO session_denials VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT (host, session, call_key)
+    DO UPDATE SET reason = excluded.reason, at = excluded.at, had_run = excluded.had_run`;
+  const values = [callKey, reason, approval.ending?.at ?? now, Number(runs.length > 0)];
+  return [...statements, [inSession, ...shortKeys(call.host, call.session), ...values]];
 }
 
 /** Long names are hashed: PostgreSQL refuses a key past 2,700 bytes, and would on every retry. */
-export function runKey(host: string, run: string): string[] {
-  return [host, run].map((name) => (name.length > 256 ? hash("sha256", name) : name));
+export function shortKeys(...names: string[]): string[] {
+  return names.map((name) => (name.length > 256 ? hash("sha256", name) : name));
 }
 
 /** Has the active gate end the trust of a host, or the trust that an approver gave. */
@@ -143,6 +181,9 @@ export function entryOf(row: HistoryRow): HistoryEntry {
       grantId: ending.grantId,
     }),
     ...(ending?.state === "denied" && { deniedBy: ending.by }),
-    ...(ending?.state === "cancelled" && { cause: ending.cause }),
+    ...(ending?.state === "cancelled" && {
+      cause: ending.cause,
+      confirmations: ending.confirmations ?? [],
+    }),
   };
 }

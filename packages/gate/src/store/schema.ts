@@ -57,6 +57,8 @@ export const MIGRATIONS: readonly Migration[] = [
          reason TEXT NOT NULL, at BIGINT NOT NULL, had_run INTEGER NOT NULL,
          PRIMARY KEY (host, session, call_key))`,
     ],
+    // The approvals whose yes waits for a repeat, so that the next gate can cancel them.
+    ["CREATE TABLE held (id TEXT PRIMARY KEY)"],
     // Any process may add a row, and the active gate removes it as it ends that name's trust.
     ["CREATE TABLE revocations (id TEXT PRIMARY KEY, role TEXT NOT NULL, name TEXT NOT NULL)"],
   ],

@@ -3,7 +3,7 @@ import type { VerifierMemory } from "../verifier.ts";
 import type { Database } from "./database.ts";
 import { pruneHistory, readHistory } from "./history.ts";
 import { Ledger } from "./ledger.ts";
-import { note } from "./rows.ts";
+import { note, revocation } from "./rows.ts";
 import { knownVersion, migrate } from "./schema.ts";
 import { Tokens } from "./tokens.ts";
 
@@ -68,7 +68,7 @@ export class Store {
 
   /**
    * Deletes the history from before that time, a few rows at a time. Whatever could still decide a
-   * call stays: pending approvals, grants, spent proofs, ended runs and a live run's denials.
+   * call stays: pending approvals, grants, spent proofs, ended runs, and denials but for an ended run's.
    */
   prune(before: number): Promise<void> {
     return pruneHistory(this.#db, before);
@@ -81,13 +81,14 @@ export class Store {
       get: async (key) =>
         (await this.#db.query<Row>(`${select} AND key = ?`, verifier, key))[0]?.value,
       keys: async () => (await this.#db.query<Row>(select, verifier)).map((row) => row.key),
-      change: async (key, value, text) => {
+      change: async (key, value, text, approver) => {
         await this.#db.write([
           ["DELETE FROM verifier_memory WHERE verifier = ? AND key = ?", verifier, key],
           ...(value === undefined
             ? []
             : [["INSERT INTO verifier_memory VALUES (?, ?, ?)", verifier, key, value] as const]),
           note(text, practice, Date.now()),
+          ...(approver === undefined ? [] : [revocation("approver", approver)]),
         ]);
       },
     };

@@ -49,7 +49,9 @@ export function approverRoutes(backend: Backend): Hono<Env> {
     })
     .get("/v1/grants", async (c) => {
       await caller(c, backend, "approver");
-      return c.json(backend.active().gate.grants().map(grantJson));
+      const { gate } = backend.active();
+      await gate.refresh();
+      return c.json(gate.grants().map(grantJson));
     })
     .get("/v1/history", async (c) => {
       await caller(c, backend, "approver");

@@ -30,7 +30,7 @@ interface AttemptJson extends Pick<
   readonly cause?: string | undefined;
 }
 
-export interface GrantJson extends Omit<Grant, "scope"> {
+export interface GrantJson extends Omit<Grant, "scope" | "confirmations"> {
   /** The `trust_per` arguments. */
   readonly per: JsonObject;
 }
@@ -61,7 +61,7 @@ export function approvalJson({
   };
 }
 
-export function grantJson({ scope, ...grant }: Grant): GrantJson {
+export function grantJson({ scope, confirmations: _, ...grant }: Grant): GrantJson {
   return { ...grant, per: scope.per };
 }
 

@@ -53,7 +53,7 @@ export async function enrol(
     before === undefined
       ? `${approver} enrolled a World ID`
       : `The World ID enrolled for ${approver} was replaced`;
-  await memory.change(key, JSON.stringify({ sessionId, rpId }), note);
+  await memory.change(key, JSON.stringify({ sessionId, rpId }), note, approver);
   return before === undefined ? "enrolled" : "replaced";
 }
 
@@ -63,5 +63,10 @@ export async function removeEnrolment(memory: VerifierMemory, approver: string):
   if ((await memory.get(key)) === undefined) {
     throw new CountersignError("NOT_ENROLLED", `${approver} is not enrolled, so nothing changed.`);
   }
-  await memory.change(key, undefined, `The World ID enrolled for ${approver} was removed`);
+  await memory.change(
+    key,
+    undefined,
+    `The World ID enrolled for ${approver} was removed`,
+    approver,
+  );
 }

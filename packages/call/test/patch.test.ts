@@ -9,7 +9,7 @@ test.for([
   [`cd sub && apply_patch <<EOF\n${patch}\nEOF`, "/work/sub"],
   [`cd '/my files' && apply_patch <<'EOF'\n${patch}\nEOF`, "/my files"],
 ] as const)("the patch and its folder are found in %j", ([command, cwd]) => {
-  expect(patchInside(command, "/work")).toEqual({
+  expect(patchInside({ tool: "Bash", args: { command, cwd: "/work" } })).toEqual({
     tool: "apply_patch",
     args: { command: patch, cwd },
   });
@@ -23,5 +23,5 @@ test.for([
   `apply_patch <<'EOF'\n${patch}`,
   "apply_patch <<EOF",
 ])("a command that is more, or less, than a patch vouches for none: %j", (command) => {
-  expect(patchInside(command, "/work")).toBeUndefined();
+  expect(patchInside({ tool: "Bash", args: { command, cwd: "/work" } })).toBeUndefined();
 });
