@@ -42,6 +42,17 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
 });
 
+test.each([
+  "--private-key=KEY agentkit approve",
+  "agentkit approve --privatekey=KEY",
+  "agentkit approve KEY",
+])("a wallet's key is not printed back by `%s`", async (line) => {
+  const key = "5e".repeat(32);
+  const { status, stdout, stderr } = await sandbox().cli(line.replace("KEY", key).split(" "));
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: /)]);
+  expect(stdout + stderr).not.toContain(key);
+});
+
 test("tokens are made with no gate running, printed alone, and never listed", async () => {
   const box = sandbox();
   const state = ["--state", join(box.home, "elsewhere")];
@@ -121,11 +132,21 @@ test("an approver lists, denies and looks back, and an agent's text cannot drive
   expect((await gate.cli(["history", "--until", "1h", "--json"])).stdout).toBe("[]\n");
 });
 
-test("the export holds every entry, past one page", async () => {
+test("machine output holds every entry, past one page, and a table says what it leaves out", async () => {
   const gate = await startGate({ config: 'otherwise = "skip"' });
   for (let n = 0; n < 205; n++) await gate.ask({ args: { n } }).verdict;
   const lines = (await gate.cli(["history", "--jsonl"])).stdout.trimEnd().split("\n");
   expect(lines.map((line) => JSON.parse(line).args.n)).toEqual(
     Array.from({ length: 205 }, (_, n) => 204 - n),
   );
+  const history = (line) => gate.cli(["history", ...line.split(" ")]);
+  const json = JSON.parse((await history("--json --since 7d")).stdout);
+  expect(json).toEqual(lines.map((line) => JSON.parse(line)));
+  expect(JSON.parse((await history("--json --limit 3")).stdout)).toEqual(json.slice(0, 3));
+
+  expect((await history("--since 7d")).stderr).toMatch(/newest 50, and there are more/);
+  const cut = await history("--limit 204");
+  expect(cut.stdout.trimEnd().split("\n")).toHaveLength(1 + 204);
+  expect(cut.stderr).toMatch(/newest 204, and there are more/);
+  expect((await history("--limit 205")).stderr).toBe("");
 });

@@ -128,6 +128,8 @@ test("the helpers read the config, and a wallet can be tried with no gate", asyn
   await expect.poll(() => server.stdout).toMatch(/--server \S+\n/);
   const [, origin] = /--server (\S+)/.exec(server.stdout);
   const request = (...args) =>
-    box.cli(["agentkit", "verifier-request", "--server", origin, ...args]);
-  expect([(await request("--private-key", key)).status, (await request()).status]).toEqual([0, 1]);
+    box.cli(["agentkit", "verifier-request", "--server", origin, ...args], { input: key });
+  expect([(await request("--private-key-file", "-")).status, (await request()).status]).toEqual([
+    0, 1,
+  ]);
 });

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { messageOf } from "@countersign/call";
+import { messageOf, withoutSecrets } from "@countersign/call";
 import { z } from "zod";
 import { isOurs } from "./entries.ts";
 import type { Place } from "./trial.ts";
@@ -61,7 +61,7 @@ export async function trustProblems(where: Place): Promise<string[]> {
 async function askCodex({ cwd, env }: Place): Promise<CodexView> {
   const codex = spawn("codex", ["app-server"], {
     cwd,
-    env,
+    env: withoutSecrets(env),
     stdio: ["pipe", "pipe", "ignore"],
     timeout: ANSWER_LIMIT_MS,
   });

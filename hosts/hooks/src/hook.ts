@@ -1,5 +1,5 @@
 // Runs before every tool call, so it and all that it imports must stay quick to load.
-import { CountersignError, messageOf } from "@countersign/call";
+import { CountersignError, escapeLines, messageOf } from "@countersign/call";
 import { ask, endRun, endSession } from "@countersign/client";
 import { type HookEvent, parseEvent, type ToolEvent } from "./event.ts";
 import { type HookFlags, parseFlags } from "./flags.ts";
@@ -88,7 +88,8 @@ async function end(
   } catch (error) {
     const effect = isSession ? " Its trust lasts until it expires or is revoked." : "";
     const what = isSession ? "session" : "run";
-    process.stderr.write(`Countersign could not end the ${what}.${effect} ${messageOf(error)}\n`);
+    const cause = escapeLines(messageOf(error));
+    process.stderr.write(`Countersign could not end the ${what}.${effect} ${cause}\n`);
     process.exitCode = isSession ? 1 : 0;
   }
 }
@@ -130,7 +131,7 @@ function deny(reason: string): never {
     permissionDecisionReason,
   };
   try {
-    writeSync(1, `${JSON.stringify({ hookSpecificOutput })}\n`);
+    writeSync(1, escapeLines(`${JSON.stringify({ hookSpecificOutput })}\n`));
   } finally {
     leave(permissionDecisionReason);
   }
@@ -147,7 +148,7 @@ function stopped(): never {
 /** Status 2 blocks only together with text on standard error. */
 function leave(message: string): never {
   try {
-    writeSync(2, `${message}\n`);
+    writeSync(2, escapeLines(`${message}\n`));
   } finally {
     process.exit(2);
   }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { digestOf, isJsonObject, type ToolCall } from "@countersign/call";
+import { digestOf, isJsonObject, type ToolCall, withoutSecrets } from "@countersign/call";
 
 /** What a hook meets in a trial. None of them reaches the real gate, or shows a card. */
 type Trial = "allow" | "deny" | "dead-gate" | "crash";
@@ -36,7 +36,7 @@ export async function tryHook(command: string, trial: Trial, where: Place): Prom
   await once(gate.listen(0, "127.0.0.1"), "listening");
 
   const env = {
-    ...where.env,
+    ...withoutSecrets(where.env),
     COUNTERSIGN_URL: `http://127.0.0.1:${(gate.address() as AddressInfo).port}`,
     COUNTERSIGN_TOKEN: "trial",
     // Ends Node before any of our code runs, as a broken installation does.

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
-import { CountersignError, messageOf } from "@countersign/call";
+import { CountersignError, messageOf, withoutSecrets } from "@countersign/call";
 
 /** The MCP server behind the proxy. */
 export interface Upstream {
@@ -16,10 +16,8 @@ const GRACE_MS = 900;
 
 /** @throws {CountersignError} SERVER_NOT_STARTED */
 export async function startUpstream([program = "", ...args]: readonly string[]): Promise<Upstream> {
-  // The server is what is being gated, so it gets none of the gate's tokens.
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^COUNTERSIGN_.*TOKEN$/.test(name)),
-  );
+  // The server is what is being gated, so it does not get even the host's token.
+  const env = withoutSecrets(process.env);
   try {
     const server = spawn(program, args, { env, stdio: ["pipe", "pipe", "inherit"] });
     await once(server, "spawn");

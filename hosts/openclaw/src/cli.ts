@@ -1,4 +1,5 @@
 import { CountersignError, messageOf } from "@countersign/call";
+import { findConnection } from "@countersign/client";
 import * as operator from "@countersign/server/operator";
 import { attachAgentkitCommands, type Finding } from "@countersign/world/commands";
 import { type Command, Option } from "commander";
@@ -26,11 +27,13 @@ export function defineCli(program: Command, api: PluginApi): void {
       const registrar = {
         command: config.cli?.command ?? "agentkit",
         args: config.cli?.args ?? [],
+        secretVariable: config.hitl?.humanApproval?.signingKeyEnvVar,
       };
       try {
         const { config: gate } = setupOf(api);
         const agentBook = operator.agentBookOf(gate);
-        return { findings, registrar, delegates: operator.delegatesOf(gate), agentBook };
+        const pins = operator.pinsOf(setupOf(api));
+        return { findings, registrar, delegates: operator.delegatesOf(gate), agentBook, pins };
       } catch (error) {
         if (findings.length === 0) throw error;
         const broken = { name: "Settings", state: "failed", detail: messageOf(error) } as const;
@@ -42,7 +45,10 @@ export function defineCli(program: Command, api: PluginApi): void {
       // A token from the state folder goes to the embedded gate's own address, and no other.
       if (url ?? config.url) {
         const host = url === undefined ? config.token : undefined;
-        return gateOverHttp(url ?? config.url ?? "", { approver: given, host });
+        return gateOverHttp(findConnection({ url: url ?? config.url }).url, {
+          approver: given,
+          host,
+        });
       }
       const setup = setupOf(api);
       const name = approverOf(setup, parent.opts()["approver"]);

@@ -52,16 +52,7 @@ export async function embeddedGate(
   const { pluginConfig: config = {}, logger } = api;
   const { practice } = config;
   const state = stateFolder(api);
-  const write =
-    (level: keyof typeof logger) =>
-    (fields: object, text: string): void =>
-      logger[level](`agentkit: ${text} ${JSON.stringify(fields)}`);
-  const log = {
-    debug: write("debug"),
-    info: write("info"),
-    warn: write("warn"),
-    error: write("error"),
-  };
+  const log = (await import("@countersign/server/log")).textLog(logger, "agentkit: ");
   const gate = await withSigningKey(config, { people, state }, (full) =>
     startGate({ state, config: full, practice, adapters, identities, log }),
   );

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { escapeLine } from "@countersign/call";
 import type { GateOptions } from "@countersign/server";
 import type {
   ChatCommand,
@@ -55,7 +56,7 @@ interface StartOptions {
 export async function startPlugin(api: PluginApi, options: StartOptions): Promise<Plugin> {
   const { pluginConfig: config = {}, logger } = api;
   const openclaw = (): OpenClawConfig => api.runtime.config.current();
-  const warn = (text: string): void => logger.warn(`agentkit: ${text}`);
+  const warn = (text: string): void => logger.warn(`agentkit: ${escapeLine(text)}`);
   for (const note of narrowings(config)) warn(note);
   const { isAbortRequestText } = await sdk("command-primitives-runtime");
   await using starting = new AsyncDisposableStack();
@@ -117,7 +118,7 @@ export async function startPlugin(api: PluginApi, options: StartOptions): Promis
       if (!calls.wasRewritten(event)) return;
       rewritten.add(event.toolName);
       logger.error(
-        `agentkit: Another plugin changed a call to ${event.toolName} after it was allowed.`,
+        `agentkit: Another plugin changed a call to ${escapeLine(event.toolName)} after it was allowed.`,
       );
     },
     command: (command) => answer(routedCommand(command)),

@@ -1,6 +1,8 @@
 export * from "./ask.ts";
 export { digestOf } from "./digest.ts";
+export { type GateSecret, withoutSecrets } from "./environment.ts";
 export { CountersignError, messageOf } from "./errors.ts";
+export { escapeLine, escapeLines } from "./escape.ts";
 export { canonicalJson, isJsonObject, type Json, type JsonObject } from "./json.ts";
 export { isLoopback } from "./loopback.ts";
 export { maskArgs, maskForRecord, maskProse, maskText } from "./mask.ts";

@@ -1,18 +1,34 @@
-import type { JsonObject } from "@countersign/call";
+import { once } from "node:events";
+import { escapeLines, type JsonObject } from "@countersign/call";
 import { clip, revealLine } from "@countersign/renderer-sdk";
 
 const SUMMARY_LENGTH = 100;
 
 /** JSON that is safe on a terminal: what could move the cursor or turn the text is escaped. */
 export function toJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, undefined, indent).replaceAll(
-    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return escapeLines(JSON.stringify(value, undefined, indent));
 }
 
 export function printJson(value: unknown): void {
   console.log(toJson(value, 2));
+}
+
+/** As `printJson`, an item at a time. A failure leaves the array open, so no reader takes it as whole. */
+export async function printJsonArray(items: AsyncIterable<unknown>): Promise<void> {
+  let isEmpty = true;
+  for await (const item of items) {
+    await write(`${isEmpty ? "[" : ","}\n  ${toJson(item, 2).replaceAll("\n", "\n  ")}`);
+    isEmpty = false;
+  }
+  await write(isEmpty ? "[]\n" : "\n]\n");
+}
+
+export async function printJsonLines(items: AsyncIterable<unknown>): Promise<void> {
+  for await (const item of items) await write(`${toJson(item)}\n`);
+}
+
+async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, "drain");
 }
 
 /** Columns under headings, or `empty` where there is no row. Every cell is made safe to print. */

@@ -1,4 +1,4 @@
-import { messageOf } from "@countersign/call";
+import { escapeLines, messageOf } from "@countersign/call";
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { manualPath } from "./manual.ts";
@@ -59,6 +59,7 @@ export function createProgram(): Command {
     .description("An approval gate for AI agents: a risky tool call waits for a person's yes.")
     .version(manifest.version)
     .addHelpText("after", () => `\nThe manual is in ${manualPath()}`)
+    .configureOutput({ outputError: (text, write) => write(safeToQuote(text)) })
     .helpCommand(false)
     .enablePositionalOptions()
     .hook("preSubcommand", (_, command) => defineCommand(command));
@@ -87,6 +88,11 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     console.error(`countersign: ${reveal(messageOf(error))}`);
     process.exitCode = 1;
   }
+}
+
+/** The parser's complaints quote what was typed, which may be a misplaced key or token. */
+function safeToQuote(complaint: string): string {
+  return escapeLines(complaint.replaceAll(/[0-9a-f]{32,}/gi, "…"));
 }
 
 function withPlaces(command: Command): Command {

@@ -1,4 +1,4 @@
-import type { Ask, Verdict } from "@countersign/call";
+import { type Ask, escapeLine, type Verdict } from "@countersign/call";
 import { ask } from "@countersign/client";
 
 /** `EX_NOPERM` in sysexits.h. */
@@ -14,10 +14,11 @@ export async function askAndWait(call: Ask, state: string): Promise<Verdict> {
     const verdict = await ask(call, {
       state,
       signal: stopper.signal,
-      onPending({ id, expiresAt }) {
-        console.error(
-          `Waiting for approval ${id}, until ${new Date(expiresAt).toLocaleTimeString("sv-SE")}…`,
-        );
+      onPending({ id, expiresAt, delegated }) {
+        // An agent may be reading, and with the id it could pass off a message of its own as the card.
+        const which = process.stderr.isTTY || delegated ? ` ${escapeLine(id)}` : "";
+        const until = new Date(expiresAt).toLocaleTimeString("sv-SE");
+        console.error(`Waiting for approval${which}, until ${until}…`);
       },
     });
     if (!verdict.allowed) {

@@ -11,5 +11,5 @@ export { firstNeedOfProof, policyOf } from "./policy.ts";
 export { isPractice } from "./practice-mode.ts";
 export { findConfigFile, loadSetup, type Setup } from "./setup.ts";
 export { databaseUrlOf, ledgerFileOf, openStore, withStore } from "./store.ts";
-export { agentBookOf, delegatesOf, worldSettingsOf } from "./verifiers.ts";
+export { agentBookOf, delegatesOf, pinsOf, worldSettingsOf } from "./verifiers.ts";
 export type { ApprovalJson, GrantJson } from "./http/shapes.ts";

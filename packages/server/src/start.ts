@@ -4,7 +4,7 @@ import type { AskOptions, Log, RuleFunction } from "@countersign/gate";
 import type { Approvers } from "@countersign/relay";
 import type { Adapter } from "@countersign/renderer-sdk";
 import { parseConfig } from "./config/parse.ts";
-import { createLog } from "./log.ts";
+import { createLog, escaping } from "./log.ts";
 import { Service } from "./service.ts";
 
 export interface GateOptions {
@@ -61,7 +61,7 @@ export async function startGate(options: GateOptions): Promise<RunningGate> {
     throw new CountersignError("BAD_CONFIG", "startGate needs `state`, a folder for its ledger.");
   }
   const setup = { config: parseConfig(config), state: resolve(state) };
-  const service = await Service.start(setup, { ...options, practice, log });
+  const service = await Service.start(setup, { ...options, practice, log: escaping(log) });
   return {
     url: service.url,
     practice,

@@ -56,7 +56,7 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
     policy: policyOf(openedWith, parts.rules),
     verifiers: {
       person: world && personVerifier(world, store, practice),
-      delegate: delegateVerifier(config(), practice),
+      delegate: delegateVerifier(config(), store, practice),
     },
     practice,
     log,

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Store, Verifier } from "@countersign/gate";
 import {
   agentBook,
@@ -5,11 +6,16 @@ import {
   createDelegationVerifier,
   createWorldVerifier,
   type Delegate,
+  type PinReader,
   type WorldSettings,
 } from "@countersign/world";
 import { badConfig } from "./config/parse.ts";
 import type { Config } from "./config/schema.ts";
 import { findSecret, needSecret } from "./config/secrets.ts";
+import type { Setup } from "./setup.ts";
+import { databaseUrlOf, ledgerFileOf, withStore } from "./store.ts";
+
+const DELEGATION = "agentkit";
 
 /**
  * Nothing where the config has no `[world]`.
@@ -58,7 +64,11 @@ export function personVerifier(world: WorldSettings, store: Store, practice: boo
   return createWorldVerifier(world, store.memory(world.id ?? "world", { practice }));
 }
 
-export function delegateVerifier(config: Config, practice: boolean): Verifier | undefined {
+export function delegateVerifier(
+  config: Config,
+  store: Store,
+  practice: boolean,
+): Verifier | undefined {
   const delegates = delegatesOf(config);
   if (delegates.length === 0) return undefined;
   const book = agentBookOf(config);
@@ -67,9 +77,21 @@ export function delegateVerifier(config: Config, practice: boolean): Verifier | 
     BigInt(
       delegates.find((each) => each.wallet.toLowerCase() === wallet.toLowerCase())?.humanId ?? 1,
     );
+  const id = practice ? `${DELEGATION}-practice` : DELEGATION;
   return createDelegationVerifier({
-    id: practice ? "agentkit-practice" : undefined,
+    id,
+    memory: store.memory(id, { practice }),
     delegates,
     lookUpHuman: practice && book.rpcUrl === undefined ? pretend : agentBook(book),
   });
+}
+
+/** A real gate's pins, for a command that runs beside it. Reading them makes no ledger. */
+export function pinsOf(setup: Setup): PinReader {
+  return {
+    async get(key) {
+      if (databaseUrlOf(setup) === undefined && !existsSync(ledgerFileOf(setup))) return undefined;
+      return withStore(setup, (store) => store.memory(DELEGATION, { practice: false }).get(key));
+    },
+  };
 }

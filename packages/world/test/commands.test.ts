@@ -33,7 +33,8 @@ async function startHelpers(setup = {}) {
   const run = async (...args) => {
     const lines = [];
     const log = vi.spyOn(console, "log").mockImplementation((line) => void lines.push(line));
-    const program = new Command().exitOverride();
+    // As in OpenClaw, an option belongs to the command that it follows.
+    const program = new Command().exitOverride().enablePositionalOptions();
     attachAgentkitCommands(program, host);
     try {
       await program.parseAsync(args, { from: "user" });
@@ -100,6 +101,14 @@ describe("register", () => {
   });
 });
 
+test("the registrar does not inherit a variable that the host names as secret", async () => {
+  vi.stubEnv("MY_SIGNING_KEY", "secret");
+  onTestFinished(() => vi.unstubAllEnvs());
+  const args = ["-e", "process.exit(process.env.MY_SIGNING_KEY ? 1 : 0)"];
+  const registrar = { command: process.execPath, args, secretVariable: "MY_SIGNING_KEY" };
+  expect(await (await startHelpers({ registrar })).run("register")).toEqual(saying(0, /Done/));
+});
+
 test("verify-header gives each outcome its name", async () => {
   const { book, run } = await startHelpers();
   const url = "https://example.org/data";
@@ -158,14 +167,35 @@ test("what a resource says cannot steer the terminal", async () => {
 
 test.each([
   [["request", "--resource", "nowhere"], /^--resource is not a web address/],
-  [["request", "--resource", "http://127.0.0.1/", "--private-key", "0x12"], /64 hex digits/],
   [["request", "--resource", "http://127.0.0.1/", "--private-key-file", key], /^[^0]*ENOENT[^0]*$/],
-  [["approve", "--resource", "https://127.0.0.1/approvals/a/b", "--private-key", key], /No TLS/],
-  [["approve", "--decision", "allow-always", "--private-key", key], /A wallet allows once/],
   [["verify-header", "--resource", "http://127.0.0.1/"], /^--header or --header-file/],
   [["verifier-server", "--host", "0.0.0.0"], /^--host must be loopback/],
   [["verifier-server", "--port", "80a"], /^--port/],
   [["verifier-server", "--network", "eip155:1"], /No AgentBook is known/],
 ])("bad input %# names the option and the fix", async (args, message) => {
   await expect((await startHelpers()).run(...args)).rejects.toThrow(message);
+});
+
+test.each([
+  [["request", "--resource", "http://127.0.0.1/"], "0x12", /64 hex digits/],
+  [["approve", "--resource", "https://127.0.0.1/approvals/a/b"], key, /No TLS/],
+  [["approve", "--decision", "allow-always"], key, /A wallet allows once/],
+])("bad input with a key, %#, names the fix", async (args, contents, message) => {
+  const { run } = await startHelpers();
+  await expect(run(...args, "--private-key-file", await saved(contents))).rejects.toThrow(message);
+});
+
+test.each([
+  "approve --private-key KEY",
+  "approve --private-key=KEY",
+  "approve --private-key",
+  "--private-key KEY approve",
+  "request --private-key=KEY",
+  "verifier-request --private-key KEY",
+  "status --private-key=KEY",
+])("`%s` is refused with the flag to use, and the key is not quoted", async (line) => {
+  const { run } = await startHelpers();
+  const { message } = await run(...line.replace("KEY", key).split(" ")).catch((error) => error);
+  expect(message).toMatch(/process list.*--private-key-file/);
+  expect(message).not.toContain(key.slice(2));
 });

@@ -15,13 +15,14 @@ const wallet = newWallet();
 const decode = (header) => JSON.parse(Buffer.from(header, "base64").toString());
 const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64");
 
-async function startDelegation(delegate = { humanId: "0x2a" }) {
+async function startDelegation(delegate = { humanId: "0x2a" }, more = {}) {
   const book = await startAgentBook();
   onTestFinished(book.close);
   book.register(wallet.address, 42n);
   const verifier = createDelegationVerifier({
     delegates: [{ wallet: wallet.address.toLowerCase(), ...delegate }],
     lookUpHuman: agentBook({ rpcUrl: book.url }),
+    ...more,
   });
   const open = async (approvalId = "k7m2x9qa") => {
     const attempt = startAttempt(verifier, { approvalId, approver: undefined });
@@ -142,11 +143,28 @@ test.each([
   expect(JSON.stringify(attempt.reports)).not.toMatch(/0x|127\.0/);
 });
 
-test("with no human id listed, any registration of the wallet counts", async () => {
-  const { book, open } = await startDelegation({});
-  book.register(wallet.address, 7n);
-  const attempt = await open();
-  expect(await attempt.send(await attempt.sign())).toMatchObject({ status: 200 });
+test("with no human id listed, only the first of two humans counts, even in a race", async () => {
+  const humans = [7n, 8n];
+  const both = Promise.withResolvers();
+  async function lookUpHuman() {
+    const human = humans.shift();
+    if (humans.length === 0) both.resolve();
+    await both.promise;
+    return human;
+  }
+  const { open } = await startDelegation({}, { lookUpHuman });
+  const attempts = [await open(), await open("other123")];
+  const replies = await Promise.all(attempts.map(async ({ send, sign }) => send(await sign())));
+  expect(replies.filter(({ ok }) => ok)).toHaveLength(1);
+  expect(replies.filter(({ ok }) => !ok)).toMatchObject([{ code: "WRONG_HUMAN" }]);
+});
+
+test("a pin that cannot be stored allows nothing", async () => {
+  const memory = { get: async () => undefined, change: () => Promise.reject(new Error("full")) };
+  const attempt = await (await startDelegation({}, { memory })).open();
+  const reply = await attempt.send(await attempt.sign());
+  expect(reply).toMatchObject({ status: 503, code: "STORE_UNAVAILABLE" });
+  expect(await attempt.outcome).toEqual(failedWith(/could not be read or stored/));
 });
 
 describe("AgentKit's own library", () => {

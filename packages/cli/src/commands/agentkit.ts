@@ -6,6 +6,7 @@ import {
   type Config,
   delegatesOf,
   firstNeedOfProof,
+  pinsOf,
   worldSettingsOf,
 } from "@countersign/server/operator";
 import {
@@ -22,10 +23,12 @@ const TIMEOUT_MS = 45_000;
 export function define(parent: Command): void {
   attachAgentkitCommands(parent.configureHelp({ showGlobalOptions: true }), {
     async setup(command) {
-      const { config, file } = await setupOf(command);
+      const setup = await setupOf(command);
+      const { config, file } = setup;
       return {
         delegates: delegatesOf(config),
         agentBook: agentBookOf(config),
+        pins: pinsOf(setup),
         findings: [{ name: "World ID", ...worldReadiness(config, file) }],
       };
     },

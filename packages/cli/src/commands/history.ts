@@ -1,15 +1,16 @@
-import { once } from "node:events";
 import { ALLOWING_OUTCOMES, BLOCKING_OUTCOMES } from "@countersign/call";
 import type { HistoryEntry, HistoryFilter } from "@countersign/gate";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ApproverApi } from "../approver-api.ts";
 import { choice, wholeNumber } from "../flags.ts";
-import { localTime, printJson, printTable, summaryOf, toJson } from "../output.ts";
+import { localTime, printJsonArray, printJsonLines, printTable, summaryOf } from "../output.ts";
 import { stateOf } from "../places.ts";
 
 const DEFAULT_LIMIT = 50;
 const PAGE_SIZE = 200;
 const UNIT_MS: Readonly<Record<string, number>> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
+
+type Options = HistoryFilter & { readonly json?: boolean; readonly jsonl?: boolean };
 
 export function define(command: Command): void {
   command
@@ -31,44 +32,30 @@ export function define(command: Command): void {
     )
     .option(
       "--limit <number>",
-      `the most entries (default: ${DEFAULT_LIMIT}, or all with --jsonl)`,
+      `the most entries (default: ${DEFAULT_LIMIT}, or all with --json or --jsonl)`,
       wholeNumber(1, 1e9),
     )
     .option("--json", "print a JSON array")
     .addOption(new Option("--jsonl", "export a line of JSON for each entry").conflicts("json"))
-    .action(
-      async ({ json, jsonl, ...given }: HistoryFilter & { json?: boolean; jsonl?: boolean }) => {
-        const {
-          since,
-          until,
-          tool,
-          agent,
-          host,
-          outcome,
-          limit = jsonl ? Infinity : DEFAULT_LIMIT,
-        } = given;
-        const entries = read(
-          new ApproverApi(stateOf(command)),
-          { since, until, tool, agent, host, outcome },
-          limit,
+    .action(async ({ json, jsonl, limit, since, until, tool, agent, host, outcome }: Options) => {
+      const api = new ApproverApi(stateOf(command));
+      const newest = (count: number): AsyncIterable<HistoryEntry> =>
+        read(api, { since, until, tool, agent, host, outcome }, count);
+      if (json) return printJsonArray(newest(limit ?? Infinity));
+      if (jsonl) return printJsonLines(newest(limit ?? Infinity));
+
+      const shown = limit ?? DEFAULT_LIMIT;
+      const rows = await Array.fromAsync(newest(shown + 1), rowOf);
+      printTable(
+        ["TIME", "ID", "OUTCOME", "BY", "HOST", "AGENT", "CALL"],
+        rows.slice(0, shown),
+        "The history has nothing like that.",
+      );
+      if (rows.length > shown)
+        console.error(
+          `These are the newest ${shown}, and there are more. Raise --limit, or use --json.`,
         );
-        if (jsonl) {
-          for await (const entry of entries) {
-            if (!process.stdout.write(`${toJson(entry)}\n`)) await once(process.stdout, "drain");
-          }
-          return;
-        }
-        const all = await Array.fromAsync(entries);
-        if (json) return printJson(all);
-        printTable(
-          ["TIME", "ID", "OUTCOME", "BY", "HOST", "AGENT", "CALL"],
-          all.map(rowOf),
-          "The history has nothing like that.",
-        );
-        if (all.length === limit && given.limit === undefined)
-          console.error(`These are the newest ${limit}. For more, use --limit.`);
-      },
-    );
+    });
 }
 
 /** Newest first, a page at a time. */

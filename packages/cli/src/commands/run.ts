@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import { escapeLine, withoutSecrets } from "@countersign/call";
 import type { Command } from "commander";
 import { join } from "shlex";
 import { wholeNumber } from "../flags.ts";
@@ -47,7 +48,12 @@ export function define(command: Command): void {
 
 /** Resolves with the status that a shell would report. */
 async function execute([program = "", ...args]: readonly string[]): Promise<number> {
-  const child = spawn(program, args, { stdio: "inherit" });
+  // A host's token can only ask, and a script needs it to gate steps of its own.
+  const env = {
+    ...withoutSecrets(process.env),
+    COUNTERSIGN_TOKEN: process.env["COUNTERSIGN_TOKEN"],
+  };
+  const child = spawn(program, args, { env, stdio: "inherit" });
   // A terminal sends Ctrl-C to the child itself.
   process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
   for (const name of ["SIGTERM", "SIGHUP"] as const) process.on(name, () => child.kill(name));
@@ -59,7 +65,8 @@ async function execute([program = "", ...args]: readonly string[]): Promise<numb
     const problem = missing
       ? "was not found. For a shell line, use: run -- sh -c '…'"
       : "cannot be run.";
-    console.error(`countersign: The call was allowed, but ${JSON.stringify(program)} ${problem}`);
+    const name = escapeLine(JSON.stringify(program));
+    console.error(`countersign: The call was allowed, but ${name} ${problem}`);
     return missing ? 127 : 126;
   }
 }

@@ -89,10 +89,10 @@ async function checkLive(
   return [...findings, ...rest.flat()];
 }
 
-async function checkProofs({ config }: Setup, thorough: boolean): Promise<Finding[]> {
+async function checkProofs(setup: Setup, thorough: boolean): Promise<Finding[]> {
   const reports = await Promise.all([
-    checking("World ID", () => checkWorldId(config, thorough)),
-    thorough ? checkDelegates(config) : [],
+    checking("World ID", () => checkWorldId(setup.config, thorough)),
+    thorough ? checkDelegates(setup) : [],
   ]);
   return reports.flat();
 }

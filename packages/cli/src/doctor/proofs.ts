@@ -3,6 +3,7 @@ import {
   type Config,
   delegatesOf,
   firstNeedOfProof,
+  pinsOf,
   type Setup,
   withStore,
   worldSettingsOf,
@@ -59,21 +60,11 @@ export async function checkEnrolments(setup: Setup): Promise<Finding[]> {
   );
 }
 
-export async function checkDelegates(config: Config): Promise<Finding[]> {
-  const reports = delegatesOf(config).map(({ wallet, humanId }) => {
-    const name = `Delegate ${wallet}`;
-    return checking(name, async () => {
-      const found = await agentBook(agentBookOf(config))(wallet);
-      const fix = "Run `countersign agentkit register`.";
-      if (found === undefined) return [failed(name, `No human has registered it. ${fix}`)];
-      if (humanId === undefined) {
-        const pin = "Add the human_id that `countersign agentkit status` prints.";
-        return [warning(name, `Anyone's registration of this wallet counts. ${pin}`)];
-      }
-      return BigInt(humanId) === found
-        ? [ok(name, "Registered by the listed human.")]
-        : [failed(name, `AgentBook names another human than human_id. ${fix}`)];
-    });
+export async function checkDelegates(setup: Setup): Promise<Finding[]> {
+  const delegates = delegatesOf(setup.config);
+  if (delegates.length === 0) return [];
+  return checking("Delegates", async () => {
+    const world = await import("@countersign/world/operator");
+    return world.checkDelegates(delegates, agentBook(agentBookOf(setup.config)), pinsOf(setup));
   });
-  return (await Promise.all(reports)).flat();
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { CountersignError } from "@countersign/call";
+import { CountersignError, type GateSecret } from "@countersign/call";
 import type { Config } from "./schema.ts";
 
 /** Each secret's variable, and the config key that names a file in its place. */
@@ -14,7 +14,7 @@ const FILE_KEYS = {
   WORLD_BROKER_TOKEN: ["world", "broker_token_file"],
   WORLD_STAGING_TOKEN: ["world", "staging_token_file"],
   COUNTERSIGN_DATABASE_URL: ["database_url_file"],
-} as const;
+} as const satisfies Record<GateSecret, readonly string[]>;
 
 export type SecretName = keyof typeof FILE_KEYS;
 

@@ -4,6 +4,7 @@ import type { AttemptHandle } from "@countersign/gate/verifier";
 import { Hono } from "hono";
 import { listen, type Listening } from "../listen.ts";
 import { requireHuman } from "./header.ts";
+import { HumanPins, type PinMemory } from "./pins.ts";
 import { ProtectedResource } from "./resource.ts";
 import { findDelegate, WORLD_CHAIN, type Delegate, type HumanLookup } from "./settings.ts";
 
@@ -11,13 +12,15 @@ import { findDelegate, WORLD_CHAIN, type Delegate, type HumanLookup } from "./se
 export class DelegationDesk {
   readonly #delegates: readonly Delegate[];
   readonly #lookUpHuman: HumanLookup;
+  readonly #pins: HumanPins;
   readonly #resources = new Map<string, ProtectedResource>();
   #listening: Promise<Listening> | undefined;
   #attempts = 0;
 
-  constructor(delegates: readonly Delegate[], lookUpHuman: HumanLookup) {
+  constructor(delegates: readonly Delegate[], lookUpHuman: HumanLookup, memory?: PinMemory) {
     this.#delegates = delegates;
     this.#lookUpHuman = lookUpHuman;
+    this.#pins = new HumanPins(memory);
   }
 
   /** Resolves once the attempt has ended. */
@@ -68,12 +71,7 @@ export class DelegationDesk {
     }
     try {
       const humanId = await requireHuman(wallet, this.#lookUpHuman, attempt.signal);
-      if (delegate.humanId !== undefined && BigInt(delegate.humanId) !== humanId) {
-        throw new CountersignError(
-          "WRONG_HUMAN",
-          "AgentBook names another human for the signing wallet than its listed human_id. Someone may have registered over it: register it again.",
-        );
-      }
+      await this.#pins.admit(delegate, humanId);
     } catch (error) {
       if (attempt.signal.aborted) throw tooLate();
       if (error instanceof CountersignError) await attempt.failed(error.message);

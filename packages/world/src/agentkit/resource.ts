@@ -3,6 +3,7 @@ import { asExtension, HEADER_NAME, newChallenge, type ChallengeInfo } from "./ch
 import { decodeHeader, verifySigner } from "./header.ts";
 
 const MAX_OPEN_CHALLENGES = 64;
+const OUTAGES = new Set(["AGENTBOOK_OUTAGE", "STORE_UNAVAILABLE"]);
 
 export interface ResourceOptions {
   readonly url: string;
@@ -35,7 +36,7 @@ export class ProtectedResource {
       return Response.json({ ok: true, ...(await this.#options.admit(wallet, signed.nonce)) });
     } catch (error) {
       if (!(error instanceof CountersignError)) throw error;
-      const status = error.code === "AGENTBOOK_OUTAGE" ? 503 : 403;
+      const status = OUTAGES.has(error.code) ? 503 : 403;
       return Response.json({ ok: false, code: error.code, error: error.message }, { status });
     }
   }

@@ -4,7 +4,7 @@ export const ADDRESS = /^0x[0-9a-f]{40}$/i;
 /** A wallet whose signature allows a `delegate` call. */
 export interface Delegate {
   readonly wallet: string;
-  /** Any verified human can register any wallet over its last entry, so this pins whose it is. */
+  /** Whose registration counts. Default: that of the first human seen for the wallet. */
   readonly humanId?: string | undefined;
 }
 

@@ -1,11 +1,13 @@
 import { CountersignError } from "@countersign/call";
-import type { Verifier } from "@countersign/gate/verifier";
+import type { Verifier, VerifierMemory } from "@countersign/gate/verifier";
 import type { DelegationDesk } from "./desk.ts";
 import type { Delegate, HumanLookup } from "./settings.ts";
 
 export interface DelegationSettings {
   readonly delegates: readonly Delegate[];
   readonly lookUpHuman: HumanLookup;
+  /** Keeps the human that each wallet is pinned to. Without it, a pin lasts as long as the verifier. */
+  readonly memory?: VerifierMemory | undefined;
   /** Names the verifier in the history. Default: `agentkit`. */
   readonly id?: string | undefined;
 }
@@ -23,7 +25,8 @@ export function createDelegationVerifier(settings: DelegationSettings): Verifier
         throw new CountersignError("NOT_A_DELEGATION", "A wallet cannot stand in for an approver.");
       }
       desk ??= import("./desk.ts").then(
-        ({ DelegationDesk }) => new DelegationDesk(settings.delegates, settings.lookUpHuman),
+        ({ DelegationDesk }) =>
+          new DelegationDesk(settings.delegates, settings.lookUpHuman, settings.memory),
       );
       await (await desk).serve(attempt);
     },

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { PinReader } from "../agentkit/pins.ts";
 import type { AgentBookSettings, Delegate } from "../agentkit/settings.ts";
 
 /**
@@ -15,9 +16,18 @@ export interface AgentkitSetup {
   readonly delegates: readonly Delegate[];
   readonly agentBook?: AgentBookSettings | undefined;
   /** The program that registers a wallet. Default: `agentkit`, from the PATH. */
-  readonly registrar?: { readonly command: string; readonly args: readonly string[] } | undefined;
+  readonly registrar?: Registrar | undefined;
+  /** The gate's memory of whom each wallet is pinned to. */
+  readonly pins?: PinReader | undefined;
   /** The host's own lines for `status`, such as whether World ID is ready. */
   readonly findings: readonly Finding[];
+}
+
+interface Registrar {
+  readonly command: string;
+  readonly args: readonly string[];
+  /** Holds a secret under a name that the user chose, so the program must not inherit it. */
+  readonly secretVariable?: string | undefined;
 }
 
 export interface Finding {

@@ -1,3 +1,4 @@
+import { CountersignError } from "@countersign/call";
 import { Option, type Command } from "commander";
 import { WORLD_CHAIN } from "../agentkit/settings.ts";
 import type { AgentkitHost } from "./host.ts";
@@ -88,6 +89,8 @@ export function attachAgentkitCommands(parent: Command, host: AgentkitHost): voi
       const { verifierRequest } = await import("./request.ts");
       print(await verifierRequest(options), command);
     });
+
+  for (const command of [parent, ...parent.commands]) refuseInlineKey(command);
 }
 
 function withGate(command: Command): Command {
@@ -95,13 +98,20 @@ function withGate(command: Command): Command {
 }
 
 function withKey(command: Command): Command {
-  const inline = new Option(
-    "--private-key <hex>",
-    "the wallet's key; other users can see it in ps",
+  return command.option(
+    "--private-key-file <path>",
+    "read the wallet's key from a file, or from stdin with -",
   );
-  return command
-    .addOption(inline.conflicts("privateKeyFile"))
-    .option("--private-key-file <path>", "read the wallet's key from a file, or from stdin with -");
+}
+
+/** Left unknown, `--private-key=KEY` would be quoted whole in the parser's complaint. */
+function refuseInlineKey(command: Command): void {
+  command.addOption(new Option("--private-key [key]").hideHelp()).on("option:private-key", () => {
+    throw new CountersignError(
+      "INVALID_OPTION",
+      "--private-key is refused: other users can see it in the process list. Use --private-key-file PATH, or - for stdin.",
+    );
+  });
 }
 
 function withBook(command: Command): Command {

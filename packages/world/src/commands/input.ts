@@ -4,7 +4,6 @@ import { CountersignError } from "@countersign/call";
 import { privateKeyToAccount, type LocalAccount } from "viem/accounts";
 
 export interface KeyOptions {
-  readonly privateKey?: string;
   readonly privateKeyFile?: string;
 }
 
@@ -12,24 +11,19 @@ export function badOption(flag: string, problem: string): CountersignError {
   return new CountersignError("INVALID_OPTION", `${flag} ${problem}`);
 }
 
-/** The value of `flag`, or the contents of the file that its `-file` twin names. */
-export async function inlineOrFile(
-  flag: string,
-  inline: string | undefined,
-  file: string | undefined,
-): Promise<string | undefined> {
-  if (file === undefined) return inline?.trim();
+/** The text of the file that `flag` names, or of standard input for `-`. */
+export async function readFileOption(flag: string, file: string): Promise<string> {
   const reading = file === "-" ? text(process.stdin) : readFile(file, "utf8");
   // The path is not quoted: a key pasted in its place would be printed.
   const contents = await reading.catch((error: NodeJS.ErrnoException) => {
-    throw badOption(`${flag}-file`, `cannot be read (${error.code}). Give a file's path, or -.`);
+    throw badOption(flag, `cannot be read (${error.code}). Give a file's path, or -.`);
   });
   return contents.trim();
 }
 
 export async function readWallet(options: KeyOptions): Promise<LocalAccount | undefined> {
-  const key = await inlineOrFile("--private-key", options.privateKey, options.privateKeyFile);
-  if (key === undefined) return undefined;
+  if (options.privateKeyFile === undefined) return undefined;
+  const key = await readFileOption("--private-key-file", options.privateKeyFile);
   try {
     return privateKeyToAccount(`0x${key.replace(/^0x/i, "")}`);
   } catch {

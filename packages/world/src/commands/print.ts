@@ -1,3 +1,4 @@
+import { escapeLine } from "@countersign/call";
 import type { Command } from "commander";
 import type { Report } from "./host.ts";
 
@@ -9,9 +10,5 @@ export function print(report: Report, command: Command): void {
 
 /** Lines quote agents and other servers, so anything that could steer a terminal is spelt out. */
 export function printLines(lines: readonly string[]): void {
-  for (const line of lines) console.log(line.replaceAll(/[\p{Cc}\p{Bidi_Control}]/gu, escape));
-}
-
-function escape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  for (const line of lines) console.log(escapeLine(line));
 }

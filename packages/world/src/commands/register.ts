@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { CountersignError } from "@countersign/call";
+import { CountersignError, withoutSecrets } from "@countersign/call";
 import { join as quote } from "shlex";
 import which from "which";
 import { ADDRESS } from "../agentkit/settings.ts";
@@ -39,7 +39,9 @@ export async function register(
   if (problem) throw new CountersignError("REGISTRAR_MISSING", problem);
 
   printLines([`Running: ${quote([command, ...args])}`]);
-  const [status] = await once(spawn(command, args, { stdio: "inherit" }), "exit");
+  const env = withoutSecrets(process.env);
+  delete env[setup.registrar?.secretVariable?.trim() ?? ""];
+  const [status] = await once(spawn(command, args, { env, stdio: "inherit" }), "exit");
   const line =
     status === 0
       ? "Done. Once the registration is on the chain, `agentkit status` shows the human id to list."

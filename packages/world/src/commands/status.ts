@@ -16,7 +16,7 @@ export async function status(setup: AgentkitSetup): Promise<Report> {
           ? "Off: no wallet is listed."
           : "A listed wallet allows `delegate` calls. No person is asked.",
     },
-    ...(await checkDelegates(delegates, agentBook(setup.agentBook))),
+    ...(await checkDelegates(delegates, agentBook(setup.agentBook), setup.pins)),
     {
       name: "Resources",
       state: "ok",

@@ -6,7 +6,7 @@ import { ADDRESS, formatHumanId, WORLD_CHAIN, type HumanLookup } from "../agentk
 import { startTrialServer } from "../agentkit/trial-server.ts";
 import { isSafeUrl } from "../http.ts";
 import type { AgentkitSetup, Report } from "./host.ts";
-import { badOption, inlineOrFile, readUrl } from "./input.ts";
+import { badOption, readFileOption, readUrl } from "./input.ts";
 
 interface BookOptions {
   readonly agentbookRpcUrl?: string;
@@ -37,7 +37,10 @@ export async function verifyHeader(
   options: BookOptions & { resource: string; header?: string; headerFile?: string },
 ): Promise<Report> {
   const resourceUrl = readUrl("--resource", options.resource).href;
-  const header = await inlineOrFile("--header", options.header, options.headerFile);
+  const header =
+    options.headerFile === undefined
+      ? options.header?.trim()
+      : await readFileOption("--header-file", options.headerFile);
   if (!header) throw badOption("--header or --header-file", "is needed. Give the base64 header.");
   const { mode, lookUpHuman } = chooseBook(setup, options, WORLD_CHAIN);
   try {
