@@ -75,7 +75,9 @@ test("a button that has just moved takes no click until it has stood still", asy
   const host = new AbortController();
   void ask({ tool: "first" }, { signal: host.signal });
   const verdict = ask({ tool: "second" });
-  const deny = cards.nth(1).getByRole("button", { name: "Deny", exact: true });
+  const deny = cards
+    .filter({ hasText: "second" })
+    .getByRole("button", { name: "Deny", exact: true });
   await deny.click({ trial: true });
   const sent = [];
   page.on("request", (request) => request.method() === "POST" && sent.push(request.url()));
@@ -83,6 +85,7 @@ test("a button that has just moved takes no click until it has stood still", asy
   await page.clock.pauseAt(Date.now() + 20_000);
   host.abort();
   await cards.getByText("Cancelled, did not run").waitFor();
+  await page.getByRole("button", { name: "Next call" }).click();
   const { x, y } = await deny.boundingBox();
   await page.mouse.click(x + 10, y + 10);
   await page.clock.resume();

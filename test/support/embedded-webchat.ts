@@ -9,7 +9,7 @@ import { serve } from "@hono/node-server";
 const log = { debug() {}, info() {}, warn() {}, error() {} };
 
 /** The web chat on a practice gate, as a library user would mount it: under a sub-path. */
-export async function embedWebchat({ locale } = {}) {
+export async function embedWebchat({ locale, otherwise } = {}) {
   const practice = await startPractice();
   const store = await Store.open(openSqlite(":memory:"));
   const ledger = await store.takeOver({ practice: true });
@@ -17,7 +17,7 @@ export async function embedWebchat({ locale } = {}) {
   const gate = await Gate.open({
     ledger,
     policy: {
-      rules: compileRules([]),
+      rules: compileRules([], otherwise),
       approvers: ["owner"],
       timeoutSeconds: 600,
       trustMinutes: 30,

@@ -5,6 +5,7 @@ const TOAST_MS = 7000;
 
 const spoken = el("div", { class: "unseen", "aria-live": "polite" });
 const shown = el("div", { class: "toasts", role: "status" });
+let answered: Element | undefined;
 
 shown.addEventListener("click", () => shown.replaceChildren());
 
@@ -15,9 +16,16 @@ export function announce(text: string): void {
   post(spoken, text);
 }
 
-export function toast(text: string): void {
+/** `control` is the button or form that this answers, if it answers one. */
+export function toast(text: string, control?: Element): void {
+  answered = control;
   shown.replaceChildren();
   post(shown, text);
+}
+
+/** Takes down the answer to a choice whose card has since been redrawn. */
+export function dropStaleToast(): void {
+  if (answered?.isConnected === false) shown.replaceChildren();
 }
 
 /** Does something that the person asked for, and tells them if it failed. */

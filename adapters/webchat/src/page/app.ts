@@ -7,7 +7,7 @@ import { button, el, fill } from "./dom.ts";
 import { grants, loadGrants } from "./grants.ts";
 import { guide } from "./guide.ts";
 import { historyList, loadHistory } from "./history.ts";
-import { inbox, keepOnly, removeMessage, showMessage } from "./inbox.ts";
+import { inbox, keepOnly, removeMessage, showDisplaced, showMessage } from "./inbox.ts";
 import { notifyButton } from "./notify.ts";
 import { signOut } from "./session.ts";
 import { guardClicks } from "./steady.ts";
@@ -27,7 +27,7 @@ export function showApp(brand: HTMLElement): void {
   const side = el("div", { class: "side" }, commandBox, grants, historyList);
   const main = el("main", {}, el("div", { class: "lead" }, guide, inbox), side);
   fill(document.body, el("header", { class: "top" }, bar, offline), main, ...liveRegions);
-  guardClicks();
+  guardClicks(showDisplaced);
   void stayConnected({ onEvent, onOffline: () => showConnection("offline") });
 }
 

@@ -13,12 +13,16 @@ export function isOpen(card: Card): boolean {
   return card.actions.length > 0;
 }
 
-/** One approval on the page. The call is drawn once, so an update never disturbs its reader. */
+/**
+ * One approval on the page. The call is drawn once, so an update never disturbs its reader. The
+ * card never gets shorter, or the next card's buttons would slide up to where its own were.
+ */
 export class CardView {
   readonly element = el("article", { class: "card", tabindex: "-1" });
   card: Card;
   readonly #header = el("header");
   readonly #call = el("div", { class: "call" });
+  readonly #footer = el("footer");
   readonly #notes = el("div", { class: "notes", tabindex: "-1" });
   readonly #challenge = el("div", { class: "slot" });
   readonly #choices = el("div", { class: "choices" });
@@ -28,34 +32,52 @@ export class CardView {
     this.card = card;
     this.#reason = denyWithReason(card.id);
     this.element.setAttribute("aria-labelledby", `heading-${card.id}`);
-    const footer = el("footer", {}, this.#notes, this.#challenge, this.#choices, this.#reason.form);
-    fill(this.element, this.#header, this.#call, footer);
+    fill(this.#footer, this.#notes);
+    fill(this.element, this.#header, this.#call, this.#footer);
     const skip = button(words.card.long, "quiet", () => this.#notes.focus());
     fill(this.#call, isLong(card) && skip, ...drawCall(card));
     this.update(card);
   }
 
   update(card: Card): void {
+    this.#keepHeight();
     this.card = card;
     this.element.dataset.state = card.state;
+    this.element.classList.toggle("ended", !isOpen(card));
     keepingFocus(this.#notes, () => {
       fill(this.#header, ...drawHeader(card));
       const late = card.quotes.filter((quote) => quote.late);
+      const notes = card.notes.map((note) => el("p", {}, note));
       fill(
         this.#notes,
-        el("div", {}, ...card.notes.map((note) => el("p", {}, note))),
+        el("div", { "data-heading": card.heading }, ...notes),
         boxes(late, "quotes"),
       );
       if (isOpen(card)) this.#offer(card);
-      else this.#close(card);
+      else this.#close();
     });
   }
 
+  /** For a card that the gate took down, or no longer knows, without saying how it ended. */
+  markGone(): void {
+    const { heading, note } = words.card.gone;
+    this.update({ ...this.card, heading, notes: [note], actions: [] });
+    this.element.dataset.state = "gone";
+  }
+
   showChallenge(parts: readonly ChatMessage[]): void {
+    this.#keepHeight();
     const panel = isOpen(this.card) && drawChallenge(parts, this.card.practice);
     keepingFocus(this.#notes, () => fill(this.#challenge, panel));
     const awaited = this.element.contains(document.activeElement);
     if (panel && awaited) bringIntoView(this.#challenge, "nearest");
+  }
+
+  #keepHeight(): void {
+    if (!this.element.isConnected || !isOpen(this.card)) return;
+    for (const part of [this.element, this.#footer]) {
+      part.style.minHeight = `${part.getBoundingClientRect().height}px`;
+    }
   }
 
   #offer({ actions, state }: Card): void {
@@ -64,14 +86,16 @@ export class CardView {
     );
     for (const element of this.#choices.querySelectorAll(".decides")) element.remove();
     this.#choices.prepend(...buttons);
-    if (!this.#choices.contains(this.#reason.opener)) this.#choices.append(this.#reason.opener);
+    if (this.#footer.contains(this.#choices)) return;
+    this.#choices.append(this.#reason.opener);
+    this.#footer.append(this.#challenge, this.#choices, this.#reason.form);
+    this.#call.removeAttribute("tabindex");
   }
 
-  #close(card: Card): void {
-    const summary = el("summary", { class: "soft" }, words.card.call);
-    fill(this.#call, el("details", {}, summary, el("div", { class: "call" }, ...drawCall(card))));
+  #close(): void {
     for (const part of [this.#challenge, this.#choices, this.#reason.form]) part.remove();
-    this.element.append(this.#call);
+    // A long outcome takes its room from the call, which then scrolls.
+    this.#call.tabIndex = 0;
   }
 }
 

@@ -4,17 +4,21 @@ import { button, el } from "./dom.ts";
 import { chat } from "./session.ts";
 import { words } from "./words.ts";
 
-/** Sends a choice, and shows its answer unless that is a challenge, which the card shows. */
-export function choose(input: Parameters<typeof chat>[0]): Promise<void> {
+/** Sends a choice and shows the answer, unless the card has been redrawn and so shows it better. */
+export function choose(input: Parameters<typeof chat>[0], control?: Element): Promise<void> {
   return attempt(async () => {
     const answers = (await chat(input)).filter(({ link }) => link === undefined);
-    if (answers.length > 0) toast(answers.map(({ text }) => text).join("\n"));
+    if (answers.length === 0 || control?.isConnected === false) return;
+    toast(answers.map(({ text }) => text).join("\n"), control);
   });
 }
 
 export function actionButton(action: Action, leads: boolean): HTMLElement {
   const style = action.kind === "deny" ? "danger" : leads ? "primary" : "";
-  return button(action.label, `decides ${style}`, () => choose({ action: action.data }));
+  const element: HTMLElement = button(action.label, `decides ${style}`, () =>
+    choose({ action: action.data }, element),
+  );
+  return element;
 }
 
 /** A button, and the form that it opens. */
@@ -45,7 +49,7 @@ export function denyWithReason(id: string): { opener: HTMLElement; form: HTMLEle
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    void choose({ text: `/approve ${id} deny ${input.value}` });
+    void choose({ text: `/approve ${id} deny ${input.value}` }, form);
   });
   return { opener, form };
 }

@@ -1,5 +1,6 @@
 import { attempt } from "./announce.ts";
 import { button, el, section } from "./dom.ts";
+import { clearEnded } from "./inbox.ts";
 import { post } from "./session.ts";
 import { words } from "./words.ts";
 
@@ -14,7 +15,10 @@ export const guide = section(
   words.guide.heading,
   el("p", { class: "soft" }, words.guide.intro),
   el("ol", {}, ...steps.map(({ item }) => item)),
-  button(words.guide.sample, "", () => attempt(() => post("practice/sample"))),
+  button(words.guide.sample, "", () => {
+    clearEnded();
+    return attempt(() => post("practice/sample"));
+  }),
 );
 guide.hidden = true;
 

@@ -1,13 +1,13 @@
 import type { Card, ChatMessage } from "@countersign/renderer-sdk";
-import { announce, toast } from "./announce.ts";
+import { announce, dropStaleToast, toast } from "./announce.ts";
 import { CardView, isOpen } from "./card.ts";
-import { el, keepingFocus, section } from "./dom.ts";
+import { button, el, keepingFocus, section } from "./dom.ts";
 import { notify, withdrawNotification } from "./notify.ts";
-import { bringIntoView } from "./steady.ts";
+import { bringIntoView, isOnScreen, rearrange } from "./steady.ts";
 import { say, words } from "./words.ts";
 
-/** An ended card stays long enough to be read. After that it is in the history. */
-const LINGER_MS = 30_000;
+/** On a page that nobody tends, ended cards past this many go once they are off the screen. */
+const KEPT_ENDED = 50;
 /** A card for a chat that has just opened follows the greeting by a moment. */
 const LINKED_CARD_WAIT_MS = 3000;
 
@@ -16,6 +16,7 @@ const messages = new Map<string, ChatMessage>();
 /** By approval id. New cards go last, where they move no other. */
 const views = new Map<string, CardView>();
 let linked: string | undefined;
+let anyDisplaced = false;
 
 const list = el("div", { class: "cards" });
 const empty = el(
@@ -24,7 +25,11 @@ const empty = el(
   el("strong", {}, words.inbox.empty),
   el("p", { class: "soft" }, words.inbox.emptyHint),
 );
-export const inbox = section("inbox", words.inbox.heading, list, empty);
+const tally = el("p");
+const next = button(words.inbox.next, "primary", moveOn);
+/** Stays put while there are cards, so a second tap on its button can never reach a card's. */
+const queueBar = el("div", { class: "queue", hidden: "" }, tally, next);
+export const inbox = section("inbox", words.inbox.heading, list, empty, queueBar);
 
 export function showMessage(id: string, message: ChatMessage): void {
   if (JSON.stringify(messages.get(id)) === JSON.stringify(message)) return;
@@ -40,10 +45,35 @@ export function removeMessage(id: string): void {
   messages.delete(id);
   if (challenge) showChallenge(challenge.approvalId);
   if (!card || messages.values().some((other) => other.card?.id === card.id)) return;
-  keepingFocus(inbox.querySelector("h2"), () => views.get(card.id)?.element.remove());
-  views.delete(card.id);
+  if (isOpen(card)) views.get(card.id)?.markGone();
   withdrawNotification(card.id);
-  count();
+  drawQueue();
+}
+
+/** This moves the cards that remain, so only something that the person does may call it. */
+export function clearEnded(): void {
+  rearrange(() => {
+    endedViews().forEach(discard);
+    drawQueue();
+  });
+}
+
+/** Clears the ended cards, and goes to the next one that waits. */
+function moveOn(): void {
+  const waiting = [...views.values()].filter(({ card }) => isOpen(card));
+  const ahead = waiting.find(({ element }) => element.getBoundingClientRect().top >= 0);
+  const target = (ahead ?? waiting[0])?.element;
+  clearEnded();
+  rearrange(() => {
+    (target ?? inbox.querySelector("h2"))?.focus({ preventScroll: true });
+    (target ?? inbox).scrollIntoView({ block: target ? "start" : "nearest" });
+  });
+}
+
+export function showDisplaced(any: boolean): void {
+  if (any === anyDisplaced) return;
+  anyDisplaced = any;
+  drawQueue();
 }
 
 /** After a reconnection, drops whatever the gate no longer holds. */
@@ -54,7 +84,7 @@ export function keepOnly(ids: readonly string[]): void {
 /** Goes to the card that `#approval=ID` names, now or when it arrives. */
 export function goToCard(id: string): void {
   linked = id;
-  focusLinked();
+  rearrange(focusLinked);
   setTimeout(
     () => linked === id && toast(say(words.inbox.notWaiting, { id })),
     LINKED_CARD_WAIT_MS,
@@ -63,23 +93,21 @@ export function goToCard(id: string): void {
 
 function showCard(card: Card): void {
   const known = views.get(card.id);
-  const isNews = known?.card.state !== card.state;
+  const isNews = known?.card.heading !== card.heading;
   const view = known ?? new CardView(card);
   views.set(card.id, view);
   if (known) view.update(card);
   else list.append(view.element);
-  count();
+  dropStaleToast();
+  drawQueue();
   focusLinked();
   if (!isNews) return;
   announce(`${card.heading}: ${card.tool}`);
   if (!isOpen(card)) {
     withdrawNotification(card.id);
-    retireLater(view);
+    trimEnded();
   } else if (!known) {
     notify(card);
-    // Ended cards must not push the only one that waits off the screen.
-    const alone = views.values().every((other) => other === view || !isOpen(other.card));
-    if (alone && views.size > 1) bringIntoView(view.element, "nearest");
   }
 }
 
@@ -88,11 +116,22 @@ function showChallenge(approvalId: string): void {
   views.get(approvalId)?.showChallenge([...parts]);
 }
 
-function retireLater(view: CardView): void {
-  setTimeout(() => {
-    if (view.element.querySelector("details[open]")) return retireLater(view);
-    for (const [id, { card }] of messages) if (card?.id === view.card.id) removeMessage(id);
-  }, LINGER_MS);
+function endedViews(): CardView[] {
+  return [...views.values()].filter(({ card }) => !isOpen(card));
+}
+
+function trimEnded(): void {
+  const ended = endedViews();
+  if (ended.length <= KEPT_ENDED) return;
+  // Those below the screen go first, since that moves nothing on it.
+  const spare = ended.findLast(({ element }) => !isOnScreen(element.getBoundingClientRect()));
+  if (spare) keepingFocus(inbox.querySelector("h2"), () => discard(spare));
+}
+
+function discard({ card: { id: approvalId }, element }: CardView): void {
+  element.remove();
+  views.delete(approvalId);
+  for (const [id, { card }] of messages) if (card?.id === approvalId) messages.delete(id);
 }
 
 function focusLinked(): void {
@@ -105,8 +144,14 @@ function focusLinked(): void {
   bringIntoView(view.element, "start");
 }
 
-function count(): void {
-  const waiting = [...views.values()].filter(({ card }) => isOpen(card)).length;
-  document.title = waiting > 0 ? `(${waiting}) Countersign` : "Countersign";
+function drawQueue(): void {
+  const count = [...views.values()].filter(({ card }) => isOpen(card)).length;
+  document.title = count > 0 ? `(${count}) Countersign` : "Countersign";
   empty.hidden = views.size > 0;
+  queueBar.hidden = views.size === 0;
+  const waiting = count > 0 ? say(words.inbox.waiting, { count }) : words.inbox.allAnswered;
+  tally.textContent = anyDisplaced ? words.inbox.moved : waiting;
+  next.textContent = count > 0 ? words.inbox.next : words.inbox.clear;
+  next.classList.toggle("primary", count > 0);
+  next.hidden = !anyDisplaced && endedViews().length === 0;
 }
