@@ -13,7 +13,9 @@ test("it says when the gate is away, and carries on when it returns", async () =
   await tui.shows("The gate did not answer");
 
   const restarted = await gate.serve({ port: new URL(gate.url).port });
-  await tui.shows(new RegExp(`Cancelled, did not run  ${await lost.id}.*\n  A restart`));
+  await tui.shows(new RegExp(`Cancelled, did not run  ${await lost.id}[^]*A restart`));
+  tui.press(KEYS.tab);
+  await tui.shows(/Nothing is waiting[^]*Cancelled, did not run.*\n {2}A restart/);
   const { verdict } = restarted.ask({ args: { command: "echo after" } });
   await tui.shows(/│ echo after[^]*\[ Deny \]/);
   tui.press(KEYS.enter);

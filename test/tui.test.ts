@@ -44,18 +44,16 @@ test("Escape puts a card aside without denying it, and so does quitting", async 
   tui.press(escape);
   await tui.shows(/> Approval needed.*echo first/);
 
-  const second = gate.ask(exec("echo second"));
-  await tui.shows("│ echo second");
-  await gate.deny(await second.id);
-  await tui.shows(/> Approval needed.*echo first/);
+  gate.ask(exec("echo second"));
+  await tui.shows(/> Approval needed.*echo first\n {2}Approval needed.*echo second/);
   tui.press(enter);
   await tui.shows(/│ echo first[^]*\[ Deny \]/);
   tui.press(KEYS.ctrlC);
   expect(await tui.exited).toBe(0);
-  expect(await gate.pending()).toMatchObject([{ id: await first.id }]);
+  expect((await gate.pending(2))[0]).toMatchObject({ id: await first.id });
 });
 
-test("keys pressed as a card arrives, or as it takes another's place, cannot answer it", async () => {
+test("keys pressed as a card arrives, or as it is opened, cannot answer it", async () => {
   const gate = await startGate({ config: 'otherwise = "tap"' });
   const tui = await openTui(gate);
   const typeUntil = async (shown, ...keys) => {
@@ -71,8 +69,11 @@ test("keys pressed as a card arrives, or as it takes another's place, cannot ans
 
   const second = gate.ask(exec("echo second"));
   await tui.shows(/1 of 2[^]*│ echo first/);
-  await typeUntil("│ echo second", enter);
+  tui.press(enter);
   expect(await first.verdict).toMatchObject({ outcome: "denied" });
+  await tui.shows("Tab: next call");
+  tui.press(tab);
+  await typeUntil("│ echo second", enter);
   expect(await gate.pending()).toMatchObject([{ id: await second.id }]);
 
   await tui.shows("[ Deny ]");
@@ -91,7 +92,9 @@ test("Tab goes to the next card, and an answer is for that one alone", async () 
   await tui.shows(/2 of 2[^]*│ echo second[^]*\[ Deny \]/);
   tui.press(enter);
   expect(await second.verdict).toMatchObject({ outcome: "denied" });
-  await tui.shows(new RegExp(`Denied, did not run  ${await second.id}[^]*│ echo first`));
+  await tui.shows(new RegExp(`Denied, did not run  ${await second.id}`));
+  tui.press(tab);
+  await tui.shows("│ echo first");
   expect(await gate.pending()).toMatchObject([{ id: await first.id }]);
 });
 
@@ -150,4 +153,53 @@ test("it speaks the gate's language", async () => {
   await tui.shows("没有待审批的调用");
   gate.ask();
   await tui.shows(/\[ 拒绝 \][^]*Esc 列表/);
+});
+
+test.for([
+  ["was allowed", "Allowed", (tui) => tui.press(left, enter)],
+  ["lost its host", "Cancelled", (_, host) => host.abort()],
+])("keys meant for a card that %s answer no other, until Tab", async ([, outcome, end]) => {
+  const gate = await startGate({ config: 'otherwise = "tap"' });
+  const tui = await openTui(gate);
+  const host = new AbortController();
+  const first = gate.ask(exec("echo first"), { signal: host.signal });
+  await tui.shows("[ Deny ]");
+  // One call waits behind it, or else arrives just after it has ended.
+  const queued = outcome === "Allowed" ? gate.ask(exec("echo second")) : undefined;
+  await queued?.id;
+  end(tui, host);
+  await tui.shows(new RegExp(`${outcome}.*${await first.id}`));
+  const second = queued ?? gate.ask(exec("echo second"));
+  await second.id;
+  for (let tries = 0; tries < 2; tries++) {
+    await sleep(1000);
+    tui.press(left, enter);
+  }
+  await sleep(200);
+  expect(await gate.get("/v1/approvals")).toMatchObject([{ id: await second.id }]);
+  await tui.shows(/1 waiting[^]*│ echo first[^]*Tab/);
+
+  tui.press(tab);
+  await tui.shows(/│ echo second[^]*\[ Deny \]/);
+  tui.press(left, enter);
+  expect(await second.verdict).toMatchObject({ outcome: "allow-once" });
+});
+
+test("in the list, Enter meant for a card that has ended opens and answers no other", async () => {
+  const gate = await startGate();
+  const tui = await openTui(gate);
+  const first = gate.ask(exec("echo first"));
+  await tui.shows("[ Deny ]");
+  tui.press(escape);
+  await tui.shows(/> Approval needed.*echo first/);
+  await gate.deny(await first.id);
+  const second = gate.ask(exec("echo second"));
+  await tui.shows("echo second");
+  await sleep(1000);
+  tui.press(enter);
+  await sleep(200);
+  expect(await gate.get("/v1/approvals")).toMatchObject([{ id: await second.id }]);
+  expect(tui.text()).toMatch(/\n {2}Approval needed.*echo second/);
+  tui.press(tab);
+  await tui.shows("│ echo second");
 });

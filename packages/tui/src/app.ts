@@ -1,7 +1,7 @@
 import { type Card, type ChatEvent, wording } from "@countersign/renderer-sdk";
-import { type Component, parseKey, type Terminal, truncateToWidth } from "@earendil-works/pi-tui";
+import { type Component, parseKey, type Terminal } from "@earendil-works/pi-tui";
 import { ApprovalScreen, type Surroundings } from "./approval.ts";
-import { headingOf } from "./draw.ts";
+import { isOpen } from "./inbox.ts";
 import { ListScreen } from "./list.ts";
 import { type DrawQr, QrLayout } from "./qr-layout.ts";
 import { flow, paint, prose } from "./text.ts";
@@ -9,8 +9,6 @@ import { flow, paint, prose } from "./text.ts";
 const BELL = "\u0007";
 /** A flood of cards rings once in this time. */
 const QUIET_MS = 2000;
-/** How long the end of the card before stays above the next one. */
-const LINGER_MS = 10_000;
 
 export interface AppOptions extends Surroundings {
   readonly terminal: Terminal;
@@ -19,7 +17,10 @@ export interface AppOptions extends Surroundings {
   quit(): void;
 }
 
-/** Decides which screen shows, and gives it the keys. A new card never displaces the one shown. */
+/**
+ * Decides which screen shows, and gives it the keys. Only the person leaves a card, even one that
+ * has ended, so a key meant for one call never reaches another.
+ */
 export class App implements Component {
   /** Page Up and Page Down are ours, and not the library's. */
   readonly capturesViewportInput = true;
@@ -27,10 +28,10 @@ export class App implements Component {
   readonly #list: ListScreen;
   readonly #layout: QrLayout;
   #shown: ApprovalScreen | undefined;
-  #before: { readonly id: string; readonly leftAt: number } | undefined;
-  /** Pending approvals that have rung the bell, and those that must not open by themselves. */
+  /** True while the list has been empty ever since it came up. Only then does a new card open. */
+  #idle = true;
+  /** Pending approvals that have rung the bell. */
   #announced = new Set<string>();
-  #dismissed = new Set<string>();
   #quietUntil = 0;
 
   constructor(options: AppOptions) {
@@ -49,20 +50,19 @@ export class App implements Component {
       this.#quietUntil = performance.now() + QUIET_MS;
     }
     this.#announced = ids;
-    this.#dismissed = this.#dismissed.intersection(ids);
 
-    const shown = this.#shown;
-    const current = pending.find(({ id }) => id === shown?.card.id);
-    if (current) return shown?.update(current);
-    if (shown) this.#before = { id: shown.card.id, leftAt: inbox.now };
-    this.#show(pending.find(({ id }) => !this.#dismissed.has(id)));
+    if (this.#shown) this.#shown.update(inbox.latest(this.#shown.card));
+    else if (this.#idle) this.#show(pending[0]);
   }
 
   handleInput(data: string): void {
     const key = parseKey(data);
     const shown = this.#shown;
     if (key === "ctrl+c" || (key === "q" && !shown?.takesLetters)) return this.#options.quit();
-    if (!shown) return this.#show(this.#list.press(data));
+    if (!shown) {
+      const opened = this.#list.press(data);
+      return opened && this.#show(opened);
+    }
     if (shown.isAskingReason) return shown.press(data);
     if (key === "escape") return this.#dismiss(shown.card);
     if (key === "tab" || key === "shift+tab") return this.#step(shown.card, key === "tab" ? 1 : -1);
@@ -87,19 +87,23 @@ export class App implements Component {
 
   #show(card: Card | undefined): void {
     this.#shown = card && new ApprovalScreen(card, this.#options);
+    this.#idle = this.#options.inbox.pending.length === 0;
   }
 
-  /** Puts aside all that wait, so that one Escape always reaches the list. */
-  #dismiss({ id }: Card): void {
-    this.#dismissed = new Set(this.#announced);
-    this.#list.selectedId = id;
+  #dismiss(card: Card): void {
+    this.#list.selectedId = (isOpen(card) ? card : this.#options.inbox.pending[0])?.id;
     this.#show(undefined);
   }
 
   #step(from: Card, step: number): void {
     const { pending } = this.#options.inbox;
     const at = pending.findIndex(({ id }) => id === from.id);
-    if (pending.length > 1) this.#show(pending.at((at + step) % pending.length));
+    if (at < 0) {
+      const later = pending.findIndex(({ createdAt }) => createdAt >= from.createdAt);
+      this.#show(pending.at(Math.max(0, later) + Math.min(0, step)));
+    } else if (pending.length > 1) {
+      this.#show(pending.at((at + step) % pending.length));
+    }
   }
 
   #status(width: number): string[] {
@@ -117,15 +121,10 @@ export class App implements Component {
         "dim",
       ),
     ];
-    const lingers = at >= 0 && inbox.now - (this.#before?.leftAt ?? 0) < LINGER_MS;
-    const before = lingers ? inbox.ended.find(({ id }) => id === this.#before?.id) : undefined;
     return [
       ...flow(parts, width),
       ...(connection === "offline" ? prose(words.offline(url), width, ["bold", "red"]) : []),
-      // This row is there even when empty, so that the card below never jumps.
-      ...(at < 0
-        ? []
-        : [before ? truncateToWidth(headingOf(before, inbox).join("  "), width, "…") : ""]),
+      "",
     ];
   }
 }

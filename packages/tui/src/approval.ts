@@ -2,10 +2,10 @@ import { type Card, type ChatReply, wording } from "@countersign/renderer-sdk";
 import { Input, parseKey } from "@earendil-works/pi-tui";
 import type { ChatInput } from "./chat.ts";
 import { callRows, challengeRows, headingOf } from "./draw.ts";
-import type { Challenge, Inbox } from "./inbox.ts";
+import { type Challenge, type Inbox, isOpen } from "./inbox.ts";
 import { Pager } from "./pager.ts";
 import { Selector } from "./selector.ts";
-import { fill, flow, hints, prose } from "./text.ts";
+import { fill, flow, hints, paint, prose } from "./text.ts";
 
 /** Longer than it takes to notice a change, and than a held key waits before it repeats. */
 const SETTLE_MS = 750;
@@ -16,7 +16,7 @@ export interface Surroundings {
   redraw(): void;
 }
 
-/** One approval on the screen, from when it is shown until it ends or is put aside. */
+/** One approval on the screen, from when it is shown until the person leaves it. */
 export class ApprovalScreen {
   card: Card;
   challenge: Challenge | undefined;
@@ -26,6 +26,7 @@ export class ApprovalScreen {
   #settling: "undrawn" | NodeJS.Timeout | undefined = "undrawn";
   #wasRead = false;
   #reason: Input | undefined;
+  #reasonSent = false;
   #remark = "";
   /** A call never changes, and can be a megabyte long. */
   #call: { readonly width: number; readonly rows: readonly string[] } | undefined;
@@ -36,13 +37,13 @@ export class ApprovalScreen {
     this.update(card);
   }
 
-  /** Whether a letter is part of a text, which may be one that was meant for the card before. */
+  /** Whether a letter may be part of some text that is being typed, and so is no command. */
   get takesLetters(): boolean {
     return this.#reason !== undefined || this.#settling !== undefined;
   }
 
   get isAskingReason(): boolean {
-    return this.#reason !== undefined;
+    return this.#reason !== undefined && isOpen(this.card);
   }
 
   update(card: Card): void {
@@ -52,6 +53,11 @@ export class ApprovalScreen {
     if (isNewChallenge) this.#pager.rewind();
     if (isNewChallenge || card.state !== this.card.state) this.#remark = "";
     [this.card, this.challenge] = [card, challenge];
+    if (!isOpen(card)) {
+      // Someone who is still typing a reason keeps the letters, or a "q" in it would quit.
+      if (this.#reasonSent) this.#reason = undefined;
+      return;
+    }
     const focusMoved = this.#selector.offer(
       [...(challenge?.actions ?? []), ...card.actions],
       inbox.locale,
@@ -61,6 +67,7 @@ export class ApprovalScreen {
 
   press(data: string): void {
     const key = parseKey(data);
+    if (!isOpen(this.card)) return void this.#pager.press(key);
     if (this.#reason) return this.#reason.handleInput(data);
     if (key !== "space" && this.#pager.press(key)) return;
     // Whoever is still typing has not yet seen this card, so each key starts the wait again.
@@ -102,7 +109,11 @@ export class ApprovalScreen {
   }
 
   #controls(width: number, warning: string): string[] {
-    const { reason } = wording(this.#around.inbox.locale).page.card;
+    const { locale, pending } = this.#around.inbox;
+    if (!isOpen(this.card)) {
+      return ["", paint(` ${wording(locale).terminal.moveOn(pending.length)} `, "inverse"), ""];
+    }
+    const { reason } = wording(locale).page.card;
     return [
       ...[warning, this.#remark].flatMap((text) => (text ? prose(text, width, "bold") : [])),
       "",
@@ -116,6 +127,7 @@ export class ApprovalScreen {
   #keys(): string[] {
     const { inbox } = this.#around;
     const { keys } = wording(inbox.locale).terminal;
+    if (!isOpen(this.card)) return [keys.scroll, keys.list, ...(this.#reason ? [] : [keys.quit])];
     if (this.#reason) return [keys.send, keys.back];
     const next = inbox.pending.length > 1 ? [keys.next] : [];
     return [keys.choose, keys.confirm, keys.scroll, ...next, keys.list, keys.quit];
@@ -144,8 +156,10 @@ export class ApprovalScreen {
     this.#reason = Object.assign(new Input(), {
       focused: true,
       onEscape: () => (this.#reason = undefined),
-      onSubmit: (reason: string) =>
-        void this.#send({ text: `/approve ${this.card.id} deny ${reason}` }),
+      onSubmit: (reason: string) => {
+        this.#reasonSent = true;
+        void this.#send({ text: `/approve ${this.card.id} deny ${reason}` });
+      },
     });
   }
 

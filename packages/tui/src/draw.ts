@@ -7,7 +7,7 @@ import {
   wording,
 } from "@countersign/renderer-sdk";
 import { hyperlink } from "@earendil-works/pi-tui";
-import type { Challenge } from "./inbox.ts";
+import { type Challenge, isOpen } from "./inbox.ts";
 import { cutIntoRows, paint, prose, type Style } from "./text.ts";
 
 /** The reader's language, and the gate's time. */
@@ -36,12 +36,13 @@ export function headingOf(card: Card, { locale, now }: Reader): string[] {
   const { page } = wording(locale);
   const leftMs = card.expiresAt - now;
   const left = page.timeLeft.replace("{time}", formatDuration(leftMs, locale));
-  const isOpen = card.actions.length > 0;
   return [
     paint(card.heading, STATE_STYLES[card.state]),
-    ...(isOpen && card.severity === "critical" ? [paint(page.critical, ["bold", "red"])] : []),
+    ...(isOpen(card) && card.severity === "critical"
+      ? [paint(page.critical, ["bold", "red"])]
+      : []),
     paint(card.id, "dim"),
-    ...(isOpen ? [paint(left, leftMs < URGENT_MS ? "red" : "dim")] : []),
+    ...(isOpen(card) ? [paint(left, leftMs < URGENT_MS ? "red" : "dim")] : []),
     paint(clip(card.tool, HEADING_TOOL_LENGTH), "bold"),
   ];
 }

@@ -1,4 +1,11 @@
-import type { Action, Card, ChatEvent, ChatMessage, Locale } from "@countersign/renderer-sdk";
+import {
+  type Action,
+  type Card,
+  type ChatEvent,
+  type ChatMessage,
+  type Locale,
+  wording,
+} from "@countersign/renderer-sdk";
 
 export interface Challenge {
   /** A secret. */
@@ -9,6 +16,10 @@ export interface Challenge {
 }
 
 const KEPT_ENDED = 20;
+
+export function isOpen(card: Card): boolean {
+  return card.actions.length > 0;
+}
 
 /** What the approver's chat holds now, as the gate's events tell it. */
 export class Inbox {
@@ -31,6 +42,14 @@ export class Inbox {
   get pending(): Card[] {
     const cards = [...this.#live.values()].flatMap(({ card }) => card ?? []);
     return cards.toSorted((a, b) => a.createdAt - b.createdAt);
+  }
+
+  /** The same card as it is now. One that went without an ending says so, and offers nothing. */
+  latest(card: Card): Card {
+    const known = [...this.pending, ...this.ended].find(({ id }) => id === card.id);
+    if (known || !isOpen(card)) return known ?? card;
+    const { heading, note } = wording(this.locale).page.card.gone;
+    return { ...card, state: "pending", heading, notes: [note], actions: [] };
   }
 
   challengeOf(approvalId: string): Challenge | undefined {

@@ -18,19 +18,22 @@ export class ListScreen {
     const key = parseKey(data);
     const { pending } = this.#inbox;
     const at = this.#selectedIn(pending);
-    if (key === "enter" || key === "tab") return pending[at];
-    const step = key === "up" ? -1 : key === "down" ? 1 : 0;
-    this.selectedId = (pending[at + step] ?? pending[at])?.id;
+    if (key === "enter") return pending[at];
+    if (key === "tab") return pending[Math.max(0, at)];
+    if (key === "up" || key === "down") {
+      const step = key === "up" ? -1 : 1;
+      this.selectedId = (pending[at + step] ?? pending[Math.max(0, at)])?.id;
+    }
     return undefined;
   }
 
   rows(width: number, height: number): string[] {
     const { pending, ended, locale, connection } = this.#inbox;
     const { page, terminal } = wording(locale);
-    const { select, open, quit } = terminal.keys;
-    const keys = hints(pending.length > 0 ? [select, open, quit] : [quit], width);
-    const room = Math.max(1, height - keys.length - 1);
+    const { select, open, next, quit } = terminal.keys;
     const at = this.#selectedIn(pending);
+    const keys = hints(pending.length > 0 ? [select, at < 0 ? next : open, quit] : [quit], width);
+    const room = Math.max(1, height - keys.length);
     const first = Math.max(0, at - room + 1);
     const waiting = pending
       .slice(first, first + room)
@@ -46,18 +49,15 @@ export class ListScreen {
       ),
     ]);
     const rows = [
-      "",
       ...(pending.length === 0 && connection === "online" ? empty : waiting),
       ...(past.length > 0 ? ["", rule(width, paint(terminal.recent)), ...past] : []),
     ];
     return fill(rows, keys, height);
   }
 
+  /** -1 once the selected card has ended: the selection never passes to another by itself. */
   #selectedIn(pending: readonly Card[]): number {
-    return Math.max(
-      0,
-      pending.findIndex(({ id }) => id === this.selectedId),
-    );
+    return pending.findIndex(({ id }) => id === this.selectedId);
   }
 
   #summary(card: Card, width: number): string {

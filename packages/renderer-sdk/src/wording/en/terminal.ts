@@ -7,6 +7,8 @@ export const terminal = {
   above: (count: number): string => `↑ ${count} more ${count === 1 ? "line" : "lines"}`,
   below: (count: number): string => `↓ ${count} more ${count === 1 ? "line" : "lines"}`,
   readFirst: "Read the call to its end first: ↓, Space or End.",
+  moveOn: (count: number): string =>
+    count > 0 ? `Tab: next call (${count} waiting)` : "Tab: done",
   noRoomForQr: (columns: number, rows: number): string =>
     `The QR code needs a window of ${columns} × ${rows}. Enlarge this one, or open the link.`,
   keys: {

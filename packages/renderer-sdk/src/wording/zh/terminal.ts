@@ -8,6 +8,7 @@ export const terminal: typeof english = {
   above: (count) => `↑ 上面还有 ${count} 行`,
   below: (count) => `↓ 下面还有 ${count} 行`,
   readFirst: "请先读完整个调用：按 ↓、空格或 End。",
+  moveOn: (count) => (count > 0 ? `Tab：下一个调用（${count} 个待审批）` : "Tab：完成"),
   noRoomForQr: (columns, rows) =>
     `二维码需要 ${columns} 列 × ${rows} 行的窗口。请放大窗口，或打开链接。`,
   keys: {
