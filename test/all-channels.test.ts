@@ -49,8 +49,8 @@ async function platforms() {
   return { telegram, matrix, room, qq, owner: first, env, configWith };
 }
 
-async function serve({ env, qq }, config) {
-  const gate = await startGate({ env, config });
+async function serve({ env, qq }, config, options) {
+  const gate = await startGate({ env, config, ...options });
   await qq.gateway.connected();
   return gate;
 }
@@ -74,10 +74,10 @@ async function watchWebchat(gate) {
 }
 
 /** One approval, once its card is on all four channels. */
-async function askEverywhere() {
+async function askEverywhere(options) {
   const all = await platforms();
   const { matrix, room, owner } = all;
-  const gate = await serve(all, all.configWith(owner));
+  const gate = await serve(all, all.configWith(owner), options);
   const webchat = await watchWebchat(gate);
   const command = "git push origin main";
   const asked = gate.ask({ args: { command } });
@@ -133,7 +133,7 @@ const ANSWERS = {
 
 describe.for(Object.entries(ANSWERS))("an answer on %s", ([, answer]) => {
   test("that proves a yes updates every channel, and the log holds no secret", async () => {
-    const scene = await askEverywhere();
+    const scene = await askEverywhere({ ownProcess: true });
     const link = await answer.verify(scene);
     await scene.gate.scan(link);
     expect(await scene.verdict).toMatchObject({ allowed: true, outcome: "allow-once" });
@@ -192,7 +192,7 @@ test("a reload that changes the approvers reaches every adapter", async () => {
   const after = { telegram: telegram.person(), matrix: matrix.person("heir"), qq: qq.person() };
   const group = qq.group();
   const groups = [group.id];
-  const gate = await serve(all, configWith(before, { groups }));
+  const gate = await serve(all, configWith(before, { groups }), { ownProcess: true });
   const id = await gate.ask().id;
   await matrix.waitForMessage(room, id);
   await gate.reload(configWith(after, { groups, qqIds: [after.qq.idIn(group), after.qq.id] }));

@@ -2,7 +2,7 @@ import { parseConfig, withStore } from "@countersign/server/operator";
 import { stringify } from "smol-toml";
 import { describe } from "vitest";
 import { clientOf } from "./crash-client.ts";
-import { sandbox } from "./support/gate.ts";
+import { sandbox, urlOf } from "./support/gate.ts";
 import { cableTo, usePostgres } from "./support/postgres.ts";
 
 const RULES = [
@@ -34,21 +34,11 @@ export async function rigOn(config = {}, env = {}) {
     host: await token("host", "laptop"),
     approver: await token("approver", "owner"),
   };
-  const launch = ({ env: more, ...options } = {}) =>
-    box.start(["serve", "--practice", "--port", "0"], {
-      env: { NODE_COMPILE_CACHE: `${box.home}/compiled`, ...more },
-      ...options,
-    });
+  const launch = (options?) => box.start(["serve", "--practice", "--port", "0"], options);
 
   async function serve(options?) {
     const server = launch(options);
-    const url = await new Promise((resolve, reject) => {
-      server.child.stdout.on("data", () => {
-        const [found] = /http:\/\/[\d.]+:\d+/.exec(server.stdout) ?? [];
-        if (found) resolve(found);
-      });
-      void server.done.then(({ stderr }) => reject(new Error(`The gate did not start: ${stderr}`)));
-    });
+    const url = await urlOf(server);
     const stop = (signal = "SIGTERM") => (server.child.kill(signal), server.done);
     return { ...clientOf(url, tokens), url, server, stop };
   }

@@ -7,7 +7,7 @@ import { startGate } from "./support/gate.ts";
 const newPage = useBrowser();
 
 async function signedIn() {
-  const [gate, page] = await Promise.all([startGate(), newPage()]);
+  const [gate, page] = await Promise.all([startGate({ ownProcess: true }), newPage()]);
   await page.goto(gate.signInLink);
   await page.locator(".status[data-state=online]").waitFor();
   return { gate, page, button: (name) => page.getByRole("button", { name, exact: true }) };

@@ -73,7 +73,7 @@ describe("a fault blocks the call and says why", () => {
   });
 
   test("a practice gate that the hook did not ask for, a huge call, and a gate that dies", async () => {
-    const gate = await startGate();
+    const gate = await startGate({ ownProcess: true });
     expect(await gate.cli(["hook", "codex"], { input: event })).toMatchObject(blocked(/practice/));
     const huge = toolEvent({ tool_input: { command: "x".repeat(20_000_000) } });
     expect(await startHook(gate, huge).done).toMatchObject(blocked(/limits\.ask_bytes/));

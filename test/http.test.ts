@@ -78,7 +78,7 @@ test("approvals, trust and history show the fields that the manual lists, and no
 });
 
 test("a web chat that nobody has open is no cause for a warning", async () => {
-  const own = await startGate();
+  const own = await startGate({ ownProcess: true });
   await own.deny(await own.ask().id);
   const { stderr } = await own.stop();
   expect(stderr).toContain("An approval ended");

@@ -47,7 +47,7 @@ test("a newcomer goes from an empty folder to a call that they allow on Telegram
   expect(terminal.text()).toMatch(/countersign serve[^]*countersign install codex/);
   expect(terminal.text()).not.toContain(telegram.token);
 
-  await box.serve({ practice: false });
+  await box.serve({ ownProcess: true, practice: false });
   expect(await box.cli(["run", "--", "cat", "countersign.toml"])).toMatchObject({ status: 0 });
   const running = box.start(["run", "--", "touch", "marker"]);
   const card = await owner.chat.waitFor("touch marker");
@@ -114,7 +114,7 @@ test("a code sent on QQ, in full-width digits, leads to a card there", async () 
   owner.say(code.replaceAll(/\d/g, (digit) => "０１２３４５６７８９"[digit]));
   expect(await init.done).toMatchObject({ status: 0 });
 
-  const gate = await box.serve({ practice: false });
+  const gate = await box.serve({ ownProcess: true, practice: false });
   const { verdict } = gate.ask({ args: { command: "rm notes" } });
   await owner.tap(await owner.chat.waitFor("rm notes"), /允许|Allow/);
   expect(await verdict).toMatchObject({ outcome: "allow-once" });
@@ -141,7 +141,7 @@ test("the gate inherits the Matrix keys that were published while the code was a
     matrix: { rooms: [room] },
   });
 
-  const gate = await box.serve({ practice: false });
+  const gate = await box.serve({ ownProcess: true, practice: false });
   const { verdict } = gate.ask({ args: { command: "rm notes" } });
   owner.react(room, (await matrix.waitForMessage(room, "rm notes")).id, "✅");
   expect(await verdict).toMatchObject({ outcome: "allow-once" });

@@ -34,7 +34,7 @@ test("a command waits, and runs only after the proof", async () => {
 });
 
 test("a deny, an expiry, Ctrl-C and a stopping gate each leave no file, and exit with 77", async () => {
-  const gate = await startGate();
+  const gate = await startGate({ ownProcess: true });
   const denied = touch(gate);
   await gate.deny((await gate.pending())[0].id, "not today");
   expect(await denied.done).toMatchObject({
@@ -105,7 +105,7 @@ test("trust lets the session's next command run with no card, across a restart, 
 });
 
 test("no link, token or masked secret reaches the log or the ledger", async () => {
-  const gate = await startGate({ args: ["--log-level", "debug"] });
+  const gate = await startGate({ ownProcess: true, args: ["--log-level", "debug"] });
   const apiKey = "sk-ant-api03-Zx81kQw7Lm2Np4Rt6Vb9Yc3Hd5Jf0Gs";
   const { id, verdict } = gate.ask({
     args: { command: `curl -H 'x-api-key: ${apiKey}' example.org` },
@@ -131,7 +131,7 @@ test("no link, token or masked secret reaches the log or the ledger", async () =
 });
 
 test("with no config the gate practises, and refuses an ask that is not practice", async () => {
-  const gate = await startGate({ practice: false });
+  const gate = await startGate({ ownProcess: true, practice: false });
   expect(gate.server.stdout).toContain("practice mode");
   expect(await gate.cli(["run", "--", "touch", "marker"])).toMatchObject({
     status: 77,
@@ -141,12 +141,12 @@ test("with no config the gate practises, and refuses an ask that is not practice
 });
 
 test("practice listens on loopback whatever the config says", async () => {
-  const gate = await startGate({ config: 'listen = "192.0.2.1:7433"' });
+  const gate = await startGate({ ownProcess: true, config: 'listen = "192.0.2.1:7433"' });
   expect(gate.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
 });
 
 test("nothing from practice counts once the gate is real, and a lost config does not bring practice back", async () => {
-  const practice = await startGate();
+  const practice = await startGate({ ownProcess: true });
   const practiceToken = readFileSync(
     join(practice.state, "practice-approver-token"),
     "utf8",
@@ -156,7 +156,11 @@ test("nothing from practice counts once the gate is real, and a lost config does
   await asked.verdict;
   await practice.stop();
 
-  const real = await practice.serve({ config: 'otherwise = "tap"', practice: false });
+  const real = await practice.serve({
+    ownProcess: true,
+    config: 'otherwise = "tap"',
+    practice: false,
+  });
   expect(real.server.stdout).not.toContain("sign-in=");
   expect(await real.get("/v1/grants")).toEqual([]);
   expect((await real.as(practiceToken).request("/v1/approvals")).status).toBe(401);
@@ -197,7 +201,7 @@ test.each([
 );
 
 test("a second gate is refused the state folder and the port, and the first goes on", async () => {
-  const gate = await startGate();
+  const gate = await startGate({ ownProcess: true });
   const { id, verdict } = gate.ask();
   await id;
   expect(await gate.cli(["serve", "--port", "0"])).toMatchObject({
@@ -213,7 +217,7 @@ test("a second gate is refused the state folder and the port, and the first goes
 });
 
 test("a reload changes the rules and keeps what is pending; a bad config changes nothing", async () => {
-  const gate = await startGate({ config: 'otherwise = "tap"', practice: false });
+  const gate = await startGate({ ownProcess: true, config: 'otherwise = "tap"', practice: false });
   const waiting = gate.ask();
   await waiting.id;
 

@@ -35,7 +35,13 @@ async function startTeam() {
     then = "tap"
     approvers = "${forCi}"`;
   const env = { TELEGRAM_BOT_TOKEN: telegram.token };
-  const gate = await startGate({ env, config: configWith(), practice: false, approver: "ops" });
+  const gate = await startGate({
+    ownProcess: true,
+    env,
+    config: configWith(),
+    practice: false,
+    approver: "ops",
+  });
   const [laptop, ci] = await Promise.all([hostOf(gate, "laptop"), hostOf(gate, "ci")]);
   return { gate, laptop, ci, dev, ops, group, configWith };
 }

@@ -3,7 +3,7 @@ import { MAIN, sandbox, startGate } from "./support/gate.ts";
 import { KEYS, openTerminal, openTui } from "./support/terminal.ts";
 
 test("it says when the gate is away, and carries on when it returns", async () => {
-  const gate = await startGate();
+  const gate = await startGate({ ownProcess: true });
   const tui = await openTui(gate);
   const lost = gate.ask({ args: { command: "echo before" } });
   await tui.shows("[ Deny ]");

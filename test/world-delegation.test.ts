@@ -22,9 +22,9 @@ human_id = "0x2a"`;
 }
 
 /** A real gate. Its sandbox holds a host's token and no approver's, as a wallet's program would. */
-async function startDelegating() {
+async function startDelegating(options) {
   const { book, config } = await startBook();
-  const gate = await startGate({ practice: false, config });
+  const gate = await startGate({ practice: false, config, ...options });
   const approve = (id, input = key, ...more) =>
     gate.cli(["agentkit", "approve", "--approval-id", id, "--private-key-file", "-", ...more], {
       input,
@@ -35,7 +35,7 @@ async function startDelegating() {
 const refused = (cause) => ({ status: 1, stdout: expect.stringMatching(cause) });
 
 test("a listed wallet's signature releases its own call once, and the wallet is kept nowhere", async () => {
-  const { gate, approve } = await startDelegating();
+  const { gate, approve } = await startDelegating({ ownProcess: true });
   const [signed, other] = [gate.ask(), gate.ask({ args: { command: "pwd" } })];
   expect(await approve((await signed.id).toUpperCase(), `${key}\r\n`)).toMatchObject({
     status: 0,

@@ -6,9 +6,10 @@ import { sandbox, startGate } from "./support/gate.ts";
 import { allThatIsKept, failureOf, withPhone, worldConfig } from "./support/world.ts";
 
 /** A real gate, whose World is a stand-in that a test can make misbehave. */
-async function startRealGate({ config, env } = {}) {
+async function startRealGate({ config, env, ownProcess } = {}) {
   const world = await startWorld();
   const gate = await startGate({
+    ownProcess,
     practice: false,
     env: { WORLD_SIGNING_KEY: world.settings.signingKey, ...env },
     config: worldConfig(world.settings, config),
@@ -17,7 +18,7 @@ async function startRealGate({ config, env } = {}) {
 }
 
 test("no faulty answer releases the call; each leaves a cause and a retry, and nothing secret is kept", async () => {
-  const { gate, practice, faults, portal, settings } = await startRealGate();
+  const { gate, practice, faults, portal, settings } = await startRealGate({ ownProcess: true });
   const { id, verdict } = gate.ask();
   const links = [];
   const answers = [];

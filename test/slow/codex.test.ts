@@ -12,7 +12,7 @@ beforeAll(downloadCodex);
 
 /** As the manual has it: start a gate, install the hooks, trust them. */
 async function setUp({ config, calls, editHook } = {}) {
-  const gate = await startGate({ config });
+  const gate = await startGate({ ownProcess: true, config });
   const codex = await codexIn(gate, calls);
   await install(gate, "codex", "--practice");
   if (editHook) {
@@ -88,7 +88,9 @@ test("a gate that a broken config keeps down blocks it", async () => {
   const { gate, codex } = await setUp();
   await gate.stop();
   const port = new URL(gate.url).port;
-  await expect(gate.serve({ config: 'otherwize = "skip"', port })).rejects.toThrow(/otherwize/);
+  await expect(
+    gate.serve({ ownProcess: true, config: 'otherwize = "skip"', port }),
+  ).rejects.toThrow(/otherwize/);
   expect(await codex.exec().told).toMatch(/cannot be reached/);
   expect(codex.hasMarker()).toBe(false);
 });

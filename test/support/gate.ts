@@ -1,14 +1,20 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ask, readConnection } from "@countersign/client";
+import { isPractice, parseConfig, readConfig, withStore } from "@countersign/server/operator";
+import { Service } from "@countersign/server/service";
 import { expect, onTestFinished } from "vitest";
+import {
+  forgetPracticeApprover,
+  saveLocalHost,
+  savePracticeApprover,
+} from "../../packages/cli/src/saved-tokens.ts";
+import { NODE_COMPILE_CACHE } from "./global-setup.ts";
 
 export const MAIN = join(import.meta.dirname, "../../packages/cli/src/main.ts");
-// Keeps each process from stripping the same types again.
-const NODE_COMPILE_CACHE = join(import.meta.dirname, "../../node_modules/.cache/node");
 
 /**
  * A throw-away HOME and working folder, in which the real command line runs. All that it starts
@@ -19,10 +25,12 @@ export function sandbox({ env: shared = {}, onEnd = onTestFinished } = {}) {
   const [cwd, state] = [join(home, "work"), join(home, ".local/state/countersign")];
   mkdirSync(cwd);
   const env = { PATH: process.env.PATH, HOME: home, NODE_COMPILE_CACHE, ...shared };
+  const configFile = join(cwd, "countersign.toml");
   const started = [];
+  const services = new AsyncDisposableStack();
   onEnd(async () => {
     for (const { child } of started) child.kill("SIGKILL");
-    await Promise.all(started.map(({ exited }) => exited));
+    await Promise.all([services.disposeAsync(), ...started.map(({ exited }) => exited)]);
     rmSync(home, { recursive: true, force: true });
   });
 
@@ -55,48 +63,52 @@ export function sandbox({ env: shared = {}, onEnd = onTestFinished } = {}) {
     env,
     start,
     cli: (args, options) => start(args, options).done,
-    writeConfig: (text) => writeFileSync(join(cwd, "countersign.toml"), text),
-    async token(role, name) {
-      const { stdout, stderr } = await box.cli(["tokens", "add", role, name]);
-      if (!stdout) throw new Error(stderr);
-      return stdout.trim();
-    },
-    serve: (options) => serve(box, options),
+    writeConfig: (text) => writeFileSync(configFile, text),
+    /** The config and state folder that a command run here would find. */
+    setup: async () =>
+      existsSync(configFile)
+        ? { config: await readConfig(configFile), file: configFile, state }
+        : { config: parseConfig({}), state },
+    token: (role, name) =>
+      withEnv(shared, async () =>
+        withStore(await box.setup(), ({ tokens }) => tokens.add({ role, name })),
+      ),
+    serve: (options) =>
+      serve(box, options, (how) => withEnv(shared, () => serveInProcess(box, services, how))),
   };
   return box;
 }
 
-/** `countersign serve` in a sandbox of its own, with an approver who is signed in. */
+/**
+ * A gate on a real port and SQLite file, in a sandbox of its own, with an approver who is signed in.
+ * It runs inside the test's process. Where signals, output or exit status are the subject, pass
+ * `ownProcess: true`: that runs `countersign serve`, takes `args`, and adds `server` and `reload`.
+ */
 export async function startGate({ env, onEnd, ...options } = {}) {
   return sandbox({ env, onEnd }).serve(options);
 }
 
 async function serve(
   box,
-  { config, practice = true, approver = "owner", port = 0, args = [], ...options } = {},
+  { config, practice = true, approver = "owner", port = 0, ownProcess = false, ...options } = {},
+  inProcess,
 ) {
   if (config !== undefined) box.writeConfig(config);
-  const flags = ["--port", String(port), ...(practice ? ["--practice"] : []), ...args];
-  const server = box.start(["serve", ...flags], options);
-  const listening = new Promise((resolve, reject) => {
-    server.child.stdout.on("data", () => {
-      const url = /http:\/\/[\w.]+:\d+/.exec(server.stdout)?.[0];
-      if (url) resolve(url);
-    });
-    void server.done.then(({ stderr }) => reject(new Error(`The gate did not start: ${stderr}`)));
-  });
-  const url = await listening;
+  const [unused] = ownProcess ? [] : Object.keys(options);
+  if (unused) throw new Error(`The option ${unused} needs ownProcess: true.`);
+  const running = ownProcess
+    ? await serveAsProcess(box, { practice, port, ...options })
+    : await inProcess({ practice, port });
+  const { url } = running;
   const approverToken = await box.token("approver", approver);
   const hostToken = readConnection(box.state)?.token;
 
   return {
     ...box,
     ...asApprover(url, approverToken),
-    url,
-    server,
+    ...running,
     hostToken,
     approverToken,
-    signInLink: /http:\S+#sign-in=\S+/.exec(server.stdout)?.[0],
     as: (token) => asApprover(url, token),
     /** `id` resolves once it is pending, or with nothing where it was answered at once. */
     ask(fields = {}, how = {}) {
@@ -111,6 +123,45 @@ async function serve(
       void verdict.then(() => resolve(undefined));
       return { id, verdict };
     },
+  };
+}
+
+async function serveInProcess(box, services, { practice: asked, port }) {
+  const setup = await box.setup();
+  const { config, state } = setup;
+  const practice = await isPractice(setup, asked);
+  const log = { debug() {}, info() {}, warn() {}, error() {} };
+  const listen = { ...config.listen, port: Number(port) };
+  const service = await Service.start(
+    { ...setup, config: { ...config, listen } },
+    { practice, log },
+  );
+  services.defer(() => service.close());
+
+  // What `countersign serve` leaves in the state folder, for the commands beside it.
+  const [approver = "owner"] = Object.keys(config.approvers);
+  await saveLocalHost(state, service.store.tokens, service.url);
+  if (practice) await savePracticeApprover(state, service.store.tokens, approver);
+  else forgetPracticeApprover(state);
+
+  return {
+    url: service.url,
+    signInLink: practice ? await service.signInLink(approver) : undefined,
+    async stop(signal) {
+      if (signal) throw new Error(`${signal} needs ownProcess: true.`);
+      await service.close();
+    },
+  };
+}
+
+async function serveAsProcess(box, { practice, port, args = [], ...options }) {
+  const flags = ["--port", String(port), ...(practice ? ["--practice"] : []), ...args];
+  const server = box.start(["serve", ...flags], options);
+  const url = await urlOf(server);
+  return {
+    url,
+    server,
+    signInLink: /http:\S+#sign-in=\S+/.exec(server.stdout)?.[0],
     stop(signal = "SIGTERM") {
       server.child.kill(signal);
       return server.done;
@@ -124,6 +175,41 @@ async function serve(
       return server.stderr.slice(from);
     },
   };
+}
+
+/** Resolves once `countersign serve` has printed where it listens. */
+export function urlOf(server) {
+  return new Promise((resolve, reject) => {
+    server.child.stdout.on("data", () => {
+      const url = /http:\/\/[\w.]+:\d+/.exec(server.stdout)?.[0];
+      if (url) resolve(url);
+    });
+    void server.done.then(({ stderr }) => reject(new Error(`The gate did not start: ${stderr}`)));
+  });
+}
+
+let envIsFree = Promise.resolve();
+
+/** A gate reads its secrets as it starts. This process has one environment, so starts take turns. */
+function withEnv(env, use) {
+  const result = envIsFree.then(async () => {
+    const before = Object.keys(env).map((name) => [name, process.env[name]]);
+    setEnv(Object.entries(env));
+    try {
+      return await use();
+    } finally {
+      setEnv(before);
+    }
+  });
+  envIsFree = result.catch(() => {});
+  return result;
+}
+
+function setEnv(entries) {
+  for (const [name, value] of entries) {
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
 }
 
 export function asApprover(url, token) {
