@@ -165,3 +165,30 @@ describe("a harness that leaves something out", () => {
     expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringMatching(/a reply names.*`reply`/));
   });
 });
+
+describe("cases that are left out", () => {
+  const suite = (without) => adapterContract(() => new MemoryPlatform(RICH), { without });
+  const namesIn = (cases) => cases.map(({ name }) => name);
+
+  test("are not among the cases, so they neither pass nor skip", () => {
+    const kept = namesIn(suite(["echoed"]));
+    expect(namesIn(suite(undefined)).filter((name) => !kept.includes(name))).toEqual([
+      "an echoed command decides nothing",
+    ]);
+  });
+
+  test("cannot hide one that applies", async () => {
+    await expect(suite(["echoed", "each button"]).at(-1).run()).rejects.toThrow(
+      /"each button.*" applies/,
+    );
+  });
+
+  test("are the only ones that may not apply", async () => {
+    const echoed = suite([]).find(({ name }) => name.includes("echoed"));
+    await expect(echoed.run({ skip() {} })).rejects.toThrow(/no `echoes`.*`without`/);
+  });
+
+  test("must exist", () => {
+    expect(() => suite(["ecoed"])).toThrow('No case has "ecoed" in its name');
+  });
+});

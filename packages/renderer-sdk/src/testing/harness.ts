@@ -71,7 +71,7 @@ export interface ContractCase {
   readonly name: string;
   /**
    * Rejects with an `AssertionError` where the adapter breaks the contract. Where the case does not
-   * apply, it gives the reason to `test.skip`, or without `test`, to a process warning.
+   * apply and the suite got no `without`, the reason goes to `test.skip`, or else to a process warning.
    */
   readonly run: (test?: SkippableTest) => Promise<void>;
 }
