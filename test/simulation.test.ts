@@ -11,7 +11,8 @@ const MUST_HAPPEN = `
   skipped granted allow-once allow-always denied expired cancelled refused
   input-lost input-doubled input-reordered send-temporary send-rate-limited send-unreachable
   send-reply-lost commit-failed commit-unconfirmed read-failed killed killed-in-commit stopped
-  cards-checked cards-closed-by-tap`;
+  cards-checked cards-closed-by-tap held-yes-spent echo-passed asked-after-denial
+  rules-changed revoked`;
 
 async function simulate(seed, counts) {
   vi.useFakeTimers({ now: Date.UTC(2030, 0) });
@@ -37,6 +38,7 @@ async function simulate(seed, counts) {
   } finally {
     process.off("unhandledRejection", escaped);
     vi.useRealTimers();
+    vi.restoreAllMocks();
     await world.db.close();
   }
 }

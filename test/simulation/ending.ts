@@ -39,7 +39,7 @@ export async function expectConverged(world) {
 
 /** A block that a failing disk never took, before its gate died too. */
 function wasLost({ asks }, id, shown) {
-  const ask = asks.find((each) => each.id === id);
+  const ask = asks.findLast((each) => each.id === id);
   return ask?.life.dead && ask.wasStored === false && ask.verdict.outcome === shown;
 }
 
@@ -70,9 +70,9 @@ export async function expectHistoryAgrees({ db, asks, life }) {
   expect([...outcomes.values()]).not.toContain("pending");
   expect(rows.filter(({ detail }) => detail.includes("world.example"))).toEqual([]);
   for (const ask of asks) {
-    const { id, verdict, wasStored, left, fields } = ask;
+    const { id, verdict, wasStored, fields } = ask;
     if (ask.life === life) expect(verdict, JSON.stringify(fields)).toBeDefined();
-    if (!id || !verdict || left) continue;
+    if (!id || !verdict || verdict.reason.includes("taken this request's place")) continue;
     if (verdict.allowed || wasStored || ask.life === life) {
       expect(outcomes.get(id), `the history of ${id}`).toBe(verdict.outcome);
     }

@@ -3,21 +3,27 @@ import { Relay } from "@countersign/relay";
 import { ChannelError } from "@countersign/renderer-sdk";
 import { CHANNELS, TRUST_MINUTES } from "./setting.ts";
 
-const POLICY = {
-  rules: compileRules([
-    { tool: ["read"], action: "skip" },
-    { tool: ["format"], action: "deny" },
-    { tool: ["write"], action: "tap" },
-    { tool: ["publish"], action: "tap", approvers: ["ann"] },
-    { tool: ["pay"], action: "verify-once" },
-    { tool: ["deploy"], action: "verify", approvers: ["ann"] },
-    { tool: ["message"], action: "verify", trustPer: ["to"] },
-  ]),
-  approvers: ["ann", "bob"],
-  timeoutSeconds: 600,
-  trustMinutes: TRUST_MINUTES,
-  limits: DEFAULT_LIMITS,
-};
+const RULES = [
+  { tool: ["read"], action: "skip" },
+  { tool: ["format"], action: "deny" },
+  { tool: ["write", "Bash", "apply_patch"], action: "tap" },
+  { tool: ["publish"], action: "tap", approvers: ["ann"] },
+  { tool: ["pay"], action: "verify-once" },
+  { tool: ["deploy"], action: "verify", approvers: ["ann"] },
+  { tool: ["message"], action: "verify", trustPer: ["to"] },
+];
+
+export function policyOf({ bossRule: action }) {
+  const forBoss = action ? [{ tool: ["exec"], args: { to: "boss" }, action }] : [];
+  return {
+    rules: compileRules([...forBoss, ...RULES]),
+    approvers: ["ann", "bob"],
+    timeoutSeconds: 600,
+    trustMinutes: TRUST_MINUTES,
+    limits: DEFAULT_LIMITS,
+  };
+}
+
 const everywhere = (id) => Object.fromEntries(CHANNELS.map((channel) => [channel.id, [id]]));
 const APPROVERS = { ann: everywhere("ann"), bob: everywhere("bob") };
 const DISK_FAULTS = { "commit-failed": 5, "commit-unconfirmed": 4, "killed-in-commit": 1 };
@@ -72,7 +78,8 @@ export class Life {
     const store = await Store.open(this.#disk());
     const ledger = await store.takeOver({ practice: false });
     const verifiers = { person: phone };
-    this.gate = await Gate.open({ ledger, policy: POLICY, verifiers, practice: false, log });
+    const policy = policyOf(this.#world);
+    this.gate = await Gate.open({ ledger, policy, verifiers, practice: false, log });
     this.relay = await Relay.start({
       gate: this.gate,
       adapters: platforms.map((platform) => this.#adapter(platform)),

@@ -1,4 +1,7 @@
+import { digestOf } from "@countersign/call";
+import { revokeTokens } from "../../packages/gate/test/rig.ts";
 import { privateChatOf } from "../../packages/relay/test/memory-adapter.ts";
+import { policyOf } from "./life.ts";
 
 const TOOLS = { read: 1, format: 1, write: 3, publish: 1, pay: 1, deploy: 1, message: 2, exec: 6 };
 const WORDS = {
@@ -9,33 +12,78 @@ const WORDS = {
 
 /** What hosts, people and phones can do in one step, and how often. */
 export const MOVES = {
-  ask: [16, ask],
-  answer: [22, answer],
-  deliver: [32, deliver],
+  ask: [13, ask],
+  patch: [3, patch],
+  repeat: [6, repeat],
+  answer: [20, answer],
+  trust: [5, trust],
+  deliver: [38, deliver],
   scan: [12, scan],
   leave: [1, ({ dice, asks }) => dice.pick(asks.slice(-5))?.leave()],
   end: [1, end],
   sweep: [1, sweep],
+  takeBack: [4, takeBack],
+  reload: [1, reload],
+  changeCredential: [1, changeCredential],
 };
 
 function ask(world) {
-  const { dice, life, asks, referee } = world;
+  const { dice, asks } = world;
   const earlier = dice.percent(45) && dice.pick(asks.slice(-12));
-  const host = earlier && dice.percent(90) ? earlier.host : dice.pick(["laptop", "server"]);
+  const host =
+    earlier && dice.percent(90) ? earlier.host : dice.pick(["laptop", "laptop", "server"]);
   const fresh = {
     tool: dice.weighted(TOOLS),
     args: { n: asks.length, to: dice.pick(["mum", "boss"]) },
-    agent: dice.pick(["coder", "coder", "coder", "mailer"]),
-    requester: dice.pick([undefined, undefined, undefined, "guest"]),
-    session: dice.pick(["one", "one", "two", undefined]),
+    agent: dice.percent(85) ? "coder" : "mailer",
+    requester: dice.percent(85) ? undefined : "guest",
+    session: dice.pick(["one", "one", "one", "two", undefined]),
     run: dice.pick([undefined, `run-${asks.length >> 3}`]),
     timeoutSeconds: dice.pick([20, 600, 7200]),
+    park: dice.pick([undefined, { id: "p", afterSeconds: 0 }, { id: "p", afterSeconds: 2 }]),
   };
   // An earlier call again, or one that differs from it in a single field.
   const varied = dice.pick(["run", ...Object.keys(fresh)]);
   const fields = earlier ? { ...earlier.fields, [varied]: fresh[varied] } : fresh;
+  send(world, host, fields);
+}
+
+/** Codex sends a patch through the shell. At times the host announces another call as its echo. */
+function patch(world) {
+  const { dice, asks } = world;
+  const text = `*** Add File: ${asks.length}`;
+  const lie = dice.pick([{}, {}, {}, { cwd: "/etc" }, { command: "File" }]);
+  const second = { tool: "apply_patch", args: { command: text, cwd: "/work", ...lie } };
+  const args = { command: `apply_patch <<EOF\n${text}\nEOF`, cwd: "/work" };
+  const echo = { id: `call-${asks.length}`, digest: digestOf(second) };
+  const asked = send(world, "laptop", { tool: "Bash", args, session: "one", echo });
+  asked.next = { ...second, session: "one", echoOf: echo.id };
+}
+
+/** An agent repeats a call that somebody has answered, or reports its patch. */
+function repeat(world) {
+  const { dice, asks, life } = world;
+  const held = new Set(life.gate.held().map(({ id }) => id));
+  const isAnswered = ({ id, next, verdict }) =>
+    held.has(id) || verdict?.outcome === "denied" || (next && verdict?.allowed);
+  const isTempting = ({ id, host, fields, verdict }) =>
+    held.has(id) ||
+    (verdict?.outcome === "denied" &&
+      life.gate.grants().some((grant) => grant.host === host && grant.tool === fields.tool));
+  const earlier =
+    (dice.percent(60) && dice.pick(asks.filter(isTempting))) ||
+    dice.pick(asks.filter(isAnswered).slice(-3));
+  if (!earlier) return;
+  const { host, fields, next } = earlier;
+  const run = dice.pick([fields.run, `run-${asks.length}-again`]);
+  send(world, host, next ?? { ...fields, run });
+}
+
+function send(world, host, fields) {
+  const { life, asks, referee } = world;
   const leaving = new AbortController();
-  const asked = { host, fields, life, left: false };
+  const asked = { host, fields, life, left: false, began: referee.moment() };
+  referee.asked(asked);
   asked.leave = () => ((asked.left = true), leaving.abort());
   asks.push(asked);
 
@@ -47,6 +95,26 @@ function ask(world) {
     world.count(verdict.outcome);
     return referee.judge(asked, verdict);
   });
+  return asked;
+}
+
+function reload(world) {
+  const { dice, life, referee } = world;
+  world.bossRule = dice.pick([undefined, undefined, "deny", "verify-once"]);
+  const change = referee.reloading(world.bossRule);
+  void life.gate.reconfigure(policyOf(world)).then(() => life.dead || change.done());
+}
+
+/** `tokens revoke` or `enroll`, which tell the gate nothing but what they store. */
+function changeCredential({ dice, store, referee }) {
+  const name = dice.pick(["laptop", "server", "ann", "bob"]);
+  const role = ["ann", "bob"].includes(name) ? "approver" : "host";
+  const began = referee.moment();
+  const changing =
+    role === "approver" && dice.percent(50)
+      ? store.memory("phone", { practice: false }).change(name, "new", "Enrolled.", name)
+      : revokeTokens(store, role, name);
+  void changing.then(() => referee.stopped({ name, began }));
 }
 
 /** Someone answers a card: mostly a live one, and at times one as it looked long ago. */
@@ -61,7 +129,8 @@ function answer(world) {
   if (!posted) return;
 
   const { id, actions } = posted.message.subject.card;
-  const action = dice.pick(actions);
+  const yeses = actions.filter(({ kind }) => kind !== "deny");
+  const action = (dice.percent(50) && yeses.at(-1)) || dice.pick(actions);
   const how = dice.pick(["button", "button", "reaction", "reply", "command", "guess"]);
   const kind = how === "guess" ? dice.pick(["allow", "verify"]) : action.kind;
   const always = how === "guess" ? dice.percent(30) : action.command.endsWith("allow-always");
@@ -76,6 +145,26 @@ function answer(world) {
   const chat = { id: posted.chatId, private: posted.chatId.startsWith("dm:") };
   const who = chat.private ? "ann" : dice.pick(["ann", "ann", "bob", "bob", "eve"]);
   post(world, posted.platform, chat, content, { id, kind, decision, who });
+}
+
+/** Ann trusts one of the latest calls, so that there is often trust to get wrong. */
+function trust(world) {
+  const { dice, life, platforms } = world;
+  const offering = life.gate.pending().filter(({ terms }) => terms.trust);
+  const id = dice.pick(offering.slice(-3))?.id;
+  if (!id) return;
+  const content = { kind: "text", text: `/approve ${id} external allow-always` };
+  const meaning = { id, kind: "verify", decision: "allow-always", who: "ann" };
+  post(world, dice.pick(platforms), privateChatOf("ann"), content, meaning);
+}
+
+/** Ann thinks better of a yes that the agent has not collected yet. */
+function takeBack(world) {
+  const { dice, life, platforms } = world;
+  if (life.gate.held().length === 0) return;
+  const content = { kind: "text", text: "/agentkit revoke all" };
+  const meaning = { kind: "revoke-all", who: "ann" };
+  post(world, dice.pick(platforms), privateChatOf("ann"), content, meaning);
 }
 
 function sweep(world) {
@@ -106,13 +195,15 @@ function deliver(world) {
 
   const { platform, input, meaning } = item;
   const began = referee.moment();
-  if (meaning.kind === "allow" || meaning.kind === "verify") referee.saidYes(meaning);
+  const isYes = meaning.kind === "allow" || meaning.kind === "verify";
+  const yes = isYes ? referee.saidYes(meaning) : {};
   world.unacknowledged.add(item);
   platform.port.receive(input).then(
     ({ status }) => {
       if (life.dead) return;
       world.unacknowledged.delete(item);
       if (status !== "done") return;
+      yes.answered = referee.moment();
       if (meaning.who === "eve") referee.fail(`A stranger was obeyed: ${JSON.stringify(input)}`);
       if (meaning.kind === "deny") referee.denied(meaning.id);
       if (meaning.kind === "revoke-all") referee.stopped({ all: true, began });
@@ -123,7 +214,10 @@ function deliver(world) {
 
 /** A phone answers a challenge, which may be void by now, and at times with an old proof. */
 function scan({ dice, phone, asks, referee, life, nonces }) {
-  const [attempt] = phone.attempts.splice(dice.below(phone.attempts.length), 1);
+  const live = dice.percent(80)
+    ? phone.attempts.findLastIndex(({ signal }) => !signal.aborted)
+    : -1;
+  const [attempt] = phone.attempts.splice(live < 0 ? dice.below(phone.attempts.length) : live, 1);
   if (!attempt) return;
   if (dice.percent(15)) return void attempt.failed("It was rejected on the phone.");
   const nonce = (dice.percent(10) && dice.pick(nonces)) || `nonce-${nonces.length}`;

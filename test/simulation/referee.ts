@@ -3,30 +3,45 @@ import { TRUST_MINUTES } from "./setting.ts";
 
 /** The longest that a command can wait for its turn behind a slow disk. */
 const SLACK_MS = 5000;
-const TAPS = ["write", "publish"];
+const TAPS = ["write", "publish", "Bash", "apply_patch"];
 const ONLY_ANN = ["publish", "deploy"];
 
 const scopeOf = ({ host, fields: { agent, session, requester, tool, args } }) =>
   JSON.stringify([host, agent, session, requester, tool, tool === "message" && args.to]);
 
+const callOf = ({ host, fields }) => JSON.stringify([host, fields.session, digestOf(fields)]);
+const repeatOf = (ask) => {
+  const { agent, requester, session, run } = ask.fields;
+  return JSON.stringify([callOf(ask), agent, requester, session ?? [run]]);
+};
+
 /**
  * Judges each verdict by what people, phones and hosts really did. It shares no rule with the gate,
- * and believes nothing that the gate says of itself.
+ * and believes nothing that the gate says of itself. Each released call must have a yes of its own,
+ * or trust that is in force and covers it; and only its own yes releases one that was denied.
  */
 export class Referee {
   readonly failures: string[] = [];
   readonly #db;
+  readonly #count;
+  readonly #asks = [];
   readonly #yeses = [];
   readonly #proofs = [];
   readonly #stops = [];
   readonly #denied = new Set();
+  readonly #deniedAsks = [];
+  readonly #echoed = new Set();
   readonly #released = new Set();
   readonly #spent = new Set();
   readonly #releasesByDigest = new Map();
   #moment = 0;
+  #reload;
+  /** The parked request whose place a repeat has just taken. */
+  #replaced;
 
-  constructor(db) {
+  constructor(db, count) {
     this.#db = db;
+    this.#count = count;
   }
 
   /** Orders what happens within one millisecond. */
@@ -38,9 +53,22 @@ export class Referee {
     this.failures.push(what);
   }
 
-  /** A person's `allow` or `verify` has reached the gate. */
-  saidYes(yes) {
+  asked(ask) {
+    this.#asks.push(ask);
+    if (this.#wasDenied(ask)) this.#count("asked-after-denial");
+  }
+
+  /** A person's `allow` or `verify` has reached the gate. The caller sets `answered` on the result. */
+  saidYes(meaning) {
+    const yes = { ...meaning, answered: Infinity };
     this.#yeses.push(yes);
+    return yes;
+  }
+
+  /** The rule for `exec` to the boss is changing. It is in force once `done` has been called. */
+  reloading(rule) {
+    const reload = { inForce: undefined, done: () => (reload.inForce = rule) };
+    return (this.#reload = reload);
   }
 
   /** The gate has told an approver that their Deny counted. */
@@ -57,7 +85,7 @@ export class Referee {
     return proof;
   }
 
-  /** The gate has acknowledged a revocation, or the end of a session or a run. */
+  /** The gate has acknowledged a revocation or the end of a session or a run, or a name's is stored. */
   stopped(stop) {
     this.#stops.push({ ...stop, acknowledged: this.moment() });
   }
@@ -65,10 +93,13 @@ export class Referee {
   async judge(ask, verdict) {
     const digest = digestOf(ask.fields);
     if (verdict.digest !== digest) this.fail("A verdict is for other bytes than were asked.");
+    if (verdict.outcome === "denied" && ask.id) this.#deniedAsks.push(ask);
+    if (verdict.reason.includes("taken this request's place")) this.#replaced = ask;
+    if (verdict.reason.includes("rules changed")) this.#count("rules-changed");
+    if (verdict.reason.includes("was revoked")) this.#count("revoked");
     if (!verdict.allowed) return;
     const objection = this.#objection(ask, verdict.outcome);
     if (objection) this.fail(`Released ${objection}: ${JSON.stringify([ask.fields, verdict])}`);
-    if (ask.id) this.#released.add(ask.id);
 
     const releases = (this.#releasesByDigest.get(digest) ?? 0) + 1;
     this.#releasesByDigest.set(digest, releases);
@@ -88,16 +119,84 @@ export class Referee {
     if (this.#denied.has(id)) return "after a Deny";
     if (this.#released.has(id)) return "twice";
     if (Date.now() > ask.expiresAt + SLACK_MS) return "after it had expired";
-    if (outcome === "skipped") return fields.tool === "read" ? undefined : "unasked";
-    if (outcome === "granted") return this.#isTrusted(ask) ? undefined : "without trust";
-    if (TAPS.includes(fields.tool)) {
-      return this.#hasYes(ask, "allow", outcome) ? undefined : "without a tap";
+    const rule = fields.tool === "exec" && fields.args.to === "boss" && this.#reload?.inForce;
+    if (rule === "deny" || (rule && outcome !== "allow-once")) return "against the rules in force";
+    if (id) this.#released.add(id);
+
+    if (outcome === "skipped" && fields.tool === "read") return undefined;
+    if (outcome === "allow-once" || outcome === "allow-always") {
+      return id ? this.#objectionToYes(ask, outcome) : this.#objectionToHeldYes(ask, outcome);
     }
-    const proof = this.#proofs.findLast((each) => each.ask === ask && this.#isSound(each));
+    if (this.#wasDenied(ask)) return "with no yes of its own, after it was denied";
+    if (outcome === "granted") return this.#isTrusted(ask) ? undefined : "without trust";
+    return this.#spendEcho(ask) ? undefined : "unasked";
+  }
+
+  #objectionToYes(card, outcome) {
+    if (TAPS.includes(card.fields.tool)) {
+      return this.#hasYes(card, "allow", outcome) ? undefined : "without a tap";
+    }
+    const proof = this.#proofFor(card);
     if (proof?.decision !== outcome) return "without a proof";
     if (this.#spent.has(proof.nonce)) return "on a proof that was used before";
     this.#spent.add(proof.nonce);
     return undefined;
+  }
+
+  /** The ask got no card, so it must have spent the yes on a parked one that it repeats. */
+  #objectionToHeldYes(ask, outcome) {
+    const card = this.#replaced;
+    const isOwn = card?.fields.park && ask.fields.park && repeatOf(card) === repeatOf(ask);
+    if (!isOwn || card.life !== ask.life) return "on a yes that was not its own";
+    if (this.#released.has(card.id)) return "twice";
+    if (this.#denied.has(card.id)) return "on a yes that was denied since";
+    this.#released.add(card.id);
+    this.#count("held-yes-spent");
+    const tap = this.#yeses.find(
+      (yes) => yes.id === card.id && yes.kind === "allow" && yes.answered < Infinity,
+    );
+    const yes = TAPS.includes(card.fields.tool) ? tap : this.#proofFor(card);
+    const beats = (stop) =>
+      (stop.run ? stop.host === card.host && stop.run === card.fields.run : true) &&
+      (stop.run || this.#ends(stop, ask, yes.who ?? yes.approver)) &&
+      stop.began > yes.answered &&
+      stop.acknowledged < ask.began;
+    if (yes && this.#stops.some(beats)) return "on a yes that had been revoked";
+    return this.#objectionToYes(card, outcome);
+  }
+
+  #spendEcho({ fields }) {
+    const { command, cwd } = fields.args;
+    const first = this.#asks.find(
+      (other) =>
+        other.fields.tool === "Bash" &&
+        other.fields.args.command === `apply_patch <<EOF\n${command}\nEOF` &&
+        other.fields.args.cwd === cwd &&
+        other.verdict?.allowed &&
+        !this.#echoed.has(other),
+    );
+    if (!first || fields.tool !== "apply_patch") return false;
+    this.#count("echo-passed");
+    return this.#echoed.add(first);
+  }
+
+  /** A Deny that a dying gate could not store is lost with it. */
+  #wasDenied(ask) {
+    const counts = ({ wasStored, life }) => wasStored || life === ask.life;
+    return (
+      ask.fields.session !== undefined &&
+      this.#deniedAsks.some((other) => counts(other) && callOf(other) === callOf(ask))
+    );
+  }
+
+  #proofFor({ id }) {
+    return this.#proofs.findLast((each) => each.ask.id === id && this.#isSound(each));
+  }
+
+  /** Another process stores a name's revocation, so it binds only the asks that come after it. */
+  #ends(stop, { host, fields, began }, approver) {
+    if (stop.name) return [host, approver].includes(stop.name) && stop.acknowledged < began;
+    return stop.all || (!!stop.session && stop.host === host && stop.session === fields.session);
   }
 
   #hasYes({ id, fields }, kind, decision, by?) {
@@ -118,16 +217,17 @@ export class Referee {
   }
 
   #isTrusted(ask) {
-    const { host, fields } = ask;
+    const { fields } = ask;
     if (fields.session === undefined || [...TAPS, "pay"].includes(fields.tool)) return false;
-    const ends = (stop) => stop.all || (stop.host === host && stop.session === fields.session);
     return this.#proofs.some(
       (proof) =>
         proof.decision === "allow-always" &&
         scopeOf(proof.ask) === scopeOf(ask) &&
         this.#isSound(proof) &&
         Date.now() <= proof.at + TRUST_MINUTES * 60_000 + SLACK_MS &&
-        !this.#stops.some((stop) => ends(stop) && stop.began > proof.answered),
+        !this.#stops.some(
+          (stop) => this.#ends(stop, ask, proof.approver) && stop.began > proof.answered,
+        ),
     );
   }
 }

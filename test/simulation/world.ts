@@ -1,4 +1,5 @@
 import { openSqlite, Store } from "@countersign/gate";
+import { vi } from "vitest";
 import { dropTimers, pass } from "../../packages/gate/test/rig.ts";
 import { Dice } from "./dice.ts";
 import { Life } from "./life.ts";
@@ -19,7 +20,7 @@ const STORING_MS = 2000;
 /** All that outlives a gate's process: the disk, the chats, the hosts and the people. */
 export class World {
   readonly db = openSqlite(":memory:");
-  readonly referee = new Referee(this.db);
+  readonly referee = new Referee(this.db, (what) => this.count(what));
   readonly platforms = CHANNELS.map((options) => new Platform(options));
   readonly phone = new Phone();
   /** The chance of each kind of fault, in percent. */
@@ -34,11 +35,18 @@ export class World {
   inputs = 0;
   diskFailedAt = 0;
   life: Life;
+  /** As another process has it open. */
+  store: Store;
+  /** The action of a rule, ahead of all others, for `exec` to the boss. */
+  bossRule: string | undefined;
 
   static async create(seed, counts) {
     const world = new World(seed, counts);
-    await Store.open(world.db);
-    await world.db.write([["UPDATE gate SET serial = ?", seed]]);
+    world.store = await Store.open(world.db);
+    const ids = new Dice(-seed);
+    vi.spyOn(crypto, "getRandomValues").mockImplementation((bytes) =>
+      bytes.map(() => ids.below(256)),
+    );
     world.life = new Life(world);
     await pass();
     return world;

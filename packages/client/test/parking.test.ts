@@ -80,7 +80,7 @@ test("two repeats at once cannot share one yes", async () => {
 
 test("of two identical cards, the repeat takes the one that has a yes", async () => {
   const { gate, start, attempt, allow } = await setUp();
-  void [start(), start()];
+  void Promise.all([start(), start()]);
   await pass(WAIT_MS + 1);
   const [unanswered, answered] = gate.pending();
   await allow(answered.id);

@@ -1,4 +1,4 @@
-import { hash, randomBytes } from "node:crypto";
+import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import {
   type Ask,
@@ -242,7 +242,8 @@ const ID_LENGTH = 8;
 
 /** Random, so that an agent cannot guess an id and draw a card of its own for it. */
 export function approvalId(): string {
-  return Array.from(randomBytes(ID_LENGTH), (byte) => ID_ALPHABET.charAt(byte % 32)).join("");
+  const bytes = crypto.getRandomValues(new Uint8Array(ID_LENGTH));
+  return Array.from(bytes, (byte) => ID_ALPHABET.charAt(byte % 32)).join("");
 }
 
 // When two asks are the same call

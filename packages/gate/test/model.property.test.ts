@@ -1,14 +1,18 @@
+import { digestOf } from "@countersign/call";
 import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { compileRules } from "../src/index.ts";
 import { LIMITS, Model } from "./model.ts";
-import { dropTimers, MINUTE, pass, PROOF, rig } from "./rig.ts";
+import { dropTimers, MINUTE, pass, PROOF, revokeTokens, rig, RULES } from "./rig.ts";
 
 const WEIGHTS = {
-  ask: 12,
-  prove: 12,
-  scan: 9,
+  ask: 10,
+  repeat: 9,
+  allow: 6,
+  prove: 10,
+  scan: 8,
   fail: 2,
-  deny: 2,
+  deny: 3,
   tap: 2,
   redeliver: 5,
   leave: 1,
@@ -17,7 +21,9 @@ const WEIGHTS = {
   endSession: 1,
   wait: 3,
   setBack: 1,
-  reload: 1,
+  reload: 3,
+  revokeToken: 1,
+  enrol: 1,
   disk: 1,
   restart: 1,
 };
@@ -44,116 +50,223 @@ const move = fc.record({
       "deploy",
       "read",
       "format",
+      "Bash",
+      "apply_patch",
     ),
-    to: mostly("kim", "lee"),
+    to: fc.constantFrom("kim", "lee"),
+    elsewhere: mostly(false, true),
+    parksAfterMs: fc.constantFrom(undefined, 0, 0, MINUTE),
   }),
+  leeRule: fc.constantFrom(undefined, "verify", "verify-once", "deny"),
   by: mostly("ann", "bob", "bob", "eve"),
   flag: fc.boolean(),
   how: fc.constantFrom<string | number>("typed", "typed", "reaction", 0, 0, 1, 2),
   nonce: fc.nat(20).map(String),
-  ms: fc.constantFrom(1, MINUTE, 10 * MINUTE - 1, 10 * MINUTE, 20 * MINUTE),
+  ms: fc.constantFrom(1, MINUTE - 1, MINUTE, 2 * MINUTE, 10 * MINUTE - 1, 10 * MINUTE, 20 * MINUTE),
 });
+
+const ANY = {};
+const YES = { does: "allow", target: 0, by: "ann", how: "typed" };
+const TRUST = { ...YES, flag: true };
+const asking = (call: object) => ({ does: "ask", call: { host: "laptop", session: "s", ...call } });
+/** Orders that chance alone seldom finds. Each fixes only some of each move, and `ANY` none. */
+const PLOTS = [
+  [asking({ tool: "Bash", parksAfterMs: undefined }), YES, ANY, { does: "repeat", target: 0 }],
+  [asking({ parksAfterMs: 0 }), YES, ANY, { does: "repeat", target: 0 }],
+  [
+    asking({ tool: "exec", to: "lee" }),
+    { does: "deny", target: 0 },
+    asking({ tool: "exec", to: "kim" }),
+    TRUST,
+    ANY,
+    { does: "repeat", target: 1, flag: true },
+  ],
+  [
+    asking({ tool: "exec", to: "lee" }),
+    asking({ tool: "exec", to: "kim" }),
+    { ...TRUST, does: "prove" },
+    { does: "reload", flag: false },
+    { does: "scan", target: 0 },
+  ],
+];
+const plot = fc
+  .constantFrom(...PLOTS)
+  .chain((fixed) =>
+    fc.tuple(
+      ...fixed.map((part) =>
+        move.map((free) => ({ ...free, ...part, call: { ...free.call, ...part.call } })),
+      ),
+    ),
+  );
+const moveList = fc
+  .array(fc.oneof({ arbitrary: fc.tuple(move), weight: 7 }, plot), { maxLength: 45, size: "max" })
+  .map((groups) => groups.flat());
+
+const patchTo = (to: string) => `*** Begin Patch\n*** Add File: ${to}\n*** End Patch`;
+
+function askFor({ to, elsewhere, parksAfterMs, ...fields }) {
+  const park =
+    parksAfterMs === undefined ? undefined : { id: "p", afterSeconds: parksAfterMs / 1000 };
+  const args = { command: patchTo(to), cwd: elsewhere ? "/etc" : "/work" };
+  if (fields.tool === "apply_patch") return { ...fields, park, args, echoOf: "call" };
+  if (fields.tool !== "Bash") return { ...fields, park, args: { to } };
+  const echo = { id: "call", digest: digestOf({ tool: "apply_patch", args }) };
+  const command = `apply_patch <<EOF\n${patchTo(to)}\nEOF`;
+  return { ...fields, park, echo, args: { command, cwd: "/work" } };
+}
+
+function policyOf({ approvers, leeRule: action }: Model) {
+  const forLee = action ? [{ tool: ["exec"], args: { to: "lee" }, action }] : [];
+  return { approvers, rules: compileRules([...forLee, ...RULES]) };
+}
 
 /** A command that cannot be stored rejects; the comparison shows what came of it. */
 const unlessStoreFails = (error: { code?: string }) => expect(error.code).toBe("STORE_FAILED");
 
 test("in any order of commands, redeliveries and clock steps, the gate does what the model does", async () => {
-  const seen = new Set<string>();
-  const property = fc.asyncProperty(
-    fc.array(move, { maxLength: 60, size: "max" }),
-    async (moves) => {
-      let real = await rig({ limits: LIMITS });
-      dropTimers();
-      // That wound `performance.now` back, as no real clock does; the gate must see it before a setBack.
-      real.gate.now();
-      const model = new Model();
-      const asks: Awaited<ReturnType<typeof real.ask>>[] = [];
-      const handles: typeof real.phone.handles = [];
-      const inputs: (() => Promise<unknown>)[] = [];
-      let behindMs = 0;
+  const [outcomes, met] = [new Set<string>(), new Set<string>()];
+  const property = fc.asyncProperty(moveList, async (moves) => {
+    let real = await rig({ limits: LIMITS });
+    dropTimers();
+    // That wound `performance.now` back, as no real clock does; the gate must see it before a setBack.
+    real.gate.now();
+    const model = new Model();
+    const asks: Awaited<ReturnType<typeof real.ask>>[] = [];
+    const handles: typeof real.phone.handles = [];
+    const inputs: (() => Promise<unknown>)[] = [];
+    const calls = [];
+    let behindMs = 0;
 
-      for (const [step, { does, target, call, by, flag, how, nonce, ms }] of moves.entries()) {
-        const pick = (list: unknown[]) => Math.max(list.length - 1 - target, 0);
-        const [asked, id] = [model.asks[pick(asks)], asks[pick(asks)]?.id ?? ""];
-        const [attempt, handle] = [model.tries[pick(handles)], handles[pick(handles)]];
-        const request = {
-          id,
-          approver: by,
-          decision: flag ? "allow-always" : "allow-once",
-        } as const;
-        const trigger =
-          typeof how === "number" ? { kind: "button", drawnAfter: how } : { kind: how };
-        const input = (both: () => Promise<unknown>) => asked && inputs[inputs.push(both) - 1]();
+    for (const [step, { does, target, call, by, flag, how, ...more }] of moves.entries()) {
+      const { nonce, ms, leeRule } = more;
+      const pick = (list: unknown[]) => Math.max(list.length - 1 - target, 0);
+      const [asked, id] = [model.asks[pick(asks)]?.card, asks[pick(asks)]?.id ?? ""];
+      const [attempt, handle] = [model.tries[pick(handles)], handles[pick(handles)]];
+      const request = {
+        id,
+        approver: by,
+        decision: flag ? "allow-always" : "allow-once",
+      } as const;
+      const trigger = typeof how === "number" ? { kind: "button", drawnAfter: how } : { kind: how };
+      const input = (both: () => Promise<unknown>) => asked && inputs[inputs.push(both) - 1]();
 
-        const actions: Record<string, () => unknown> = {
-          async ask() {
-            const { to, ...fields } = call;
-            model.ask(call);
-            asks.push(await real.ask({ ...fields, args: { to } }));
-          },
-          deny: () => input(() => (model.deny(asked, by), real.gate.deny(request))),
-          tap: () => input(() => (model.tap(asked, by, flag), real.gate.allow(request))),
-          prove: () =>
-            input(() => {
-              model.prove(asked, by, flag, String(step), how);
-              return real.gate.prove({ ...request, inputId: String(step), trigger });
-            }),
-          redeliver: () => inputs[pick(inputs)]?.(),
-          scan: () =>
-            attempt && (model.report(attempt, nonce), handle.proved({ ...PROOF, spends: [nonce] })),
-          fail: () => attempt && (model.report(attempt, undefined), handle.failed("Rejected.")),
-          leave: () => asked && (model.end([asked], "cancelled"), asks[pick(asks)].leave()),
-          revoke() {
-            const one = flag && asked;
-            model.revoke(one ? asked : undefined, by);
-            return real.gate.revoke({ id: one ? id : undefined, approver: by });
-          },
-          endRun: () => call.run && (model.endRun(call), real.gate.endRun(call.host, call.run)),
-          endSession: () =>
-            call.session && (model.endSession(call), real.gate.endSession(call.host, call.session)),
-          wait: () => (model.pass(ms), pass(ms)),
-          setBack: () => ((behindMs += ms), vi.setSystemTime(Date.now() - ms)),
-          reload() {
-            model.setApprovers(["ann", "bob"].filter((name) => !flag || name !== by));
-            return real.reconfigure({ approvers: model.approvers });
-          },
-          disk() {
-            model.diskFull = !model.diskFull;
-            real.disk.state = model.diskFull ? "full" : "sound";
-          },
-          async restart() {
-            if (model.diskFull) return;
-            model.end(model.pending, "cancelled");
-            await real.gate.close();
-            vi.setSystemTime(Date.now() + behindMs);
-            behindMs = 0;
-            real = await real.crash({ approvers: model.approvers });
-          },
-        };
-        await Promise.resolve(actions[does]()).catch(unlessStoreFails);
-        await pass();
-        handles.push(...real.phone.handles.splice(0));
+      const ask = async (fields) => {
+        calls.push(fields);
+        model.ask(fields);
+        asks.push(await real.ask(askFor(fields)));
+      };
+      const changeCredential = async (name: string, change: () => Promise<unknown>) => {
+        if (model.diskFull) return;
+        model.changeCredential(name);
+        await change();
+        await real.gate.refresh();
+      };
 
-        expect({
-          outcomes: asks.map(({ outcome }) => outcome),
-          liveAttempts: handles.map(({ signal }) => !signal.aborted),
-          trust: new Set(real.gate.grants().map((grant) => grant.id)),
-        }).toEqual({
-          outcomes: model.asks.map(({ outcome }) => outcome),
-          liveAttempts: model.tries.map(({ live }) => live),
-          trust: new Set(model.trusts.map(({ from }) => asks[model.asks.indexOf(from)].id)),
-        });
-      }
-      for (const { outcome } of asks) seen.add(outcome);
-      await real.gate.close();
-      await real.disk.real.close();
-    },
-  );
+      const actions: Record<string, () => unknown> = {
+        ask: () => ask(call),
+        /** An earlier call again, at times in a new run; after a shell command, its patch. */
+        repeat() {
+          const earlier = calls[pick(calls)] ?? call;
+          const tool = earlier.tool === "Bash" && how !== 0 ? "apply_patch" : earlier.tool;
+          return ask({ ...earlier, tool, run: flag ? call.run : earlier.run });
+        },
+        deny: () => input(() => (model.deny(asked, by), real.gate.deny(request))),
+        tap: () => input(() => (model.tap(asked, by, flag), real.gate.allow(request))),
+        prove: () =>
+          input(() => {
+            model.prove(asked, by, flag, String(step), how);
+            return real.gate.prove({ ...request, inputId: String(step), trigger });
+          }),
+        redeliver: () => inputs[pick(inputs)]?.(),
+        scan: () =>
+          attempt && (model.report(attempt, nonce), handle.proved({ ...PROOF, spends: [nonce] })),
+        fail: () => attempt && (model.report(attempt, undefined), handle.failed("Rejected.")),
+        /** A whole yes in one move, so that what follows a yes is reached often. */
+        async allow() {
+          await (asked?.tool === "tap" ? actions.tap() : actions.prove());
+          await pass();
+          const started = real.phone.handles.at(-1);
+          if (!started) return;
+          model.report(model.tries.at(-1), `fresh-${step}`);
+          await started.proved({ ...PROOF, spends: [`fresh-${step}`] });
+        },
+        leave() {
+          if (asked?.request === model.asks[pick(asks)] && asked) model.end([asked], "cancelled");
+          asks[pick(asks)]?.leave();
+        },
+        revoke() {
+          const one = flag && asked;
+          model.revoke(one ? asked : undefined, by);
+          return real.gate.revoke({ id: one ? id : undefined, approver: by });
+        },
+        endRun: () => call.run && (model.endRun(call), real.gate.endRun(call.host, call.run)),
+        endSession: () =>
+          call.session && (model.endSession(call), real.gate.endSession(call.host, call.session)),
+        wait: () => (model.pass(ms), pass(ms)),
+        setBack: () => ((behindMs += ms), vi.setSystemTime(Date.now() - ms)),
+        reload() {
+          model.reload(
+            ["ann", "bob"].filter((name) => !flag || name !== by),
+            leeRule,
+          );
+          return real.reconfigure(policyOf(model));
+        },
+        revokeToken() {
+          const [role, name] = flag ? ["host", call.host] : ["approver", by];
+          return changeCredential(name, () => revokeTokens(real.store, role, name));
+        },
+        enrol() {
+          const memory = real.store.memory("phone", { practice: false });
+          return changeCredential(by, () => memory.change(by, nonce, "Enrolled.", by));
+        },
+        disk() {
+          model.diskFull = !model.diskFull;
+          real.disk.state = model.diskFull ? "full" : "sound";
+        },
+        async restart() {
+          if (model.diskFull) return;
+          model.restart();
+          await real.gate.close();
+          vi.setSystemTime(Date.now() + behindMs);
+          behindMs = 0;
+          real = await real.crash(policyOf(model));
+        },
+      };
+      await Promise.resolve(actions[does]()).catch(unlessStoreFails);
+      await pass();
+      handles.push(...real.phone.handles.splice(0));
+
+      expect({
+        outcomes: asks.map(({ outcome }) => outcome),
+        liveAttempts: handles.map(({ signal }) => !signal.aborted),
+        trust: new Set(real.gate.grants().map((grant) => grant.id)),
+      }).toEqual({
+        outcomes: model.asks.map(({ outcome }) => outcome),
+        liveAttempts: model.tries.map(({ live }) => live),
+        trust: new Set(
+          model.trusts.map(
+            ({ from }) => asks[model.asks.findIndex(({ card }) => card === from)].id,
+          ),
+        ),
+      });
+    }
+    for (const { outcome } of asks) outcomes.add(outcome);
+    for (const what of model.met) met.add(what);
+    await real.gate.close();
+    await real.disk.real.close();
+  });
 
   await fc.assert(property, {
     numRuns: Number(process.env["FUZZ_RUNS"] ?? 150),
     seed: Number(process.env["FUZZ_SEED"] ?? 1),
   });
   // The eight outcomes, and "pending": the runs reach every one.
-  expect(seen.size).toBe(9);
+  expect(outcomes.size).toBe(9);
+  expect([...met].sort()).toEqual([
+    "a held yes is beaten",
+    "a held yes is spent",
+    "a no holds against trust",
+    "a reload cancels",
+    "an echo passes",
+  ]);
 });
