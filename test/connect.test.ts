@@ -54,7 +54,7 @@ test("a token that could not ask is refused, and the earlier connection stays", 
 
 test("plain HTTP to an address that is not loopback takes --allow-http", async () => {
   const open = await startGate({
-    config: 'otherwise = "tap"\npublic_url = "http://[::ffff:7f00:1]"',
+    config: 'otherwise = "tap"\nallow_http = true\npublic_url = "http://[::ffff:7f00:1]"',
     practice: false,
   });
   // Our own gate, under a spelling that does not count as loopback.

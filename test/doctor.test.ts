@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { saveConnection } from "@countersign/client";
@@ -71,8 +71,8 @@ describe("the config", () => {
     expect(report).toMatch(/^warning Rules: Rule 1 .*also matches `;`\. List what may stand/m);
     expect(report).toMatch(/^warning Rules: .*runs unasked\. Set it to "tap" or "verify"/m);
     expect(report).toMatch(/^warning Config: Rule 2 names nobody.*Add \[approvers\.nobody\]/m);
-    expect(report).toMatch(/^warning Config: .*plain HTTP.*set public_url/m);
-    expect(report).toMatch(/^warning Permissions: .*countersign\.toml.*chmod o-w/m);
+    expect(report).toMatch(/^failed Config: .*plain HTTP.*set public_url.*allow_http/m);
+    expect(report).toMatch(/^failed Permissions: .*chmod go-w .*countersign\.toml/m);
   });
 });
 
@@ -81,6 +81,15 @@ describe("the store", () => {
     const box = await withoutGate(TAP);
     expect(await examine(box, "doctor")).toMatch(/^warning Store: There is no ledger.*--state/m);
     expect(existsSync(box.state)).toBe(false);
+  });
+
+  test("one that was deleted fails, and no command makes another", async () => {
+    const box = await withoutGate(TAP);
+    await box.token("host", "laptop");
+    rmSync(join(box.state, "ledger.sqlite"));
+    expect(await examine(box, "doctor")).toMatch(/^failed Store: .*is missing.*restore it/m);
+    expect(await box.cli(["tokens", "list"])).toMatchObject({ status: 1 });
+    expect(existsSync(join(box.state, "ledger.sqlite"))).toBe(false);
   });
 
   test("damage that only a full reading finds is found by doctor", async () => {

@@ -154,6 +154,7 @@ test("nothing from practice counts once the gate is real, and a lost config does
   const asked = practice.ask({ session: "s" });
   await practice.verify(await asked.id, { decision: "allow-always" });
   await asked.verdict;
+  const link = (await practice.cli(["tokens", "link"])).stdout.trim();
   await practice.stop();
 
   const real = await practice.serve({
@@ -167,6 +168,7 @@ test("nothing from practice counts once the gate is real, and a lost config does
   expect((await real.post("/v1/sign-in", { code: practice.signInLink.split("=")[1] })).status).toBe(
     401,
   );
+  expect((await real.post("/v1/sign-in", { code: link.split("=")[1] })).status).toBe(401);
   expect((await real.post("/practice/scan", { link: "x" })).status).toBe(404);
   expect(await real.cli(["approvals"])).toMatchObject({
     status: 1,

@@ -53,8 +53,9 @@ export async function embeddedGate(
   const { practice } = config;
   const state = stateFolder(api);
   const log = (await import("@countersign/server/log")).textLog(logger, "agentkit: ");
+  const enrollCommand = (name: string): string => `openclaw agentkit enroll ${name}`;
   const gate = await withSigningKey(config, { people, state }, (full) =>
-    startGate({ state, config: full, practice, adapters, identities, log }),
+    startGate({ state, config: full, practice, adapters, identities, log, enrollCommand }),
   );
   const published: unknown = practice ? undefined : Object(config.gate).public_url;
   return {

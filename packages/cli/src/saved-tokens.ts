@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readConnection, saveConnection } from "@countersign/client";
 import type { Tokens } from "@countersign/gate";
@@ -33,8 +33,4 @@ export async function savePracticeApprover(
 export function readPracticeApprover(state: string): string | undefined {
   const file = join(state, PRACTICE_TOKEN_FILE);
   return existsSync(file) ? readFileSync(file, "utf8").trim() : undefined;
-}
-
-export function forgetPracticeApprover(state: string): void {
-  rmSync(join(state, PRACTICE_TOKEN_FILE), { force: true });
 }

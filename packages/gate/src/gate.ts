@@ -182,8 +182,10 @@ export class Gate implements Decisions {
     return this.#engine.sessions.approvals().filter(isHeld);
   }
 
-  find(id: string): Promise<Approval | undefined> {
-    return this.#engine.find(id);
+  /** A practice gate saves an approver's token where agents can read it, so it shows nothing real. */
+  async find(id: string): Promise<Approval | undefined> {
+    const approval = await this.#engine.find(id);
+    return this.practice && !approval?.call.practice ? undefined : approval;
   }
 
   grants(): Grant[] {

@@ -41,4 +41,5 @@ export interface HistoryFilter {
   readonly agent?: string | undefined;
   readonly host?: string | undefined;
   readonly outcome?: Outcome | "pending" | undefined;
+  readonly onlyPractice?: boolean | undefined;
 }

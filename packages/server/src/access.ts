@@ -8,6 +8,7 @@ export class Access {
   readonly #tokens: Tokens;
   readonly #config: () => Config;
   readonly #practice: boolean;
+  #unswept: Config | undefined;
 
   constructor(tokens: Tokens, config: () => Config, practice: boolean) {
     this.#tokens = tokens;
@@ -29,15 +30,34 @@ export class Access {
     return token?.role === role ? token.name : undefined;
   }
 
-  /** Spends a sign-in code on a token for one browser. */
-  async signIn(code: string): Promise<{ token: string; approver: string } | undefined> {
+  /** Spends a sign-in code on a token for one browser, in place of the one in its `header`. */
+  async signIn(
+    code: string,
+    header: string | null | undefined,
+  ): Promise<{ token: string; approver: string } | undefined> {
     const found = await this.#find(code);
     if (found?.kind !== "sign-in" || !(await this.#tokens.remove(code))) return undefined;
     const { role, name } = found;
-    return {
-      approver: name,
-      token: await this.#tokens.add({ role, name, kind: "browser", practice: this.#practice }),
-    };
+    await this.signOut(header);
+    const token = await this.#tokens.add({ role, name, kind: "browser", practice: this.#practice });
+    if (await this.#find(token)) return { approver: name, token };
+    // A reload has removed the approver meanwhile, and did not see this token.
+    await this.#tokens.remove(token);
+    return undefined;
+  }
+
+  /** Without this, adding a name again would bring its old tokens back. Only the active gate may. */
+  async endTokensOfRemoved(config: Config): Promise<void> {
+    this.#unswept = config;
+    await this.#tokens.keepApprovers(Object.keys(config.approvers), { practice: this.#practice });
+    this.#unswept = undefined;
+  }
+
+  /** Finishes a removal that the store failed to take, before the next config can undo it. */
+  async catchUp(next: Config): Promise<void> {
+    const last = this.#unswept;
+    if (last && Object.keys(next.approvers).some((name) => !Object.hasOwn(last.approvers, name)))
+      await this.endTokensOfRemoved(last);
   }
 
   /** Ends only a token that a sign-in made. */

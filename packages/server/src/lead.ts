@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CountersignError, messageOf } from "@countersign/call";
-import type { Ledger } from "@countersign/gate";
+import type { Database, Gate, Ledger } from "@countersign/gate";
+import { assertStillUsed } from "./store.ts";
 import { openTerm, type Parts, type Term } from "./term.ts";
 
 const STANDBY_POLL_MS = 1000;
@@ -8,16 +9,18 @@ const STANDBY_POLL_MS = 1000;
 /** Makes this process the active gate whenever its store has no other. */
 export class Lead {
   readonly #parts: Parts;
+  readonly #db: Database;
+  /** Only gates on PostgreSQL wait their turn behind another, and come back after a loss. */
+  readonly #mayStandBy: boolean;
   readonly #stopping = new AbortController();
   #active: { term: Term; ledger: Ledger } | undefined;
   #watching: Promise<void> | undefined;
+  #lastGate: Gate | undefined;
+  #loss: CountersignError | undefined;
 
-  /**
-   * With `mayStandBy`, waits its turn behind another gate.
-   * @throws {CountersignError} GATE_RUNNING
-   */
-  static async start(parts: Parts, mayStandBy: boolean): Promise<Lead> {
-    const lead = new Lead(parts);
+  /** @throws {CountersignError} GATE_RUNNING */
+  static async start(parts: Parts, db: Database, mayStandBy: boolean): Promise<Lead> {
+    const lead = new Lead(parts, db, mayStandBy);
     await lead.#takeOver();
     if (!lead.term && !mayStandBy) {
       throw new CountersignError(
@@ -27,17 +30,25 @@ export class Lead {
       );
     }
     if (!lead.term) parts.log.info({}, "Another gate is active on this database; standing by.");
-    if (mayStandBy) lead.#watching = lead.#watch();
+    lead.#watching = lead.#watch();
     return lead;
   }
 
-  private constructor(parts: Parts) {
+  private constructor(parts: Parts, db: Database, mayStandBy: boolean) {
     this.#parts = parts;
+    this.#db = db;
+    this.#mayStandBy = mayStandBy;
   }
 
   /** Absent while this process stands by. */
   get term(): Term | undefined {
+    this.#db.verify?.();
     return this.#active?.ledger.lost.aborted ? undefined : this.#active?.term;
+  }
+
+  /** Present while the ledger is gone. `gate`, where there was one, blocks every call. */
+  get lost(): { error: CountersignError; gate: Gate | undefined } | undefined {
+    return this.#loss && { error: this.#loss, gate: this.#lastGate };
   }
 
   async close(): Promise<void> {
@@ -51,24 +62,38 @@ export class Lead {
     const { signal } = this.#stopping;
     while (await sleep(STANDBY_POLL_MS, true, { signal }).catch(() => false)) {
       try {
-        if (this.#active?.ledger.lost.aborted) {
+        if (this.term) continue;
+        // Closing the file saves what is still in a log that was deleted.
+        if (!this.#mayStandBy) return await this.#resign().finally(() => this.#db.close());
+        if (this.#active) {
           log.error({}, "This gate has lost its hold on the database; standing by.");
           await this.#resign();
         }
-        if (this.#active) continue;
         await this.#takeOver();
+        this.#loss = undefined;
         if (this.term) log.info({}, "This gate is now the active one.");
       } catch (error) {
+        if (this.#noteLoss(error)) continue;
         log.warn({ cause: messageOf(error) }, "This gate could not take over.");
       }
     }
   }
 
+  #noteLoss(error: unknown): boolean {
+    if (!(error instanceof CountersignError) || error.code !== "LEDGER_LOST") return false;
+    if (!this.#loss) this.#parts.log.error({}, error.message);
+    this.#loss = error;
+    return true;
+  }
+
   async #takeOver(): Promise<void> {
+    if (this.#lastGate) await assertStillUsed(this.#db);
     const ledger = await this.#parts.store.takeOver({ practice: !!this.#parts.practice });
     if (!ledger) return;
+    ledger.lost.addEventListener("abort", () => this.#noteLoss(ledger.lost.reason));
     try {
       this.#active = { ledger, term: await openTerm(ledger, this.#parts) };
+      this.#lastGate = this.#active.term.gate;
     } catch (error) {
       // Kept, the lock would shut out every gate, this one included.
       ledger.release();

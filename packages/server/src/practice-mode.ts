@@ -1,16 +1,9 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CountersignError } from "@countersign/call";
 import type { Setup } from "./setup.ts";
+import { STATE_FILES } from "./state-folder.ts";
 import { withStore } from "./store.ts";
-
-/** Says that the folder has been real, even where the ledger is in PostgreSQL. */
-const REAL_MARK = "has-been-real";
-
-export function markReal({ state }: Setup): void {
-  const mark = join(state, REAL_MARK);
-  if (!existsSync(mark)) writeFileSync(mark, "");
-}
 
 /**
  * Whether a gate started on this setup practises. A lost config must not turn a real gate into one.
@@ -18,7 +11,7 @@ export function markReal({ state }: Setup): void {
  */
 export async function isPractice(setup: Setup, asked: boolean): Promise<boolean> {
   if (asked || setup.file !== undefined) return asked;
-  const marked = existsSync(join(setup.state, REAL_MARK));
+  const marked = existsSync(join(setup.state, STATE_FILES.wasReal));
   if (!marked && !(await withStore(setup, (store) => store.wasReal()))) return true;
   throw new CountersignError(
     "NO_CONFIG",

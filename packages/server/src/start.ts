@@ -3,6 +3,7 @@ import { type Ask, CountersignError, type Verdict } from "@countersign/call";
 import type { AskOptions, Log, RuleFunction } from "@countersign/gate";
 import type { Approvers } from "@countersign/relay";
 import type { Adapter } from "@countersign/renderer-sdk";
+import { quote } from "shlex";
 import { parseConfig } from "./config/parse.ts";
 import { createLog, escaping } from "./log.ts";
 import { Service } from "./service.ts";
@@ -22,6 +23,8 @@ export interface GateOptions {
   readonly identities?: (() => Approvers) | undefined;
   /** By default, warnings go to standard error. */
   readonly log?: Log | undefined;
+  /** What the log tells an approver to type to enrol, where your program has its own command. */
+  readonly enrollCommand?: ((approver: string) => string) | undefined;
 }
 
 export interface RunningGate {
@@ -53,7 +56,8 @@ export interface RunningGate {
  * console.log(await gate.signInLink("owner"));
  * const verdict = await gate.ask("my-app", { tool: "deploy", args: { to: "production" } });
  * ```
- * @throws {CountersignError} BAD_CONFIG, SECRET_MISSING, STORE_UNAVAILABLE, GATE_RUNNING, CANNOT_LISTEN
+ * @throws {CountersignError} BAD_CONFIG, SECRET_MISSING, UNSAFE_PERMISSIONS, STORE_UNAVAILABLE,
+ * LEDGER_LOST, GATE_RUNNING, CANNOT_LISTEN
  */
 export async function startGate(options: GateOptions): Promise<RunningGate> {
   const { state, config = {}, practice = false, log = createLog("warn") } = options;
@@ -61,11 +65,18 @@ export async function startGate(options: GateOptions): Promise<RunningGate> {
     throw new CountersignError("BAD_CONFIG", "startGate needs `state`, a folder for its ledger.");
   }
   const setup = { config: parseConfig(config), state: resolve(state) };
-  const service = await Service.start(setup, { ...options, practice, log: escaping(log) });
+  const { enrollCommand = (name) => `countersign enroll ${name} --state ${quote(setup.state)}` } =
+    options;
+  const service = await Service.start(setup, {
+    ...options,
+    practice,
+    log: escaping(log),
+    enrollCommand,
+  });
   return {
     url: service.url,
     practice,
-    ask: async (host, ask, how) => service.active().gate.ask(host, ask, how),
+    ask: (host, ask, how) => service.ask(host, ask, how),
     endRun: async (host, run) => service.active().gate.endRun(host, run),
     endSession: async (host, session) => service.active().gate.endSession(host, session),
     signInLink: (approver) => service.signInLink(approver),

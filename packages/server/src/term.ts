@@ -51,6 +51,7 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
   });
 
   const openedWith = config();
+  await parts.access.endTokensOfRemoved(openedWith);
   const gate = await Gate.open({
     ledger,
     policy: policyOf(openedWith, parts.rules),
@@ -80,6 +81,8 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
   // A reload in the meantime found no active gate to tell.
   for (let applied = openedWith; applied !== config(); relay.refresh()) {
     applied = config();
+    // A failure is caught up with before the next reload.
+    await parts.access.endTokensOfRemoved(applied).catch(() => {});
     await gate.reconfigure(policyOf(applied, parts.rules));
   }
 

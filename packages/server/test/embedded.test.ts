@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { MemoryAdapter } from "../../relay/test/memory-adapter.ts";
+import { Access } from "../src/access.ts";
 import { startGate } from "../src/index.ts";
 import { loadSetup, withStore } from "../src/operator.ts";
 import { openTerm } from "../src/term.ts";
@@ -68,7 +69,8 @@ test("a config that changes while the gate takes over is the one in force", asyn
   const slow = new MemoryAdapter({});
   slow.start = async () => void (config = { ...config, otherwise: "deny" });
   await withStore(setup, async (store) => {
-    const parts = { config: () => config, store, adapters: [slow], log };
+    const access = new Access(store.tokens, () => config, false);
+    const parts = { config: () => config, store, access, adapters: [slow], log };
     const term = await openTerm(await store.takeOver({ practice: false }), parts);
     expect(await term.gate.ask("app", call)).toMatchObject({ outcome: "denied" });
     await term.close();

@@ -4,3 +4,4 @@ export type { AgentBookSettings, Delegate, HumanLookup } from "./agentkit/settin
 export { createDelegationVerifier, type DelegationSettings } from "./agentkit/verifier.ts";
 export type { WorldSettings } from "./id/settings.ts";
 export { createWorldVerifier } from "./id/verifier.ts";
+export { enrolledApprovers } from "./id/enrolments.ts";

@@ -1,6 +1,6 @@
 import { CountersignError } from "@countersign/call";
 import { createLog } from "@countersign/server/log";
-import { needSecret, worldSettingsOf } from "@countersign/server/operator";
+import { assertSecretsPrivate, needSecret, worldSettingsOf } from "@countersign/server/operator";
 import { startBroker } from "@countersign/world/operator";
 import type { Command } from "commander";
 import { wholeNumber } from "../flags.ts";
@@ -19,6 +19,7 @@ export function define(command: Command): void {
     .option("--rate <number>", "the most signatures in a minute", wholeNumber(1, 100_000), 120)
     .action(async ({ host, port, rate }: Options) => {
       const { config } = await setupOf(command);
+      assertSecretsPrivate(config);
       // The broker may share its config with a gate, whose broker_url is this very server.
       const own = config.world?.app_id &&
         config.world.rp_id && { ...config.world, broker_url: undefined };

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { intro, outro } from "@clack/prompts";
-import { CountersignError } from "@countersign/call";
+import { CountersignError, isLoopback } from "@countersign/call";
 import { readConnection } from "@countersign/client";
-import { findConfigFile, isLoopback, NAME, NAME_FIX } from "@countersign/server/operator";
+import { findConfigFile, NAME, NAME_FIX } from "@countersign/server/operator";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { healthOf } from "../doctor/probe.ts";
 import { choice, wordFrom } from "../flags.ts";

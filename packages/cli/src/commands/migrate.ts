@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { CountersignError } from "@countersign/call";
-import { moveToPostgres } from "@countersign/gate";
-import { databaseUrlOf, ledgerFileOf } from "@countersign/server/operator";
+import { databaseUrlOf, ledgerFileOf, moveLedger } from "@countersign/server/operator";
 import type { Command } from "commander";
 import { printJson } from "../output.ts";
 import { setupOf } from "../places.ts";
@@ -25,7 +24,7 @@ export function define(command: Command): void {
           `There is no ledger at ${file}. Name the gate's state folder with --state.`,
         );
       }
-      const rows = await moveToPostgres(file, url);
+      const rows = await moveLedger(setup, url);
       if (json) return printJson({ from: file, rows });
       console.log(`Moved the ledger to PostgreSQL (history: ${rows["history"]}, tokens: ${rows["tokens"]}). Start the gate again.
 ${file} is no longer used. Keep it as a backup, or delete it.`);

@@ -1,12 +1,14 @@
+import { resolve } from "node:path";
 import { messageOf } from "@countersign/call";
 import type { Log } from "@countersign/gate";
 import { createLog } from "@countersign/server/log";
 import { isPractice, type Setup, SIGN_IN_MINUTES } from "@countersign/server/operator";
 import { Service } from "@countersign/server/service";
 import type { Command } from "commander";
+import { quote } from "shlex";
 import { choice, wholeNumber } from "../flags.ts";
 import { setupOf } from "../places.ts";
-import { forgetPracticeApprover, saveLocalHost, savePracticeApprover } from "../saved-tokens.ts";
+import { saveLocalHost, savePracticeApprover } from "../saved-tokens.ts";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
 /** A stop that hangs, on a dead database say, must still end within five seconds. */
@@ -41,7 +43,11 @@ async function serve(command: Command, options: Options): Promise<void> {
   };
   const setup = await load();
   const practice = await isPractice(setup, options.practice ?? false);
-  const service = await Service.start(setup, { practice, log });
+  const service = await Service.start(setup, {
+    practice,
+    log,
+    enrollCommand: (name) => ["countersign enroll", name, ...placeFlags(command)].join(" "),
+  });
 
   const stopped = Promise.withResolvers<void>();
   for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => stopped.resolve());
@@ -59,6 +65,14 @@ async function serve(command: Command, options: Options): Promise<void> {
   }
 }
 
+/** The flags that lead another command to this gate's config and state folder. */
+function placeFlags(command: Command): string[] {
+  return ["config", "state"].flatMap((name) => {
+    const path: unknown = command.optsWithGlobals()[name];
+    return typeof path === "string" ? [`--${name}`, quote(resolve(path))] : [];
+  });
+}
+
 async function announce(
   service: Service,
   { config, state }: Setup,
@@ -70,7 +84,6 @@ async function announce(
 
   await saveLocalHost(state, tokens, service.url);
   if (!practice) {
-    forgetPracticeApprover(state);
     // No link here: a service's output is a log, and the link is a secret.
     return console.log(
       `Countersign is listening at ${service.url}\nFor the web chat, run: countersign tokens link`,

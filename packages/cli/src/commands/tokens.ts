@@ -79,7 +79,9 @@ export function define(tokens: Command): void {
       const url =
         (practising ? undefined : setup.config.public_url) ??
         findConnection({ state: setup.state }).url;
-      console.log(await withStore(setup, (store) => signInLink(store.tokens, url, name)));
+      console.log(
+        await withStore(setup, (store) => signInLink(store.tokens, url, name, practising)),
+      );
     });
 }
 

@@ -1,11 +1,14 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { openSqlite } from "@countersign/gate";
-import { isLoopback } from "@countersign/call";
 import {
+  checkPermissions,
   type Config,
   configWarnings,
   databaseUrlOf,
+  hasHadLedger,
   ledgerFileOf,
+  plainHttpRefusal,
+  plainHttpRisk,
   type Setup,
   withStore,
 } from "@countersign/server/operator";
@@ -13,7 +16,8 @@ import { failed, type Finding, ok, warning } from "./finding.ts";
 import { looseSkips, looseTaps } from "./loose-rules.ts";
 import { counted } from "./print.ts";
 
-export function checkConfig({ config, file }: Setup): Finding[] {
+export function checkConfig(setup: Setup): Finding[] {
+  const { config, file } = setup;
   const { rules, approvers, otherwise } = config;
   const summary = `${counted(rules.length, "rule")}, ${counted(Object.keys(approvers).length, "approver")}`;
   const ruleWarnings = [...looseSkips(rules), ...looseTaps(rules, otherwise)];
@@ -24,23 +28,26 @@ export function checkConfig({ config, file }: Setup): Finding[] {
   }
   return [
     ok("Config", `${file}: ${summary}.`),
-    ...[...configWarnings(config), ...exposure(config)].map((text) => warning("Config", text)),
+    ...configWarnings(config).map((text) => warning("Config", text)),
+    ...exposure(config),
+    ...privacy(setup),
     ...ruleWarnings.map((text) => warning("Rules", text)),
   ];
 }
 
-function exposure({ listen, public_url }: Config): string[] {
-  if (isLoopback(listen.host) || public_url?.startsWith("https:")) return [];
-  return [
-    `The gate listens on ${listen.host} with plain HTTP, so tokens and verdicts cross the network bare. ` +
-      "Put an HTTPS proxy in front, and set public_url.",
-  ];
+function exposure(config: Config): Finding[] {
+  const refusal = plainHttpRefusal(config);
+  if (refusal !== undefined) return [failed("Config", refusal)];
+  if (plainHttpRisk(config) === undefined) return [];
+  const risk = "With allow_http, tokens and verdicts cross the network as plain HTTP.";
+  return [warning("Config", `${risk} Unless that network encrypts them, set public_url to https.`)];
 }
 
 /** A check must not be what makes the ledger: it may be running as the wrong user. */
 export function hasLedger(setup: Setup): boolean {
   return (
     databaseUrlOf(setup) !== undefined ||
+    hasHadLedger(setup) ||
     statSync(ledgerFileOf(setup), { throwIfNoEntry: false }) !== undefined
   );
 }
@@ -53,14 +60,13 @@ export async function checkStore(setup: Setup, thorough: boolean): Promise<Findi
     return [warning(name, `There is no ledger in ${setup.state} yet. ${fix}`)];
   }
   await withStore(setup, (store) => store.history({ limit: 1 }));
-  if (databaseUrlOf(setup) !== undefined)
-    return [ok(name, "PostgreSQL answers."), ...privacy(setup)];
+  if (databaseUrlOf(setup) !== undefined) return [ok(name, "PostgreSQL answers.")];
 
   const file = ledgerFileOf(setup);
   if (thorough && !(await isIntact(file))) {
     return [failed(name, `${file} is damaged. Stop the gate, and restore it from a backup.`)];
   }
-  return [ok(name, `${file}${thorough ? " is intact" : ""}.`), ...privacy(setup)];
+  return [ok(name, `${file}${thorough ? " is intact" : ""}.`)];
 }
 
 async function isIntact(file: string): Promise<boolean> {
@@ -75,15 +81,11 @@ async function isIntact(file: string): Promise<boolean> {
   }
 }
 
-/** Whoever can write to either can change what is allowed. */
-function privacy({ state, file }: Setup): Finding[] {
-  if (process.platform === "win32") return [];
-  return [state, file]
-    .filter((path) => path !== undefined && existsSync(path) && statSync(path).mode & 0o002)
-    .map((path) =>
-      warning(
-        "Permissions",
-        `Every user of this machine can write to ${path}. Run \`chmod o-w\` on it.`,
-      ),
-    );
+function privacy(setup: Setup): Finding[] {
+  const { tightens, refuses } = checkPermissions(setup);
+  const fix = "The gate closes it when it next starts or reloads.";
+  return [
+    ...refuses.map((text) => failed("Permissions", text)),
+    ...tightens.map((path) => warning("Permissions", `Other users can get at ${path}. ${fix}`)),
+  ];
 }

@@ -2,7 +2,7 @@ import type { Plan, Section } from "./plan.ts";
 import { starterRules } from "./starter-rules.ts";
 
 const WITHOUT_WORLD = `# To take a World ID proof in place of a tap: fill this in, put the signing key in the
-# file, set otherwise = "verify", and change every other "tap" to "verify-once".
+# file (chmod 600), set otherwise = "verify", and change every other "tap" to "verify-once".
 # See docs/world.md.
 # [world]
 # app_id = "app_…"
@@ -37,7 +37,8 @@ otherwise = "${world ? "verify" : "tap"}"`,
     `# A call that nobody answers in this time is blocked.
 timeout_seconds = 600`,
 
-    `# For agents on other machines, see docs/teams.md.
+    `# For agents on other machines, see docs/teams.md. Off loopback the gate needs an https
+# public_url; or, on a network that encrypts by itself such as a VPN, allow_http = true.
 # listen = "127.0.0.1:7433"
 # public_url = "https://gate.example.org"`,
 

@@ -16,6 +16,12 @@ export interface Connection {
 export interface Database extends Connection {
   /** Column types that the two spell differently. */
   readonly types: { readonly serialKey: string };
+  hasTable(name: string): Promise<boolean>;
+  /**
+   * Where the ledger can vanish under the lock's holder unnoticed: looks now. A loss ends the lock,
+   * and fails every later query.
+   */
+  verify?(): void;
   /** Takes the lock that only one gate can hold. Resolves with nothing while another does. */
   tryLock(): Promise<Lock | undefined>;
   /** Also releases the lock. */
@@ -25,7 +31,7 @@ export interface Database extends Connection {
 export interface Lock {
   /** Where the lock belongs to one connection: that one, which carries nobody else's queries. */
   readonly connection?: Connection;
-  /** Where the lock can end without `release`: aborts when it does. */
+  /** Where the lock can end without `release`: aborts when it does, with the cause. */
   readonly lost?: AbortSignal;
   release?(): void;
 }

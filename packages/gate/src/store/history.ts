@@ -30,15 +30,21 @@ export async function* readHistory(
   let left = filter.limit ?? 100;
   for await (const [from, end] of stretches(db, filter)) {
     for (let to: number | undefined = end; to !== undefined && left > 0;) {
+      const batch = filter.onlyPractice ? READ_BATCH_ROWS : Math.min(left, READ_BATCH_ROWS);
       const rows: HistoryRow[] = await db.query(
         `SELECT seq, at, kind, outcome, detail, call FROM history WHERE ${where} ORDER BY seq DESC LIMIT ?`,
         from,
         to,
         ...conditions.map(({ value }) => value),
-        Math.min(left, READ_BATCH_ROWS),
+        batch,
       );
-      for (const row of rows) yield entryOf(row);
-      left -= rows.length;
+      for (const entry of rows.map(entryOf)) {
+        if (left <= 0 || (filter.onlyPractice && !entry.practice)) continue;
+        left -= 1;
+        yield entry;
+      }
+      // Rows that are passed over give the reader no pause in which other work could run.
+      if (filter.onlyPractice) await nextTurn();
       to = rows[READ_BATCH_ROWS - 1]?.seq;
     }
     if (left <= 0) return;

@@ -137,6 +137,7 @@ export class Ledger {
   async #write(statements: readonly Statement[], fence: Statement): Promise<void> {
     if (!this.lost.aborted && (await this.#db.write(statements, fence))) return;
     this.release();
+    if (this.lost.reason?.code === "LEDGER_LOST") throw this.lost.reason;
     throw new CountersignError("GATE_REPLACED", "Another gate has taken over this store.");
   }
 }

@@ -1,6 +1,8 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, openSync, realpathSync } from "node:fs";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
+import { CountersignError, messageOf } from "@countersign/call";
 import type { Database, Lock, Statement } from "./database.ts";
+import { SqliteFiles } from "./sqlite-files.ts";
 
 const IN_MEMORY = ":memory:";
 const SQLITE_BUSY = 5;
@@ -12,7 +14,30 @@ export function openSqlite(file: string): Database {
   // Pruned history must not linger in free pages.
   db.exec("PRAGMA secure_delete = ON");
   const prepared = new Map<string, StatementSync>();
-  let lock: Lock | undefined;
+  let lock: FileLock | undefined;
+  let files: SqliteFiles | undefined;
+  let loss: CountersignError | undefined;
+
+  function verify(when?: { afterOwnWrite: boolean }): void {
+    if (loss || !files) return;
+    let what: string | undefined;
+    try {
+      what = files.loss(when);
+    } catch (error) {
+      what = `its files cannot be seen (${messageOf(error)})`;
+    }
+    if (what === undefined) return;
+    loss = new CountersignError(
+      "LEDGER_LOST",
+      `The gate's ledger is lost, so it allows nothing: ${what}. Stop the gate, put the file back or restore a backup, and start it again.`,
+    );
+    lock?.release(loss);
+  }
+
+  function assertKept(when?: { afterOwnWrite: boolean }): void {
+    verify(when);
+    if (loss) throw loss;
+  }
 
   function prepare(sql: string): StatementSync {
     const statement = prepared.get(sql) ?? db.prepare(sql);
@@ -27,33 +52,56 @@ export function openSqlite(file: string): Database {
   return {
     types: { serialKey: "INTEGER PRIMARY KEY AUTOINCREMENT" },
     async query<Row>(...[sql, ...values]: Statement) {
-      return prepare(sql).all(...values) as Row[];
+      if (loss) throw loss;
+      try {
+        return prepare(sql).all(...values) as Row[];
+      } catch (error) {
+        assertKept();
+        throw error;
+      }
     },
     async write(statements, guard) {
+      assertKept();
       run(["BEGIN IMMEDIATE"]);
       try {
         if (guard && run(guard) === 0) return false;
         for (const statement of statements) run(statement);
         run(["COMMIT"]);
-        return true;
       } finally {
         if (db.isTransaction) run(["ROLLBACK"]);
       }
+      // A commit counts only if it went where a restart will find it.
+      assertKept({ afterOwnWrite: true });
+      return true;
     },
+    async hasTable(name) {
+      return prepare("SELECT 1 FROM sqlite_schema WHERE name = ?").get(name) !== undefined;
+    },
+    verify,
     async tryLock() {
       const taken = lockFile(file === IN_MEMORY ? file : `${file}.lock`);
       lock = taken ?? lock;
+      if (taken && file !== IN_MEMORY) {
+        // The first read is what opens the log.
+        db.exec("SELECT 1 FROM sqlite_schema");
+        files = new SqliteFiles(realpathSync(file), [file, `${file}.lock`]);
+      }
       return taken;
     },
     async close() {
+      files = undefined;
       if (db.isOpen) db.close();
-      lock?.release?.();
+      lock?.release();
     },
   };
 }
 
+interface FileLock extends Lock {
+  release(cause?: Error): void;
+}
+
 /** A transaction left open on a second file: the system drops it when the process dies. */
-function lockFile(file: string): Lock | undefined {
+function lockFile(file: string): FileLock | undefined {
   // With no wait at all, two gates that start together could each see the other and both give up.
   const holder = connect(file, 100);
   try {
@@ -66,9 +114,9 @@ function lockFile(file: string): Lock | undefined {
   const lost = new AbortController();
   return {
     lost: lost.signal,
-    release() {
+    release(cause) {
       if (holder.isOpen) holder.close();
-      lost.abort();
+      lost.abort(cause);
     },
   };
 }

@@ -61,6 +61,18 @@ export class Tokens {
     return (await this.#db.query<TokenRow>(sql, Date.now())).map(tokenOf);
   }
 
+  /** Ends the tokens of every approver but these. A practice gate ends only practice tokens. */
+  async keepApprovers(
+    names: readonly string[],
+    { practice }: { practice: boolean },
+  ): Promise<void> {
+    const theirs = `FROM tokens WHERE role = 'approver'${practice ? " AND practice = 1" : ""}`;
+    const holders = await this.#db.query<{ name: string }>(`SELECT DISTINCT name ${theirs}`);
+    const gone = holders.filter(({ name }) => !names.includes(name));
+    if (gone.length === 0) return;
+    await this.#db.write(gone.map(({ name }) => [`DELETE ${theirs} AND name = ?`, name]));
+  }
+
   /** True for exactly one caller, however many race. */
   remove(secret: string): Promise<boolean> {
     return this.#db.write([], ["DELETE FROM tokens WHERE hash = ?", hashOf(secret)]);

@@ -34,7 +34,8 @@ export class Cards implements CopyWatcher {
       if (approval) {
         this.#channel.messages.pin(chat.id, messageId, approvalId);
         this.#offer(this.#add(approval, { chat, place }));
-      } else {
+      } else if (!this.#channel.gate.practice) {
+        // A practice gate sees no real approval, and leaves its card for the next real gate.
         this.#places.save(keyOf(approvalId, slotOf(place)), undefined);
       }
     }

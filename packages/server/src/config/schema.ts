@@ -3,6 +3,7 @@ import { z } from "zod";
 import { identities, matrix, qqbot, telegram } from "./channels.ts";
 import { action, rule } from "./rules.ts";
 import {
+  flag,
   list,
   matching,
   oneOf,
@@ -88,6 +89,7 @@ const locale = z.preprocess(
 export const configSchema = table({
   listen: listen.default(DEFAULT_LISTEN),
   public_url: webAddress.optional(),
+  allow_http: flag.default(false),
   locale: locale.optional(),
   otherwise: action.default("verify"),
   timeout_seconds: positiveNumber(THREE_WEEKS_SECONDS).optional(),

@@ -25,10 +25,9 @@ export type SecretName = keyof typeof FILE_KEYS;
  */
 export function findSecret(config: Config, name: SecretName): string | undefined {
   const keys: readonly string[] = FILE_KEYS[name];
-  const file = keys.reduce<unknown>((table, key) => Object(table)[key], config);
-  if (typeof file !== "string") return asPasted(process.env[name] ?? "") || undefined;
+  const path = fileOf(config, name);
+  if (path === undefined) return asPasted(process.env[name] ?? "") || undefined;
 
-  const path = resolve(config.folder, file.replace(/^~(?=[/\\])/, homedir));
   let problem = "is empty";
   try {
     const secret = asPasted(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
@@ -54,6 +53,20 @@ export function needSecret(config: Config, name: SecretName): string {
     "SECRET_MISSING",
     `${name} is not set. Set it, or name a file that holds it in ${FILE_KEYS[name].join(".")}.`,
   );
+}
+
+export function secretFilesOf(config: Config): { name: SecretName; path: string }[] {
+  return (Object.keys(FILE_KEYS) as SecretName[]).flatMap((name) => {
+    const path = fileOf(config, name);
+    return path === undefined ? [] : [{ name, path }];
+  });
+}
+
+function fileOf(config: Config, name: SecretName): string | undefined {
+  const keys: readonly string[] = FILE_KEYS[name];
+  const file = keys.reduce<unknown>((table, key) => Object(table)[key], config);
+  if (typeof file !== "string") return undefined;
+  return resolve(config.folder, file.replace(/^~(?=[/\\])/, homedir));
 }
 
 /** Docker's and systemd's environment files differ on whether quotes are part of a value. */

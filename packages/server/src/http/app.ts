@@ -1,7 +1,6 @@
-import { CountersignError, messageOf } from "@countersign/call";
+import { CountersignError, isLoopback, messageOf } from "@countersign/call";
 import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { isLoopback } from "../address.ts";
 import { TELEGRAM_WEBHOOK_PATH } from "../channels/settings.ts";
 import { approverRoutes } from "./approver.ts";
 import { hostRoutes } from "./asks.ts";
@@ -17,6 +16,7 @@ const STATUSES: Readonly<Record<string, ContentfulStatusCode>> = {
   CHALLENGE_GONE: 410,
   TOO_LARGE: 413,
   GATE_FAILED: 500,
+  LEDGER_LOST: 503,
   STANDBY: 503,
   STORE_FAILED: 503,
 };
@@ -86,8 +86,9 @@ function health(c: Context<Env>, backend: Backend): Response {
       { ok, state: ok ? "active" : "store-failing", practice, channels },
       ok ? 200 : 503,
     );
-  } catch {
-    return c.json({ ok: false, state: "standby", practice, channels: {} }, 503);
+  } catch (error) {
+    const state = (error as CountersignError).code === "STANDBY" ? "standby" : "store-failing";
+    return c.json({ ok: false, state, practice, channels: {} }, 503);
   }
 }
 

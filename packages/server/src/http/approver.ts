@@ -55,7 +55,8 @@ export function approverRoutes(backend: Backend): Hono<Env> {
     })
     .get("/v1/history", async (c) => {
       await caller(c, backend, "approver");
-      return jsonList(c, store.readHistory(checked(c.req.query(), HistoryQuery)), historyJson);
+      const filter = { ...checked(c.req.query(), HistoryQuery), onlyPractice: !!backend.practice };
+      return jsonList(c, store.readHistory(filter), historyJson);
     })
     .get("/v1/delegations/:id", async (c) => {
       // The address is no secret: only a listed wallet's signature counts there.
@@ -67,7 +68,7 @@ export function approverRoutes(backend: Backend): Hono<Env> {
     })
     .post("/v1/sign-in", async (c) => {
       const { code } = await readJson(c.env.incoming, table({ code: text }));
-      const signedIn = await access.signIn(code);
+      const signedIn = await access.signIn(code, c.req.header("authorization"));
       if (!signedIn)
         throw new CountersignError(
           "UNAUTHORIZED",

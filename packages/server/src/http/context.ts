@@ -9,7 +9,7 @@ export type Env = { Bindings: HttpBindings };
 /** What the routes work with. */
 export interface Backend extends Pick<Parts, "config" | "store" | "access" | "practice" | "log"> {
   readonly loopbackOnly: boolean;
-  /** @throws {CountersignError} STANDBY */
+  /** @throws {CountersignError} STANDBY, LEDGER_LOST */
   active(): Term;
 }
 

@@ -1,0 +1,110 @@
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { describe, expect, test } from "vitest";
+import { clientOf } from "../../../test/crash-client.ts";
+import { usePostgres } from "../../../test/support/postgres.ts";
+import { CALL, embed, temporaryFolder } from "./support.ts";
+
+const BOTH = { approvers: { ann: {}, bo: {} } };
+const ONLY_ANN = { approvers: { ann: {} } };
+const codeFor = async (gate, name) => (await gate.signInLink(name)).split("=")[1];
+const signIn = (gate, code, earlier = "") => gate.as(earlier).post("/v1/sign-in", { code });
+const statusOf = async (gate, token) => (await gate.as(token).request("/v1/whoami")).status;
+
+async function browserOf(gate, name, earlier?) {
+  return (await (await signIn(gate, await codeFor(gate, name), earlier)).json()).token;
+}
+
+describe("an approver who is removed and added again", () => {
+  const restart = async ({ close, state }, config, more?) => {
+    await close();
+    return embed({ state, config, ...more });
+  };
+
+  test.for([
+    [
+      "by reloads",
+      (gate) => Promise.all([gate.reload(ONLY_ANN), gate.reload(BOTH)]).then(() => gate),
+    ],
+    ["by restarts", async (gate) => restart(await restart(gate, ONLY_ANN), BOTH)],
+  ])("%s has none of their old ways in", async ([, leaveAndReturn]) => {
+    const before = await embed({ config: BOTH });
+    const old = [await browserOf(before, "bo"), await before.token("approver", "bo")];
+    const code = await codeFor(before, "bo");
+    const kept = [await browserOf(before, "ann"), await before.token("host", "bo")];
+
+    const gate = await leaveAndReturn(before);
+    const statuses = await Promise.all([...old, ...kept].map((token) => statusOf(gate, token)));
+    expect(statuses).toEqual([401, 401, 200, 200]);
+    expect((await signIn(gate, code)).status).toBe(401);
+    expect(await statusOf(gate, await browserOf(gate, "bo"))).toBe(200);
+  });
+
+  test("in practice loses only practice tokens", async () => {
+    const real = await embed({ config: BOTH });
+    const token = await browserOf(real, "bo");
+    const practice = await restart(real, BOTH, { practice: true });
+    const practiceToken = await browserOf(practice, "bo");
+    await practice.reload(ONLY_ANN);
+    await practice.reload(BOTH);
+    expect(await statusOf(practice, practiceToken)).toBe(401);
+    expect(await statusOf(await restart(practice, BOTH), token)).toBe(200);
+  });
+
+  describe("on a standby", () => {
+    const postgres = usePostgres();
+
+    test("keeps their tokens", async () => {
+      const database_url = await postgres.newDatabase();
+      const active = await embed({ config: { ...BOTH, database_url } });
+      const token = await browserOf(active, "bo");
+      await (await embed({ config: { ...ONLY_ANN, database_url } })).reload();
+      expect(await statusOf(active, token)).toBe(200);
+    });
+  });
+});
+
+test("a sign-in ends that browser's earlier token, and no token of another kind", async () => {
+  const gate = await embed();
+  const [first, bearer] = [await browserOf(gate, "owner"), await gate.token("approver", "owner")];
+  await signIn(gate, "a used code", first);
+  expect(await statusOf(gate, first)).toBe(200);
+  const second = await browserOf(gate, "owner", first);
+  await browserOf(gate, "owner", bearer);
+  const statuses = await Promise.all([first, second, bearer].map((token) => statusOf(gate, token)));
+  expect(statuses).toEqual([401, 200, 200]);
+});
+
+test("a practice gate shows nothing real, and leaves a real card for the next real gate", async () => {
+  const real = await embed({ config: { rules: { tool: "read", then: "skip" } } });
+  const secret = { ...CALL, args: { to: "the-real-place" } };
+  const { id } = await real.pend(secret);
+  for (let count = 0; count < 12; count++) await real.ask("app", { ...secret, tool: "read" });
+  const approver = await real.token("approver", "owner");
+  await clientOf(real.url, { approver }).watchCards();
+  // As a crash leaves it: with the card still open.
+  const state = temporaryFolder();
+  const vacuum = `VACUUM INTO '${join(state, "ledger.sqlite")}'`;
+  using db = new DatabaseSync(join(real.state, "ledger.sqlite"));
+  await expect.poll(() => JSON.stringify(db.prepare("SELECT * FROM shelves").all())).toContain(id);
+  db.exec(vacuum);
+
+  const gate = await embed({ state, practice: true });
+  const mine = await gate.pend({ ...CALL, practice: true });
+  const saved = await gate.token("approver", "owner", { practice: true });
+  for (const token of [saved, await browserOf(gate, "owner")]) {
+    const person = gate.as(token);
+    expect(await person.get("/v1/history?limit=2")).toMatchObject([{ id: mine.id }]);
+    expect((await person.request(`/v1/approvals/${id}`)).status).toBe(404);
+    expect(await person.get(`/v1/approvals/${mine.id}`)).toMatchObject({ practice: true });
+    expect((await person.deny(id))[0].text).toContain("No approval has this ID");
+    const cards = await clientOf(gate.url, { approver: token }).watchCards();
+    await expect.poll(() => [...cards.keys()]).toEqual([mine.id]);
+  }
+  await gate.close();
+
+  const next = await embed({ state });
+  const cards = await clientOf(next.url, { approver }).watchCards();
+  await expect.poll(() => cards.get(id)?.buttons).toEqual([]);
+  expect(await next.as(approver).get("/v1/history")).toHaveLength(14);
+});
