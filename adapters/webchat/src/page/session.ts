@@ -5,6 +5,9 @@ import { words } from "./words.ts";
 const TOKEN_KEY = `countersign-token:${location.pathname}`;
 const REQUEST_TIMEOUT_MS = 45_000;
 
+/** A tab keeps one token for as long as it is loaded, and reloads when another tab changes it. */
+let token = localStorage.getItem(TOKEN_KEY);
+
 /** Its message is fit to show. */
 export class Refused extends Error {
   readonly status: number;
@@ -20,12 +23,11 @@ export function problemOf(error: unknown): string {
 }
 
 export function isSignedIn(): boolean {
-  return localStorage.getItem(TOKEN_KEY) !== null;
+  return token !== null;
 }
 
 /** Every path is relative, so that the page works under a proxy's sub-path. */
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
-  const token = localStorage.getItem(TOKEN_KEY);
   const response = await fetch(path, {
     signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
     headers: {
@@ -55,8 +57,9 @@ export async function chat(input: { text: string } | { action: string }): Promis
   return ((await response.json()) as { replies: ChatReply[] }).replies;
 }
 
+/** Sent with this browser's earlier token, if it has one, which the gate then ends. */
 export async function signIn(code: string): Promise<void> {
-  const { token } = (await (await post("v1/sign-in", { code })).json()) as { token: string };
+  ({ token } = (await (await post("v1/sign-in", { code })).json()) as { token: string });
   localStorage.setItem(TOKEN_KEY, token);
 }
 
@@ -68,7 +71,8 @@ export async function signOut(): Promise<void> {
 
 /** Starts over, so that nothing private stays on the page. */
 export function forgetToken(): void {
-  localStorage.removeItem(TOKEN_KEY);
+  // Another tab may just have signed in again, which is what ended this tab's token.
+  if (localStorage.getItem(TOKEN_KEY) === token) localStorage.removeItem(TOKEN_KEY);
   location.reload();
 }
 
