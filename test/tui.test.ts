@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { createParking } from "@countersign/client";
 import { expect, test } from "vitest";
 import { MAIN, startGate } from "./support/gate.ts";
 import { KEYS, openTerminal, openTui } from "./support/terminal.ts";
@@ -202,4 +203,31 @@ test("in the list, Enter meant for a card that has ended opens and answers no ot
   expect(tui.text()).toMatch(/\n {2}Approval needed.*echo second/);
   tui.press(tab);
   await tui.shows("│ echo second");
+});
+
+test("a yes that waits for the agent stays in the list, and d takes it back", async () => {
+  const gate = await startGate({ config: 'otherwise = "tap"' });
+  const tui = await openTui(gate);
+  const parking = createParking((call, how) => gate.ask(call, how).verdict);
+  const parked = (command) =>
+    parking.ask(exec(command, { tool: "exec", session: "s" }), { waitMs: 10 });
+  await parked("echo first");
+  await tui.shows("[ Deny ]");
+  tui.press(left, enter);
+  await tui.shows("Allowed, waiting for the agent");
+  expect((await parked("echo first")).allowed).toBe(true);
+  await tui.shows("Allowed and released");
+
+  await parked("echo second");
+  await tui.shows("1 waiting");
+  tui.press(tab);
+  await tui.shows(/│ echo second[^]*\[ Deny \]/);
+  tui.press(left, enter);
+  await tui.shows("Allowed, waiting for the agent");
+  tui.press(tab);
+  await tui.shows(/Allowed, waiting for the agent.*echo second[^]*Ended[^]*Allowed and released/);
+  tui.press(tab);
+  await tui.shows("d take back");
+  tui.press("d");
+  await tui.shows("Denied, did not run");
 });

@@ -1,3 +1,4 @@
+import { createParking } from "@countersign/client";
 import { expect, onTestFinished, test } from "vitest";
 import { accessibilityFaults, scanScreen, useBrowser } from "./support/browser.ts";
 import { embedWebchat } from "./support/embedded-webchat.ts";
@@ -5,9 +6,9 @@ import { embedWebchat } from "./support/embedded-webchat.ts";
 const newPage = useBrowser();
 const DIFF = "--- a/app.ts\n+++ b/app.ts\n@@ -1 +1 @@\n-const retries = 1;\n+const retries = 3;\n";
 
-async function opened({ locale, ...options } = {}) {
+async function opened({ locale, otherwise, ...options } = {}) {
   const page = await newPage(options);
-  const chat = await embedWebchat({ locale });
+  const chat = await embedWebchat({ locale, otherwise });
   onTestFinished(() => chat.close());
   await chat.open(page);
   const button = (name) => page.getByRole("button", { name, exact: true });
@@ -155,4 +156,26 @@ test("a card that arrives in the background raises a notification with no argume
   void ask();
   await cards.waitFor();
   expect(await page.evaluate(() => window.raised)).toEqual([["Approval needed", "exec"]]);
+});
+
+test("a yes that waits for the agent outlasts Clear and a reload, and then says what came of it", async () => {
+  const { page, ask, cards, button, gate } = await opened({ otherwise: "tap" });
+  const parking = createParking(ask);
+  const parked = (tool) => parking.ask({ tool, args: {}, session: "s" }, { waitMs: 10 });
+  for (const tool of ["first", "second"]) expect((await parked(tool)).outcome).toBe("parked");
+  void ask({ tool: "third" });
+  await cards.nth(2).waitFor();
+  for (const at of [0, 1, 2]) await cards.nth(at).getByText("Allow once").click();
+  const headings = () => cards.getByRole("heading").allTextContents();
+  const held = ["first", "second"].map((tool) => `Allowed, waiting for the agent ${tool}`);
+  await expect.poll(headings).toEqual([...held, "Allowed third"]);
+  await button("Clear").click();
+  expect(await headings()).toEqual(held);
+  await page.reload();
+  await expect.poll(headings).toEqual(held);
+
+  expect((await parked("first")).allowed).toBe(true);
+  await cards.nth(1).getByRole("button", { name: "Take back" }).click();
+  await expect.poll(headings).toEqual(["Allowed and released first", "Denied, did not run second"]);
+  expect([gate.held(), await cards.getByRole("button").count()]).toEqual([[], 0]);
 });

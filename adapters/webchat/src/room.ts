@@ -9,7 +9,7 @@ const KEPT_TEXT_LENGTH = 1024 * 1024;
 /** One approver's private chat: what it shows now, and the streams that are watching it. */
 export class Room {
   readonly #messages = new Map<string, Message>();
-  /** The text length of each message that no longer waits for an answer, oldest first. */
+  /** The text length of each message that will not change again, oldest first. */
   readonly #past = new Map<string, number>();
   readonly #streams = new Set<EventStream>();
 
@@ -29,7 +29,8 @@ export class Room {
     this.#messages.set(id, message);
     for (const stream of this.#streams) show(stream, id, message);
     const { subject } = message;
-    if (subject?.kind === "challenge" || subject?.card.actions.length) return;
+    if (subject?.kind === "challenge") return;
+    if (subject?.card.actions.length || subject?.card.takeBack) return;
     this.#past.set(id, exactText(message).length);
     this.#forgetOldest();
   }

@@ -5,9 +5,9 @@ import { webchatWithTokens } from "./client.ts";
 
 const options = { capabilities: WEBCHAT_CAPABILITIES, locale: "en" };
 
-function card(kind) {
+function card(kind, more) {
   const view = { id: "abcd2345", createdAt: 0, expiresAt: 1000, offers: [], attempts: 0 };
-  const drawn = drawCard({ ...view, state: { kind } }, options);
+  const drawn = drawCard({ ...view, state: { kind, ...more } }, options);
   return fitCard(drawn, { ...options, now: 0 }).at(-1);
 }
 
@@ -37,12 +37,13 @@ test("a chat is unreachable until its own approver opens a stream, which wakes i
 test("a new stream is replayed every live card, and only the latest ended ones", async () => {
   const { webchat, watch } = await started();
   await webchat.edit("ana", "live", card("pending"));
+  await webchat.edit("ana", "held", card("allowed", { outcome: "allow-once", release: "held" }));
   for (let n = 0; n < 100; n++) await webchat.edit("ana", `ended-${n}`, card("denied"));
   const { events, messages } = await watch();
   await expect.poll(() => messages.has("ended-99")).toBe(true);
   expect(events[0]).toMatchObject({ event: "hello", approver: "ana", now: expect.any(Number) });
   expect(events[0].messages).toEqual([...messages.keys()]);
-  expect([messages.has("live"), messages.size]).toEqual([true, 21]);
+  expect([messages.has("live"), messages.has("held"), messages.size]).toEqual([true, true, 22]);
 });
 
 test("a revoked token loses its stream at the next heartbeat", async () => {

@@ -51,7 +51,7 @@ export class ApprovalScreen {
     const challenge = card.state === "proving" ? inbox.challengeOf(card.id) : undefined;
     const isNewChallenge = challenge !== undefined && challenge.link !== this.challenge?.link;
     if (isNewChallenge) this.#pager.rewind();
-    if (isNewChallenge || card.state !== this.card.state) this.#remark = "";
+    if (isNewChallenge || card.heading !== this.card.heading) this.#remark = "";
     [this.card, this.challenge] = [card, challenge];
     if (!isOpen(card)) {
       // Someone who is still typing a reason keeps the letters, or a "q" in it would quit.
@@ -67,6 +67,8 @@ export class ApprovalScreen {
 
   press(data: string): void {
     const key = parseKey(data);
+    const { takeBack } = this.card;
+    if (takeBack && key === "d" && !this.#reason) return void this.#send({ action: takeBack.data });
     if (!isOpen(this.card)) return void this.#pager.press(key);
     if (this.#reason) return this.#reason.handleInput(data);
     if (key !== "space" && this.#pager.press(key)) return;
@@ -110,12 +112,16 @@ export class ApprovalScreen {
 
   #controls(width: number, warning: string): string[] {
     const { locale, pending } = this.#around.inbox;
+    const remarks = [warning, this.#remark].flatMap((text) =>
+      text ? prose(text, width, "bold") : [],
+    );
     if (!isOpen(this.card)) {
-      return ["", paint(` ${wording(locale).terminal.moveOn(pending.length)} `, "inverse"), ""];
+      const moveOn = paint(` ${wording(locale).terminal.moveOn(pending.length)} `, "inverse");
+      return [...remarks, "", moveOn, ""];
     }
     const { reason } = wording(locale).page.card;
     return [
-      ...[warning, this.#remark].flatMap((text) => (text ? prose(text, width, "bold") : [])),
+      ...remarks,
       "",
       ...(this.#reason
         ? [...prose(reason, width), ...this.#reason.render(width)]
@@ -127,7 +133,10 @@ export class ApprovalScreen {
   #keys(): string[] {
     const { inbox } = this.#around;
     const { keys } = wording(inbox.locale).terminal;
-    if (!isOpen(this.card)) return [keys.scroll, keys.list, ...(this.#reason ? [] : [keys.quit])];
+    if (!isOpen(this.card)) {
+      const letters = [...(this.card.takeBack ? [keys.takeBack] : []), keys.quit];
+      return [keys.scroll, keys.list, ...(this.#reason ? [] : letters)];
+    }
     if (this.#reason) return [keys.send, keys.back];
     const next = inbox.pending.length > 1 ? [keys.next] : [];
     return [keys.choose, keys.confirm, keys.scroll, ...next, keys.list, keys.quit];
@@ -169,7 +178,7 @@ export class ApprovalScreen {
     const replies = await this.#around.send(input);
     if (!replies) {
       this.#remark = wording(this.#around.inbox.locale).page.unreachable;
-    } else if (this.card.state === card.state && this.challenge?.link === challenge?.link) {
+    } else if (this.card.heading === card.heading && this.challenge?.link === challenge?.link) {
       // Where the card has moved on, it is the better answer. A challenge arrives as an event.
       this.#remark = replies.flatMap(({ text, link }) => (link ? [] : text)).join("\n");
     }

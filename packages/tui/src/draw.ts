@@ -37,7 +37,7 @@ export function headingOf(card: Card, { locale, now }: Reader): string[] {
   const leftMs = card.expiresAt - now;
   const left = page.timeLeft.replace("{time}", formatDuration(leftMs, locale));
   return [
-    paint(card.heading, STATE_STYLES[card.state]),
+    paint(card.heading, card.takeBack ? ["bold", "yellow"] : STATE_STYLES[card.state]),
     ...(isOpen(card) && card.severity === "critical"
       ? [paint(page.critical, ["bold", "red"])]
       : []),

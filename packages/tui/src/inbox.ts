@@ -21,6 +21,10 @@ export function isOpen(card: Card): boolean {
   return card.actions.length > 0;
 }
 
+function isFinal(card: Card): boolean {
+  return !isOpen(card) && !card.takeBack;
+}
+
 /** What the approver's chat holds now, as the gate's events tell it. */
 export class Inbox {
   connection: "connecting" | "online" | "offline" = "connecting";
@@ -29,7 +33,7 @@ export class Inbox {
   locale: Locale = "en";
   /** Newest first. */
   ended: readonly Card[] = [];
-  /** Open cards and challenges, by message id. */
+  /** Challenges, and cards that will change again, by message id. */
   readonly #live = new Map<string, ChatMessage>();
   #skewMs = 0;
 
@@ -40,16 +44,23 @@ export class Inbox {
 
   /** Oldest first. */
   get pending(): Card[] {
+    return this.unfinished.filter(isOpen);
+  }
+
+  /** The pending cards, oldest first, and then those whose yes waits for the agent. */
+  get unfinished(): Card[] {
     const cards = [...this.#live.values()].flatMap(({ card }) => card ?? []);
-    return cards.toSorted((a, b) => a.createdAt - b.createdAt);
+    return cards.toSorted(
+      (a, b) => Number(isOpen(b)) - Number(isOpen(a)) || a.createdAt - b.createdAt,
+    );
   }
 
   /** The same card as it is now. One that went without an ending says so, and offers nothing. */
   latest(card: Card): Card {
-    const known = [...this.pending, ...this.ended].find(({ id }) => id === card.id);
-    if (known || !isOpen(card)) return known ?? card;
+    const known = [...this.unfinished, ...this.ended].find(({ id }) => id === card.id);
+    if (known || isFinal(card)) return known ?? card;
     const { heading, note } = wording(this.locale).page.card.gone;
-    return { ...card, state: "pending", heading, notes: [note], actions: [] };
+    return { ...card, state: "pending", heading, notes: [note], actions: [], takeBack: undefined };
   }
 
   challengeOf(approvalId: string): Challenge | undefined {
@@ -86,7 +97,7 @@ export class Inbox {
 
   #put(id: string, message: ChatMessage): void {
     const { card, challenge } = message;
-    if (challenge || card?.actions.length) {
+    if (challenge || (card && !isFinal(card))) {
       this.#live.set(id, message);
       return;
     }

@@ -16,26 +16,26 @@ export class ListScreen {
   /** Returns the card that the key opens, if it opens one. */
   press(data: string): Card | undefined {
     const key = parseKey(data);
-    const { pending } = this.#inbox;
-    const at = this.#selectedIn(pending);
-    if (key === "enter") return pending[at];
-    if (key === "tab") return pending[Math.max(0, at)];
+    const { unfinished: cards } = this.#inbox;
+    const at = this.#selectedIn(cards);
+    if (key === "enter") return cards[at];
+    if (key === "tab") return cards[Math.max(0, at)];
     if (key === "up" || key === "down") {
       const step = key === "up" ? -1 : 1;
-      this.selectedId = (pending[at + step] ?? pending[Math.max(0, at)])?.id;
+      this.selectedId = (cards[at + step] ?? cards[Math.max(0, at)])?.id;
     }
     return undefined;
   }
 
   rows(width: number, height: number): string[] {
-    const { pending, ended, locale, connection } = this.#inbox;
+    const { unfinished: cards, ended, locale, connection } = this.#inbox;
     const { page, terminal } = wording(locale);
     const { select, open, next, quit } = terminal.keys;
-    const at = this.#selectedIn(pending);
-    const keys = hints(pending.length > 0 ? [select, at < 0 ? next : open, quit] : [quit], width);
+    const at = this.#selectedIn(cards);
+    const keys = hints(cards.length > 0 ? [select, at < 0 ? next : open, quit] : [quit], width);
     const room = Math.max(1, height - keys.length);
     const first = Math.max(0, at - room + 1);
-    const waiting = pending
+    const waiting = cards
       .slice(first, first + room)
       .map((card, row) => (first + row === at ? "> " : "  ") + this.#summary(card, width - 2));
     const empty = [
@@ -49,15 +49,15 @@ export class ListScreen {
       ),
     ]);
     const rows = [
-      ...(pending.length === 0 && connection === "online" ? empty : waiting),
+      ...(cards.length === 0 && connection === "online" ? empty : waiting),
       ...(past.length > 0 ? ["", rule(width, paint(terminal.recent)), ...past] : []),
     ];
     return fill(rows, keys, height);
   }
 
   /** -1 once the selected card has ended: the selection never passes to another by itself. */
-  #selectedIn(pending: readonly Card[]): number {
-    return pending.findIndex(({ id }) => id === this.selectedId);
+  #selectedIn(cards: readonly Card[]): number {
+    return cards.findIndex(({ id }) => id === this.selectedId);
   }
 
   #summary(card: Card, width: number): string {

@@ -13,6 +13,11 @@ export function isOpen(card: Card): boolean {
   return card.actions.length > 0;
 }
 
+/** Whether it will not change again. A yes that waits for the agent has one more state to show. */
+export function isFinal(card: Card): boolean {
+  return !isOpen(card) && !card.takeBack;
+}
+
 /**
  * One approval on the page. The call is drawn once, so an update never disturbs its reader. The
  * card never gets shorter, or the next card's buttons would slide up to where its own were.
@@ -44,6 +49,7 @@ export class CardView {
     this.card = card;
     this.element.dataset.state = card.state;
     this.element.classList.toggle("ended", !isOpen(card));
+    this.element.classList.toggle("held", card.takeBack !== undefined);
     keepingFocus(this.#notes, () => {
       fill(this.#header, ...drawHeader(card));
       const late = card.quotes.filter((quote) => quote.late);
@@ -61,7 +67,7 @@ export class CardView {
   /** For a card that the gate took down, or no longer knows, without saying how it ended. */
   markGone(): void {
     const { heading, note } = words.card.gone;
-    this.update({ ...this.card, heading, notes: [note], actions: [] });
+    this.update({ ...this.card, heading, notes: [note], actions: [], takeBack: undefined });
     this.element.dataset.state = "gone";
   }
 
@@ -74,7 +80,7 @@ export class CardView {
   }
 
   #keepHeight(): void {
-    if (!this.element.isConnected || !isOpen(this.card)) return;
+    if (!this.element.isConnected) return;
     for (const part of [this.element, this.#footer]) {
       part.style.minHeight = `${part.getBoundingClientRect().height}px`;
     }
@@ -106,6 +112,8 @@ function drawHeader(card: Card): Child[] {
     card.severity === "critical" && el("span", { class: "badge critical" }, words.critical),
     card.practice && el("span", { class: "badge" }, words.practice),
     isOpen(card) && countdown(card.expiresAt),
+    // Up here, because a second tap on Allow would find it in the footer.
+    card.takeBack && actionButton({ ...card.takeBack, label: words.card.takeBack }, false),
   ];
 }
 

@@ -63,7 +63,9 @@ function hasEnded(entry: Entry): boolean {
 
 function draw(): void {
   const ended = entries.filter(hasEnded);
-  syncRows(list, ended, ({ seq }) => String(seq), drawEntry);
+  // A yes that waited for the agent can still end as denied or cancelled, and is then redrawn.
+  const keyOf = (entry: Entry): string => `${entry.seq} ${entry.kind === "ask" && entry.outcome}`;
+  syncRows(list, ended, keyOf, drawEntry);
   empty.hidden = ended.length > 0;
   noteProgress(ended.flatMap((entry) => (entry.kind === "ask" ? [entry.outcome] : [])));
 }

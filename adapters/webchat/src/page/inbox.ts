@@ -1,6 +1,6 @@
 import type { Card, ChatMessage } from "@countersign/renderer-sdk";
 import { announce, dropStaleToast, toast } from "./announce.ts";
-import { CardView, isOpen } from "./card.ts";
+import { CardView, isFinal, isOpen } from "./card.ts";
 import { button, el, keepingFocus, section } from "./dom.ts";
 import { notify, withdrawNotification } from "./notify.ts";
 import { bringIntoView, isOnScreen, rearrange } from "./steady.ts";
@@ -34,7 +34,7 @@ export const inbox = section("inbox", words.inbox.heading, list, empty, queueBar
 export function showMessage(id: string, message: ChatMessage): void {
   if (JSON.stringify(messages.get(id)) === JSON.stringify(message)) return;
   const { card, challenge } = message;
-  if (card && !isOpen(card) && !views.has(card.id) && card.id !== linked) return;
+  if (card && isFinal(card) && !views.has(card.id) && card.id !== linked) return;
   messages.set(id, message);
   if (card) showCard(card);
   if (challenge) showChallenge(challenge.approvalId);
@@ -45,7 +45,7 @@ export function removeMessage(id: string): void {
   messages.delete(id);
   if (challenge) showChallenge(challenge.approvalId);
   if (!card || messages.values().some((other) => other.card?.id === card.id)) return;
-  if (isOpen(card)) views.get(card.id)?.markGone();
+  if (!isFinal(card)) views.get(card.id)?.markGone();
   withdrawNotification(card.id);
   drawQueue();
 }
@@ -117,7 +117,7 @@ function showChallenge(approvalId: string): void {
 }
 
 function endedViews(): CardView[] {
-  return [...views.values()].filter(({ card }) => !isOpen(card));
+  return [...views.values()].filter(({ card }) => isFinal(card));
 }
 
 function trimEnded(): void {
@@ -153,5 +153,6 @@ function drawQueue(): void {
   tally.textContent = anyDisplaced ? words.inbox.moved : waiting;
   next.textContent = count > 0 ? words.inbox.next : words.inbox.clear;
   next.classList.toggle("primary", count > 0);
-  next.hidden = !anyDisplaced && endedViews().length === 0;
+  const canSkip = count > 0 && count < views.size;
+  next.hidden = !anyDisplaced && !canSkip && endedViews().length === 0;
 }

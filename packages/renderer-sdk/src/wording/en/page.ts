@@ -44,6 +44,7 @@ export const page = {
     long: "This call is long. Skip to the choices",
     denyWithReason: "Deny with a reason",
     reason: "Reason, which the agent is told",
+    takeBack: "Take back",
     sendDenial: "Deny and send",
     openLink: "Open World App",
     openPracticeLink: "Open the practice phone",

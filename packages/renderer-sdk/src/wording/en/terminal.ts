@@ -20,6 +20,7 @@ export const terminal = {
     select: "↑↓ select",
     open: "Enter open",
     send: "Enter deny",
+    takeBack: "d take back",
     back: "Esc back",
     quit: "q quit",
   },

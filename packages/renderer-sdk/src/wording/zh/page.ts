@@ -42,6 +42,7 @@ export const page: typeof english = {
     long: "此调用较长，跳到选项",
     denyWithReason: "拒绝并说明理由",
     reason: "理由（会告知智能体）",
+    takeBack: "收回",
     sendDenial: "拒绝并发送",
     openLink: "打开 World App",
     openPracticeLink: "打开演练手机",

@@ -20,6 +20,7 @@ export const terminal: typeof english = {
     select: "↑↓ 选择",
     open: "Enter 打开",
     send: "Enter 拒绝",
+    takeBack: "d 收回",
     back: "Esc 返回",
     quit: "q 退出",
   },
