@@ -180,15 +180,15 @@ test("a recall that is not granted says nothing of the chat", async () => {
 });
 
 test.for([304023, 304024])(
-  "a message under review (%i) goes once, with a warning",
+  "a message under review (%i) goes once, with a warning, and is not taken for shown",
   async (code) => {
     const qq = await qqForTest();
     const review = vi.fn(() => HttpResponse.json({ code }, { status: 202 }));
     intercept(qq, "/v2/.*", review);
     const warn = vi.fn();
-    await createQqbot({ ...qq.login, warn }).send(qq.person().chat.chatId, message("card"), {
-      key,
-    });
+    const adapter = createQqbot({ ...qq.login, warn });
+    const id = await adapter.send(qq.person().chat.chatId, message("card"), { key });
+    expect([adapter.isWithheld(id), adapter.isWithheld("another")]).toEqual([true, false]);
     expect(review).toHaveBeenCalledOnce();
     expect(warn.mock.calls).toEqual([[expect.stringMatching(/reviewing.*only if it passes/)]]);
   },

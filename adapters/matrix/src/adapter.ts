@@ -14,7 +14,7 @@ import { assertUsable } from "./usable.ts";
  * createMatrix({ client, rooms: [roomId] });
  * ```
  */
-export function createMatrix(options: MatrixOptions): Required<Adapter> {
+export function createMatrix(options: MatrixOptions): Required<Omit<Adapter, "isWithheld">> {
   assertUsable(options);
   let connection: Connection | undefined;
 

@@ -98,6 +98,8 @@ export function createQqbot(options: QqbotOptions): Adapter {
       }
     },
 
+    isWithheld: (messageId) => sender.isUnderReview(messageId),
+
     async remove(chatId, messageId) {
       await sender.remove(placeOf(chatId), messageId);
     },

@@ -16,6 +16,8 @@ import { ReplyWindows, type Transmit } from "./windows.ts";
 
 /** Stands for the id of a message that QQ took without naming it. */
 const UNNAMED = "unnamed:";
+/** The same, where it shows only if it passes QQ's review. */
+const UNDER_REVIEW = `${UNNAMED}under-review:`;
 const REMEMBERED = 5000;
 
 const uploaded = z.object({ file_info: z.string().min(1) });
@@ -62,7 +64,7 @@ export class Sender {
           this.#warn(
             `${error.message} It shows in ${chatAt(place).id} only if it passes. Use the web chat meanwhile.`,
           );
-          return undefined;
+          return UNDER_REVIEW + options.key;
         }
         // An address among a call's arguments was never meant as a link, and has to be shown.
         if (isRefused(error, "link-refused") && !hasLink(message) && unlink(text) !== text) {
@@ -88,6 +90,10 @@ export class Sender {
         throw new ChannelError({ kind: "rejected" }, error.message);
       if (!isRefused(error, "gone")) throw error;
     }
+  }
+
+  isUnderReview(messageId: string): boolean {
+    return messageId.startsWith(UNDER_REVIEW);
   }
 
   /** The id that `send` gave the message which an input names. */

@@ -33,7 +33,7 @@ interface SharedBotOptions extends CommonOptions {
 
 export type TelegramOptions = OwnBotOptions | SharedBotOptions;
 
-export interface TelegramAdapter extends Required<Adapter> {
+export interface TelegramAdapter extends Required<Omit<Adapter, "isWithheld">> {
   /** Serves the webhook. Without `webhookUrl` it answers 404. */
   fetch(request: Request): Promise<Response>;
 }

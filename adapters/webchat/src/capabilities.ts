@@ -12,6 +12,7 @@ export const WEBCHAT_CAPABILITIES: Capabilities = {
   links: true,
   rates: {},
   inlineReplies: true,
+  callsOnRequest: true,
   commands: { prefix: "/" },
   defaultLocale: "en",
 };

@@ -1,12 +1,12 @@
 import { CountersignError, messageOf } from "@countersign/call";
 import type { GateEvent } from "@countersign/gate";
 import type { Adapter, AdapterPort, Health } from "@countersign/renderer-sdk";
+import { within } from "@countersign/renderer-sdk/transport";
 import { Cards } from "./cards/cards.ts";
 import { Challenges } from "./challenges/challenges.ts";
 import { Channel, type ChannelOptions } from "./delivery/channel.ts";
 import type { CommandOptions } from "./input/commands.ts";
 import { Inbox } from "./input/inbox.ts";
-import { within } from "./waiting.ts";
 
 const FLUSH_MS = 3000;
 

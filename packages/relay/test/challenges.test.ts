@@ -257,10 +257,11 @@ describe("simulating a scan", () => {
     const refused = [
       await ann.taps(old, "Simulate scan"),
       await bob.taps(current, "Simulate scan"),
-      await ann.taps(current, "Simulate scan", { forgeable: true }),
+      await ann.taps(current, "Simulate scan", { chat: ANN, forgeable: true }),
+      await ann.taps({ ...current, id: "look-alike" }, "Simulate scan", { chat: ANN }),
     ];
-    expect(refused.map(({ status }) => status)).toEqual(["stale", "stale", "failed"]);
-    await ann.taps(current, "Simulate scan");
+    expect(refused.map(({ status }) => status)).toEqual(["stale", "stale", "failed", "failed"]);
+    await ann.taps(current, "Simulate scan", { chat: ANN });
     expect(await verdict).toMatchObject({ outcome: "allow-once", practice: true });
   });
 

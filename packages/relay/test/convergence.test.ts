@@ -30,7 +30,8 @@ test("whatever happens, once the faults stop every chat shows the gate's state",
       chat.trouble = TROUBLES[trouble];
       const id = ids[target % ids.length] ?? "00000000";
       if (does === "ask") ids.push((await staged.ask({ timeoutSeconds: target ? 9000 : 60 })).id);
-      if (does === "verify") await ann.types(`/approve ${id} external allow-once`);
+      // A yes may wait for a send that is under way, and so for the clock.
+      if (does === "verify") void ann.types(`/approve ${id} external allow-once`);
       if (does === "deny") await ann.types(`/approve ${id} deny`);
       if (does === "approve" || does === "reject") await phone[does](id);
       await pass(waitMs);

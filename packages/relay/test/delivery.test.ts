@@ -120,7 +120,7 @@ describe("faults", () => {
   });
 
   test("a card that changed between a lost reply and its retry is brought up to date", async () => {
-    const { chat, ask, ann } = await stage();
+    const { chat, ask, ann } = await stage({ chats: [GROUP, ANN] });
     chat.trouble = ({ chatId }) => (chatId === GROUP.id ? "reply-lost" : undefined);
     const { id } = await ask();
     await ann.types(`/approve ${id} external allow-once`, { chat: ANN });
@@ -219,9 +219,9 @@ describe("faults", () => {
 
   test("a chat that takes only replies still gets a challenge that is slow to come", async () => {
     const { chat, ask, ann, phone } = await stage({ chats: [ANN] });
-    chat.trouble = ({ options }) => (options?.answers ? undefined : { kind: "unreachable" });
     phone.setUpMs = 5000;
     const { id } = await ask();
+    chat.trouble = ({ options }) => (options?.answers ? undefined : { kind: "unreachable" });
     await ann.types(`/approve ${id} external allow-once`, { chat: ANN });
     await pass(6000);
     expect(chat.challenges(ANN)).toHaveLength(2);

@@ -43,6 +43,8 @@ describe("a card whose send was never confirmed", () => {
     await chat.send(GROUP.id, chat.cards(GROUP, id)[0].message, { key: "posted twice" });
     const states = () => chat.cards(GROUP, id).map(({ message }) => message.subject.card.state);
     await ann.taps(chat.cards(GROUP, id)[1], "Verify once");
+    await pass(3000);
+    await ann.taps(chat.cards(GROUP, id)[1], "Verify once");
     await pass();
     expect(states()).toEqual(["proving", "proving"]);
     await crash();

@@ -22,6 +22,8 @@ export interface Adapter {
   stop(): Promise<void>;
   /** Resolves with the message's id, as input will name it in `messageId`. */
   send(chatId: string, message: Message, options: SendOptions): Promise<string>;
+  /** Whether the platform took that message but may never show it, as when it is under review. */
+  isWithheld?(messageId: string): boolean;
   /** Present with the `edits` capability. An edit that changes nothing succeeds. */
   edit?(chatId: string, messageId: string, message: Message): Promise<void>;
   /** Takes a message down, where the platform can. One that is already gone succeeds. */
@@ -52,7 +54,7 @@ export interface SendOptions {
 /** What an adapter is given when it starts. */
 export interface AdapterPort {
   /**
-   * Resolves once the input is committed, and never waits for a message to be sent. Advance the
+   * Resolves once the input is committed, and never waits for an answer to be sent. Advance the
    * input cursor only after that. Rejects when it could not be stored: deliver it again later.
    */
   receive(input: Input): Promise<Receipt>;
@@ -92,6 +94,10 @@ export interface Input {
 export type InputContent =
   /** `messageId` is the message that it replies to. Strip our own mention or `@bot` suffix first. */
   | { readonly kind: "text"; readonly text: string; readonly messageId?: string | undefined }
+  /**
+   * `messageId` is the message that was tapped. Give it wherever the platform does: without it, a
+   * look-alike cannot be told from our card, and the tap counts as a typed command does.
+   */
   | { readonly kind: "button"; readonly data: string; readonly messageId?: string | undefined }
   | { readonly kind: "reaction"; readonly emoji: string; readonly messageId: string };
 

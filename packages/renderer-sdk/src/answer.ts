@@ -21,19 +21,26 @@ export interface Answer {
 
 interface ShownCard {
   readonly view: ApprovalView;
-  readonly messageId: string;
+  /** The card's own, and those of its follow-ups. */
+  readonly messageIds: readonly string[];
   readonly canAllow: boolean;
 }
 
-/** Matches input to a card in its chat. Where it is no answer, the receipt says why. */
+/**
+ * Matches input to a card in its chat. Where it is no answer, the receipt says why.
+ * @param openIds Every open approval, whether or not its card is known to be here.
+ */
 export function readAnswer(
   input: Input,
   here: readonly ShownCard[],
+  openIds: readonly string[],
   locale: Locale,
 ): Answer | Receipt {
   const { id: inputId, chat, senderId, content, forgeable } = input;
   const words = wording(locale).cards;
-  const repliedTo = here.find(({ messageId }) => messageId === content.messageId);
+  const repliedTo = here.find(({ messageIds }) =>
+    messageIds.some((id) => id === content.messageId),
+  );
   const intent = intentOf(content, repliedTo?.view.offers);
   if (intent?.kind !== "deny" && intent?.kind !== "allow" && intent?.kind !== "verify") {
     return { status: "ignored" };
@@ -46,12 +53,19 @@ export function readAnswer(
       : (here.find(({ view }) => view.id === id) ?? here.find(({ view }) => refersTo(id, view.id)));
   // The bot may have an /approve of its own, but a button of ours is always ours.
   if (!target && content.kind !== "button") return { status: "ignored" };
+  if (!target && id !== undefined && openIds.some((open) => refersTo(id, open))) {
+    return { status: "forbidden", toast: words.answers.notOurCard };
+  }
   if (!target || !isOpen(target.view.state.kind))
     return { status: "stale", toast: words.answers.ended };
   const { view, canAllow } = target;
   if (Date.now() >= view.expiresAt) return { status: "stale", toast: words.headings.expired };
 
   if (intent.kind !== "deny") {
+    const tapped = content.kind === "button" ? content.messageId : undefined;
+    if (tapped !== undefined && !target.messageIds.includes(tapped)) {
+      return { status: "forbidden", toast: words.answers.notOurCard };
+    }
     const offered = view.offers.some(
       ({ kind, decision }) => kind === intent.kind && decision === intent.decision,
     );

@@ -11,9 +11,11 @@ import { type Answer, readAnswer } from "./answer.ts";
 import type { Capabilities, Locale } from "./capabilities.ts";
 import { drawCard, isHeld, isOpen } from "./draw.ts";
 import { fitCard, type FitOptions, fitUpdate } from "./fit.ts";
+import { intentOf } from "./input.ts";
 import type { Message } from "./message.ts";
 import { readPayload } from "./payload.ts";
 import { withoutMarkup } from "./plain.ts";
+import { IN_FLIGHT_WAIT_MS, within } from "./transport.ts";
 import type { ApprovalView, ViewState } from "./view.ts";
 import { wording } from "./wording/index.ts";
 
@@ -29,8 +31,10 @@ export interface ApprovalChannelOptions {
 interface Copy {
   readonly chatId: string;
   readonly messageId: string;
+  /** The messages that stand in for edits. They carry the card's buttons too. */
+  readonly followUps: string[];
   readonly capabilities: Capabilities;
-  /** False where the chat could not show the whole call. */
+  /** False where the chat may not have shown the whole call. */
   readonly canAllow: boolean;
 }
 
@@ -125,12 +129,15 @@ export class ApprovalChannel {
   ): Promise<void> {
     const { view } = approval;
     const options = this.#fitOptions(capabilities);
+    let withheld = false;
     try {
       for (const [index, message] of fitCard(drawCard(view, options), options).entries()) {
         const key = `${view.id}:${view.createdAt}:${chatId}:${index}:${capabilities.markup}`;
         const messageId = await this.#adapter.send(chatId, message, { key });
+        withheld ||= this.#adapter.isWithheld?.(messageId) ?? false;
         if (!message.subject) continue;
-        approval.copies.push({ chatId, messageId, capabilities, canAllow: offersAllow(message) });
+        const canAllow = offersAllow(message) && !withheld;
+        approval.copies.push({ chatId, messageId, followUps: [], capabilities, canAllow });
       }
     } catch (error) {
       const refused = error instanceof ChannelError && error.fault.kind === "markup-refused";
@@ -139,12 +146,14 @@ export class ApprovalChannel {
     }
   }
 
-  async #redraw(view: ApprovalView, { chatId, messageId, capabilities }: Copy): Promise<void> {
+  async #redraw(view: ApprovalView, copy: Copy): Promise<void> {
+    const { chatId, messageId, capabilities, followUps } = copy;
     const options = this.#fitOptions(capabilities);
     const card = drawCard(view, options);
     if (!this.#adapter.edit) {
       const key = `${messageId}:${view.attempts}:${view.state.kind}`;
-      await this.#adapter.send(chatId, fitUpdate(card, options), { key, about: messageId });
+      const update = fitUpdate(card, options);
+      followUps.push(await this.#adapter.send(chatId, update, { key, about: messageId }));
       return;
     }
     try {
@@ -157,13 +166,39 @@ export class ApprovalChannel {
   }
 
   async #receive(input: Input): Promise<Receipt> {
-    const here = [...this.#open.values()].flatMap(({ view, copies }) =>
-      copies.filter(({ chatId }) => chatId === input.chat.id).map((copy) => ({ ...copy, view })),
-    );
-    const answer = readAnswer(input, here, this.#locale);
+    let answer = this.#read(input);
+    if ("status" in answer && this.#mayAnswerUnconfirmedCard(input)) {
+      const turns = [...this.#open.values()].map(({ turn }) => turn);
+      await within(IN_FLIGHT_WAIT_MS, Promise.all(turns));
+      answer = this.#read(input);
+    }
     if ("status" in answer) return answer;
     if ((await this.#options.onAnswer(answer)) !== "forbidden") return { status: "done" };
     return { status: "forbidden", toast: wording(this.#locale).cards.answers.forbidden };
+  }
+
+  #read(input: Input): Answer | Receipt {
+    const here = [...this.#open.values()].flatMap(({ view, copies }) =>
+      copies
+        .filter(({ chatId }) => chatId === input.chat.id)
+        .map(({ messageId, followUps, canAllow }) => ({
+          view,
+          messageIds: [messageId, ...followUps],
+          canAllow,
+        })),
+    );
+    const open = [...this.#open.values()].filter(({ view }) => isOpen(view.state.kind));
+    return readAnswer(
+      input,
+      here,
+      open.map(({ view }) => view.id),
+      this.#locale,
+    );
+  }
+
+  /** The bot's other traffic must never wait for us. */
+  #mayAnswerUnconfirmedCard({ content }: Input): boolean {
+    return [...this.#open.values()].some(({ view }) => intentOf(content, view.offers));
   }
 
   #fitOptions(capabilities: Capabilities): FitOptions {

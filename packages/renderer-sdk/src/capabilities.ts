@@ -24,6 +24,11 @@ export interface Capabilities {
   readonly replyBudget?: number | undefined;
   /** Answers go back in the `Receipt`, as for a request and its response, and are not sent. */
   readonly inlineReplies?: boolean | undefined;
+  /**
+   * Whoever can answer here can also fetch any pending call whole, as from the gate's own API. A
+   * yes then needs no card to have arrived.
+   */
+  readonly callsOnRequest?: boolean | undefined;
   readonly commands: {
     readonly prefix: "/" | "!";
     /** The platform keeps `/approve` for itself, so cards offer only `/agentkit` commands. */

@@ -69,7 +69,8 @@ export function draftOf(notice: Notice, options: FitOptions): Draft {
     case "state":
       return { head: stateBlocks(notice, options) };
     case "choices": {
-      const way = notice.why === "too-long" ? [line(cards.webChatLink)] : [];
+      const unread = notice.why === "too-long" || notice.why === "not-arrived";
+      const way = unread ? [line(cards.webChatLink)] : [];
       return { head: [line(words.why[notice.why]), ...way, ...commandBlocks(notice, options)] };
     }
     case "challenge-refused":

@@ -84,6 +84,9 @@ type WhyNot =
   | "decision-not-offered"
   | "too-many-attempts"
   | "too-long"
+  | "not-arrived"
+  | "not-our-card"
+  | "card-rewritten"
   | "forgeable"
   | "no-input-id";
 

@@ -7,9 +7,29 @@ const FIRST_WAIT_MS = 250;
 const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_PAUSE_MS = 3_600_000;
 
+/**
+ * How long an answer waits for a send that is under way: a platform shows a message before it tells
+ * us so. It is short, since a Deny may be next in line.
+ */
+export const IN_FLIGHT_WAIT_MS = 2000;
+
 /** Ends early, without an error, on the signal. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return sleep(Math.min(ms, LONGEST_PAUSE_MS), undefined, { signal }).catch(() => {});
+}
+
+/** Resolves with the promise's value, or with `undefined` once `ms` have passed. */
+export async function within<Value>(
+  ms: number,
+  promise: Promise<Value>,
+): Promise<Value | undefined> {
+  const timeout = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => timeout.resolve(undefined), ms);
+  try {
+    return await Promise.race([promise, timeout.promise]);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** How long to wait after this many failures in a row, of which `error` is the last. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { type Answer, ApprovalChannel } from "../src/index.ts";
 import { last, NARROW, RICH } from "./fixtures.ts";
@@ -108,4 +109,58 @@ test("refused buttons fall back to commands, and without edits the ending is a n
     { buttons: [], text: expect.stringContaining(`!agentkit allow ${id} allow-once`) },
     { text: expect.stringContaining("Denied by ada") },
   ]);
+});
+
+test("a tap on a look-alike can deny, but never allow", async () => {
+  const { platform, channel, answers, card } = await open();
+  await channel.send(payload(tap));
+  platform.messages.set("look-alike", platform.messages.get(card().id));
+  await platform.tap("look-alike", "Allow once");
+  await platform.tap("look-alike", "Deny");
+  expect(platform.receipts[0].toast).toContain("cannot tell that this message is my card");
+  expect(answers).toMatchObject([{ intent: { kind: "deny" } }]);
+});
+
+test("without edits, a tap on a follow-up counts as one on its card", async () => {
+  const { platform, channel, statuses, card } = await open(NARROW);
+  await channel.send(payload(proof));
+  await channel.update(id, { kind: "failed", cause: "Rejected." });
+  await platform.tap(card().id, "Verify");
+  expect([platform.shown().length, statuses()]).toEqual([2, ["done"]]);
+});
+
+test.each([
+  ["is slow to confirm its card counts", () => sleep(20), false, "done"],
+  [
+    "never confirms its card does not",
+    () => Promise.reject(new Error("Lost.")),
+    false,
+    "forbidden",
+  ],
+  ["withholds the call does not", () => sleep(20), true, "forbidden"],
+])("a tap where the platform %s", async (_, confirm, withheld, status) => {
+  const platform = new MemoryPlatform();
+  const adapter = platform.createAdapter();
+  let tapped: Promise<void> | undefined;
+  const send = async (...request) => {
+    const messageId = await adapter.send(...request);
+    tapped = platform.tap(messageId, "Allow once");
+    return confirm().then(() => messageId);
+  };
+  const slow = { ...adapter, send, isWithheld: () => withheld };
+  const channel = new ApprovalChannel(slow, { onAnswer() {} });
+  await channel.start();
+  await Promise.allSettled([channel.send(payload(tap))]);
+  await tapped;
+  expect(platform.receipts).toMatchObject([{ status }]);
+});
+
+test("a held yes gives way to one more ending", async () => {
+  const { channel, card } = await open();
+  await channel.send(payload(tap));
+  await channel.update(id, { kind: "allowed", outcome: "allow-once", release: "held" });
+  await channel.update(id, { kind: "pending" });
+  expect(card()).toMatchObject({ text: expect.stringContaining("waiting for the"), buttons: [] });
+  await channel.update(id, { kind: "cancelled", cause: "not-repeated", unusedYes: { by: "ada" } });
+  expect(card().text).toContain("Allowed by ada, but never released.");
 });

@@ -6,8 +6,14 @@ import { Places } from "../delivery/places.ts";
 import { hashOf, keyOf } from "../keys.ts";
 import { viewOf } from "../view.ts";
 import { Backlogs } from "./backlogs.ts";
-import { CardCopy, type CardPlace, type CopyWatcher, slotOf, UNKNOWN } from "./copy.ts";
+import { CardCopy, type CardPlace, type CopyWatcher, slotOf, strayPlace } from "./copy.ts";
 import { Reminders } from "./reminders.ts";
+
+/** The second half of a double tap was aimed at what a message said before we rewrote it. */
+const REREAD_MS = 2000;
+
+type Arrival = "whole" | "too-long" | "not-arrived";
+export type Authorship = "ours" | "card-rewritten" | "not-our-card";
 
 /** Keeps the cards of one channel equal to the gate's state. */
 export class Cards implements CopyWatcher {
@@ -41,12 +47,12 @@ export class Cards implements CopyWatcher {
     }
   }
 
-  /** Takes charge of a card that arrived although its send was never confirmed. */
+  /** Overwrites a message that has this card's buttons, and keeps it true from then on. */
   adopt(approval: Approval, chatId: string, messageId: string): void {
-    const chat = this.#destinationsOf(approval).find(({ id }) => id === chatId);
+    const own = this.#copies.get(approval.id)?.get(chatId);
+    const chat = own?.chat ?? this.#destinationsOf(approval).find(({ id }) => id === chatId);
     if (!chat) return;
-    const found = { shown: UNKNOWN, fallback: [], overflowSent: true, stray: true };
-    const place = { approvalId: approval.id, chat, messageId, ...found };
+    const place = strayPlace(approval.id, chat, messageId, own);
     const copy = this.#add(approval, { chat, place });
     this.moved(copy, undefined);
     this.#offer(copy);
@@ -61,10 +67,10 @@ export class Cards implements CopyWatcher {
     for (const copy of this.#copies.get(approval.id)?.values() ?? []) {
       const justEnded = approval.ending && !copy.approval.ending;
       copy.approval = approval;
-      copy.wanted = wanted.some((chat) => chat.id === copy.slot);
+      copy.wanted = copy.requested || wanted.some((chat) => chat.id === copy.slot);
       this.#offer(copy);
       if (justEnded && copy.place) this.reminders.settled(copy.chat, approval);
-      if (copy.wanted && !copy.place) this.#backlogs.cardQueued(copy.chat);
+      if (copy.due() && !copy.place) this.#backlogs.cardQueued(copy.chat);
     }
   }
 
@@ -72,12 +78,52 @@ export class Cards implements CopyWatcher {
     return this.#copies.get(approvalId)?.get(chatId)?.place !== undefined;
   }
 
-  /** Whether the call can be read whole somewhere on this channel. */
-  showWhole(approval: Approval): boolean {
-    const copies = [...(this.#copies.get(approval.id)?.values() ?? [])];
-    return copies.length > 0
-      ? copies.some((copy) => copy.showsWhole())
-      : this.#channel.draw.showsWhole(viewOf(approval), []);
+  /** Whether someone who writes in this chat can have read the whole call on this channel. */
+  async arrivalFor(approval: Approval, chat: Chat): Promise<Arrival> {
+    const { adapter, draw } = this.#channel;
+    // Seen from one private chat, any other is somebody else's.
+    const readable = (): CardCopy[] =>
+      [...(this.#copies.get(approval.id)?.values() ?? [])].filter(
+        (copy) => copy.chat.id === chat.id || !(copy.chat.private && chat.private),
+      );
+    const arrived = (): boolean => readable().some(({ place }) => place?.whole);
+    if (arrived()) return "whole";
+
+    const copies = readable();
+    const fits =
+      copies.length > 0
+        ? copies.some((copy) => copy.fitsWhole())
+        : draw.fitsWhole(viewOf(approval), []);
+    if (!fits) return "too-long";
+    if (adapter.capabilities.callsOnRequest) return "whole";
+    await this.#channel.awaitInFlight(copies.map((copy) => copy.chat.id));
+    return arrived() ? "whole" : "not-arrived";
+  }
+
+  /** Whether we wrote what that message says of this approval. */
+  authorshipOf(approvalId: string, chat: Chat, messageId: string): Authorship {
+    const { gate, messages } = this.#channel;
+    const copies = this.#copies.get(approvalId);
+    if (copies?.get(chat.id)?.place?.messageId === messageId) return "ours";
+    const stray = copies?.get(slotOf({ chat, messageId, stray: true }));
+    if (!stray) {
+      return messages.approvalOf(chat.id, messageId) === approvalId ? "ours" : "not-our-card";
+    }
+    if (gate.now() >= (stray.firstEditedAt ?? Infinity) + REREAD_MS) return "ours";
+    return stray.isEditable() ? "card-rewritten" : "not-our-card";
+  }
+
+  /**
+   * Gives this chat a card that can be answered, unless it has one or one is on its way.
+   * @param anew Sends another even so.
+   */
+  request(asked: Approval, chat: Chat, anew: boolean): void {
+    const approval = this.#channel.gate.pending(asked).find(({ id }) => id === asked.id);
+    if (!approval) return;
+    const copy = this.#copies.get(approval.id)?.get(chat.id) ?? this.#add(approval, { chat });
+    copy.requested = copy.wanted = true;
+    if (anew || (!copy.place?.whole && copy.fitsWhole())) copy.startOver();
+    this.#offer(copy);
   }
 
   showAllPending(): void {

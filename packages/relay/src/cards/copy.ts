@@ -1,6 +1,7 @@
 import { type Approval, isHeld } from "@countersign/gate";
 import type { ApprovalView, Chat, Message } from "@countersign/renderer-sdk";
 import type { Channel } from "../delivery/channel.ts";
+import { offersAll } from "../delivery/drawing.ts";
 import { type Fallback, nextFallback } from "../delivery/fallback.ts";
 import type { Job, Lane, Refusal } from "../delivery/job.ts";
 import { hashOf, keyOf } from "../keys.ts";
@@ -16,6 +17,8 @@ export interface CardPlace {
   readonly fallback: Fallback;
   /** Whether what did not fit on the card was sent to the chat. */
   readonly overflowSent: boolean;
+  /** Whether the platform has confirmed all of the call: the card, and what goes before it. */
+  readonly whole?: boolean | undefined;
   /** A copy beside the chat's own, known only from a tap on it. It is kept true, but never resent. */
   readonly stray?: boolean | undefined;
 }
@@ -28,10 +31,25 @@ export interface CopyWatcher {
 }
 
 /** Matches no state, so the card is drawn again. */
-export const UNKNOWN = "";
+const UNKNOWN = "";
 
-export function slotOf({ chat, messageId, stray }: CardPlace): string {
+export function slotOf({
+  chat,
+  messageId,
+  stray,
+}: Pick<CardPlace, "chat" | "messageId" | "stray">): string {
   return stray ? keyOf(chat.id, messageId) : chat.id;
+}
+
+/** A message to overwrite with the card. It relies on what the chat's own copy has sent before it. */
+export function strayPlace(
+  approvalId: string,
+  chat: Chat,
+  messageId: string,
+  own: CardCopy | undefined,
+): CardPlace {
+  const sent = own?.sentSoFar() ?? { fallback: [], overflowSent: false };
+  return { approvalId, chat, messageId, shown: UNKNOWN, stray: true, ...sent };
 }
 
 /** One approval's card in one chat. */
@@ -44,12 +62,18 @@ export class CardCopy implements Job {
   place: CardPlace | undefined;
   /** False once the chat is no destination. A card that is already there is still kept true. */
   wanted: boolean;
+  /** An approver tried to allow from this chat, so it gets the card though it is no destination. */
+  requested = false;
+  /** When an edit of ours first succeeded. Until then, a stray could say anything. */
+  firstEditedAt: number | undefined;
   readonly #channel: Channel;
   readonly #watcher: CopyWatcher;
   #fallback: Fallback;
   #overflow: Message[] | "sent" | undefined;
   #editable: boolean;
   #abandoned = false;
+  /** The platform took a piece of the call that it may never show. */
+  #withheld = false;
   #resends = 0;
   /** What the first try of the card showed: a platform that drops duplicates keeps that one. */
   #firstTry: string | undefined;
@@ -77,9 +101,27 @@ export class CardCopy implements Job {
     return this.place ? "update" : "card";
   }
 
-  /** Whether the call can be read whole here, given what the platform has refused. */
-  showsWhole(): boolean {
-    return !this.#abandoned && this.#channel.draw.showsWhole(this.#view(), this.#fallback);
+  /** Whether the call could ever be read whole here, given what the platform has refused. */
+  fitsWhole(): boolean {
+    return this.#channel.draw.fitsWhole(this.#view(), this.#fallback);
+  }
+
+  isEditable(): boolean {
+    return this.place !== undefined && this.#editable;
+  }
+
+  sentSoFar(): Pick<CardPlace, "fallback" | "overflowSent"> {
+    return { fallback: this.#fallback, overflowSent: this.#overflow === "sent" && !this.#withheld };
+  }
+
+  /** Lets go of the message that it has, if any, so that all of the call is sent anew. */
+  startOver(): void {
+    const { place } = this;
+    if (!place) return;
+    this.place = this.#overflow = this.#firstTry = undefined;
+    this.#withheld = false;
+    this.#resends += 1;
+    this.#watcher.moved(this, place);
   }
 
   /** Whether it will never change again. The card of a held yes has yet to say what came of it. */
@@ -107,10 +149,12 @@ export class CardCopy implements Job {
       this.#overflow = overflow;
       return this.#sendOverflow(this.#overflow);
     }
-    if (!this.place) return this.#send(card, this.#hash(view));
+    const whole = offersAll(card, view) && !this.#withheld;
+    if (!this.place) return this.#send(card, this.#hash(view), whole);
     const { place } = this;
     await this.#channel.adapter.edit?.(this.chat.id, place.messageId, card);
-    this.#moveTo(place.messageId, this.#hash(view));
+    this.firstEditedAt ??= this.#channel.gate.now();
+    this.#moveTo(place.messageId, this.#hash(view), whole);
   }
 
   refused(refusal: Refusal): void {
@@ -120,9 +164,7 @@ export class CardCopy implements Job {
     const wasEditing = place && this.#editable && !part;
     if (this.#overflow !== "sent") this.#overflow = undefined;
     if (wasEditing && refusal === "gone") {
-      this.place = this.#overflow = this.#firstTry = undefined;
-      this.#resends += 1;
-      this.#watcher.moved(this, place);
+      this.startOver();
     } else if (wasEditing && (refusal === "rejected" || !fallback)) {
       this.#editable = false;
     } else if (fallback) {
@@ -140,15 +182,22 @@ export class CardCopy implements Job {
   async #sendOverflow(unsent: Message[]): Promise<void> {
     const [part] = unsent;
     const key = this.#key("overflow", unsent.length);
-    if (part) await this.#channel.adapter.send(this.chat.id, part, { key });
+    if (part) await this.#sendPiece(part, key);
     unsent.shift();
     if (unsent.length === 0) this.#overflow = "sent";
   }
 
-  async #send(card: Message, shown: string): Promise<void> {
+  async #send(card: Message, shown: string, whole: boolean): Promise<void> {
     this.#firstTry ??= shown;
-    const id = await this.#channel.adapter.send(this.chat.id, card, { key: this.#key("card") });
-    this.#moveTo(id, this.#firstTry === shown ? shown : UNKNOWN);
+    const id = await this.#sendPiece(card, this.#key("card"));
+    this.#moveTo(id, this.#firstTry === shown ? shown : UNKNOWN, whole && !this.#withheld);
+  }
+
+  async #sendPiece(message: Message, key: string): Promise<string> {
+    const { adapter } = this.#channel;
+    const id = await adapter.send(this.chat.id, message, { key });
+    if (adapter.isWithheld?.(id)) this.#withheld = true;
+    return id;
   }
 
   async #announce({ messageId }: CardPlace, view: ApprovalView): Promise<void> {
@@ -160,7 +209,7 @@ export class CardCopy implements Job {
     this.#moveTo(messageId, shown);
   }
 
-  #moveTo(messageId: string, shown: string): void {
+  #moveTo(messageId: string, shown: string, whole = this.place?.whole): void {
     const from = this.place;
     this.place = {
       approvalId: this.approval.id,
@@ -169,6 +218,7 @@ export class CardCopy implements Job {
       shown,
       fallback: this.#fallback,
       overflowSent: this.#overflow === "sent",
+      whole,
       stray: from?.stray,
     };
     this.#watcher.moved(this, from);

@@ -1,6 +1,5 @@
 import { type Adapter, ChannelError } from "@countersign/renderer-sdk";
-import { backoffMs } from "@countersign/renderer-sdk/transport";
-import { within } from "../waiting.ts";
+import { backoffMs, within } from "@countersign/renderer-sdk/transport";
 
 const TRIES = 5;
 

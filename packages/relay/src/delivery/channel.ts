@@ -1,5 +1,6 @@
 import type { Decisions, Log, Shelf } from "@countersign/gate";
 import type { Adapter, Chat, Locale } from "@countersign/renderer-sdk";
+import { IN_FLIGHT_WAIT_MS, within } from "@countersign/renderer-sdk/transport";
 import { type Approvers, Roster } from "../roster.ts";
 import { Drawing } from "./drawing.ts";
 import type { Job } from "./job.ts";
@@ -69,6 +70,12 @@ export class Channel {
   /** How many new cards wait for this chat, by host. */
   backlog(chatId: string): { host: string; count: number }[] {
     return this.#outboxes.get(chatId)?.lanes.countByHost("card") ?? [];
+  }
+
+  /** Waits briefly for what is being sent to these chats, which a quick answer can outrun. */
+  async awaitInFlight(chatIds: readonly string[]): Promise<void> {
+    const steps = chatIds.flatMap((id) => this.#outboxes.get(id)?.inFlight ?? []);
+    if (steps.length > 0) await within(IN_FLIGHT_WAIT_MS, Promise.all(steps));
   }
 
   wake(chatId: string): void {

@@ -15,6 +15,12 @@ import {
 } from "@countersign/renderer-sdk";
 import { type Fallback, reduced } from "./fallback.ts";
 
+/** A card keeps its allows only where it, or what goes before it, holds the whole call. */
+export function offersAll({ subject }: Message, { offers }: ApprovalView): boolean {
+  const actions = subject?.kind === "card" ? subject.card.actions : [];
+  return actions.filter(({ kind }) => kind !== "deny").length === offers.length;
+}
+
 /** The renderer, set up for one channel. */
 export class Drawing {
   readonly #capabilities: Capabilities;
@@ -34,10 +40,8 @@ export class Drawing {
   }
 
   /** False where the call is too long for this channel to show, so that its card can only deny. */
-  showsWhole(view: ApprovalView, fallback: Fallback): boolean {
-    const { subject } = this.card(view, fallback).card;
-    const actions = subject?.kind === "card" ? subject.card.actions : [];
-    return actions.filter(({ kind }) => kind !== "deny").length === view.offers.length;
+  fitsWhole(view: ApprovalView, fallback: Fallback): boolean {
+    return offersAll(this.card(view, fallback).card, view);
   }
 
   update(view: ApprovalView, fallback: Fallback): Message {

@@ -30,6 +30,8 @@ type Hold =
 /** Works through one chat's jobs, one platform call at a time, so that no chat delays another. */
 export class Outbox {
   readonly lanes = new Lanes();
+  /** The step under way, until its result has been recorded. Never rejects. */
+  inFlight: Promise<void> | undefined;
   readonly #options: OutboxOptions;
   readonly #pace: Pace;
   readonly #faults = new WeakMap<Job, number>();
@@ -97,7 +99,9 @@ export class Outbox {
       await new Promise((resolve) => setImmediate(resolve));
       // Something more urgent may have come during the wait.
       const chosen = this.#next();
-      if (chosen) await this.#step(chosen);
+      this.inFlight = chosen && this.#step(chosen);
+      await this.inFlight;
+      this.inFlight = undefined;
     }
     this.#working = undefined;
     const empty = this.lanes.size + this.#setAside.size === 0;

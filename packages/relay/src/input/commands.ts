@@ -2,7 +2,7 @@ import { activeAttempt, type Approval, type Decisions } from "@countersign/gate"
 import type { Health, Intent, Notice } from "@countersign/renderer-sdk";
 import { listingOf, MOST_LISTED } from "../listing.ts";
 import type { Conversation } from "./conversation.ts";
-import { decide, type Request } from "./decisions.ts";
+import { authorshipOf, decide, refusal, type Request } from "./decisions.ts";
 import { canonicalId } from "./ids.ts";
 import { type Outcome, stateNotice } from "./outcome.ts";
 
@@ -40,7 +40,7 @@ export async function carryOut(
       if (!approval)
         return failed({ kind: "unknown-id", id: command.id ?? id }, pendingList(request));
       const outcome = await (command.kind === "simulate-scan"
-        ? simulateScan(approval, command.attempt, request)
+        ? simulateScan(approval, command, request)
         : decide(request, command, approval));
       if (conversation.maySee(approval) || outcome.proving) return outcome;
       const kind = outcome.status === "done" ? "done-elsewhere" : "elsewhere";
@@ -120,15 +120,17 @@ async function revoke(
 
 async function simulateScan(
   approval: Approval,
-  number: number | undefined,
-  { channel, conversation, approver, simulateScan: scan }: Request & CommandOptions,
+  command: Extract<Intent, { kind: "simulate-scan" }>,
+  request: Request & CommandOptions,
 ): Promise<Outcome> {
+  const { channel, conversation, approver, simulateScan: scan } = request;
   const { gate, log } = channel;
   if (!gate.practice || !scan) return failed({ kind: "not-practice" });
   if (approval.ending) return { status: "stale", notices: [stateNotice(approval, true)] };
   const attempt = activeAttempt(approval);
   const challenge = gate.challenge(approval.id);
-  const theirs = attempt?.approver === approver && (number ?? attempt.number) === attempt.number;
+  const theirs =
+    attempt?.approver === approver && (command.attempt ?? attempt.number) === attempt.number;
   if (!theirs || challenge?.kind !== "scan") {
     return { status: "stale", notices: [{ kind: "nothing-to-scan" }] };
   }
@@ -137,6 +139,8 @@ async function simulateScan(
     const why = conversation.input.forgeable ? "forgeable" : "no-input-id";
     return failed({ kind: "choices", why, id: approval.id, offers: [] });
   }
+  const authorship = authorshipOf(request, command, approval);
+  if (authorship !== "ours") return refusal(authorship, approval);
   try {
     await scan(challenge.link, approver);
     return { ...done({ kind: "scanned" }), quiet: true };

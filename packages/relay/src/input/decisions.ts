@@ -1,6 +1,6 @@
 import type { Answer, Approval, Trigger } from "@countersign/gate";
 import type { Intent, Notice } from "@countersign/renderer-sdk";
-import type { Cards } from "../cards/cards.ts";
+import type { Authorship, Cards } from "../cards/cards.ts";
 import type { Channel } from "../delivery/channel.ts";
 import { stillBlocking } from "../listing.ts";
 import { viewOf } from "../view.ts";
@@ -16,6 +16,15 @@ export interface Request {
 
 type Decision = Extract<Intent, { kind: "deny" | "allow" | "verify" }>;
 type WhyNot = Extract<Notice, { kind: "choices" }>["why"];
+
+/** Only these refusals list the commands that allow. After any other, a yes is not the next step. */
+const ANOTHER_YES_WOULD_DO: ReadonlySet<WhyNot> = new Set([
+  "needs-proof",
+  "takes-no-proof",
+  "decision-not-offered",
+  "forgeable",
+  "no-input-id",
+]);
 
 /** Puts an approver's yes or no to the gate. */
 export async function decide(
@@ -35,7 +44,8 @@ export async function decide(
   const { inputId, input } = conversation;
   const { decision } = intent;
   if (inputId === undefined) return refusal("no-input-id", found);
-  if (!request.cards.showWhole(found)) return refusal("too-long", found);
+  const unread = await whyUnread(request, intent, found);
+  if (unread) return refusal(unread, found);
   if (intent.kind === "allow") {
     if (!input.forgeable) {
       return outcomeOf(await gate.allow({ id, approver, decision }), request, found);
@@ -44,6 +54,36 @@ export async function decide(
   }
   const trigger = triggerOf(input.content.kind, intent.drawnAfter);
   return outcomeOf(await gate.prove({ id, approver, decision, inputId, trigger }), request, found);
+}
+
+/** Whether we wrote the message that a yes was given on. One that is typed with an id is on none. */
+export function authorshipOf(
+  { cards, conversation: { input, chat } }: Request,
+  intent: { readonly id?: string | undefined },
+  approval: Approval,
+): Authorship {
+  const { kind, messageId } = input.content;
+  if (messageId === undefined || (kind === "text" && intent.id !== undefined)) return "ours";
+  return cards.authorshipOf(approval.id, chat, messageId);
+}
+
+/** Why the person may not have read the true call, whole. Where it would help, they are sent it. */
+async function whyUnread(
+  request: Request,
+  intent: Decision,
+  approval: Approval,
+): Promise<WhyNot | undefined> {
+  const { channel, cards, conversation } = request;
+  const authorship = authorshipOf(request, intent, approval);
+  const why =
+    authorship === "ours" ? await cards.arrivalFor(approval, conversation.chat) : authorship;
+  if (why === "whole") return undefined;
+  if ((why === "not-arrived" || why === "not-our-card") && conversation.maySee(approval)) {
+    // Without edits, the message may be our only card, which we could then never recognise.
+    const anew = why === "not-our-card" && !channel.adapter.capabilities.edits;
+    cards.request(approval, conversation.chat, anew);
+  }
+  return why;
 }
 
 function triggerOf(kind: "text" | "button" | "reaction", drawnAfter: number | undefined): Trigger {
@@ -90,8 +130,7 @@ function settled(approval: Approval, { channel, cards, conversation }: Request):
   return { status: "done", notices: [stateNotice(approval), ...others] };
 }
 
-function refusal(why: WhyNot, approval: Approval): Outcome {
-  const onlyDeny = why === "too-long" || why === "too-many-attempts";
-  const offers = onlyDeny ? [] : viewOf(approval).offers;
+export function refusal(why: WhyNot, approval: Approval): Outcome {
+  const offers = ANOTHER_YES_WOULD_DO.has(why) ? viewOf(approval).offers : [];
   return { status: "failed", notices: [{ kind: "choices", why, id: approval.id, offers }] };
 }

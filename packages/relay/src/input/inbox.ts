@@ -1,11 +1,11 @@
 import { messageOf } from "@countersign/call";
 import { type Input, type Intent, intentOf, type Receipt } from "@countersign/renderer-sdk";
+import { within } from "@countersign/renderer-sdk/transport";
 import type { Cards } from "../cards/cards.ts";
 import type { Challenges } from "../challenges/challenges.ts";
 import type { Channel } from "../delivery/channel.ts";
 import { Recent } from "../recent.ts";
 import { viewOf } from "../view.ts";
-import { within } from "../waiting.ts";
 import { answerAnyone, carryOut, type CommandOptions } from "./commands.ts";
 import { Conversation } from "./conversation.ts";
 import { canonicalId } from "./ids.ts";
@@ -17,6 +17,11 @@ import { isSweep, Sweeps } from "./sweeps.ts";
 const INPUTS_REMEMBERED = 2000;
 /** How long an inline reply waits for a challenge. */
 const CHALLENGE_WAIT_MS = 20_000;
+/** Tells a reaction that could be a yes from chatter, before its card is known. */
+const ANY_OFFER = [
+  { kind: "allow", decision: "allow-once" },
+  { kind: "allow", decision: "allow-always" },
+] as const;
 
 interface InboxOptions extends CommandOptions {
   readonly channel: Channel;
@@ -47,13 +52,16 @@ export class Inbox {
     const conversation = new Conversation(channel, input);
     try {
       const { content, chat } = input;
+      if (this.#needsItsMessage(conversation)) await channel.awaitInFlight([chat.id]);
       const aboutId =
         content.messageId === undefined
           ? undefined
           : channel.messages.approvalOf(chat.id, content.messageId);
       const intent = await this.#intentOf(input, aboutId);
       if (intent) {
-        this.#strays.notice(intent, conversation);
+        const adopted = this.#strays.notice(intent, conversation);
+        // Only a yes depends on what becomes of the message.
+        if (intent.kind === "allow" || intent.kind === "verify") await adopted;
         return await this.#once(intent, aboutId, conversation);
       }
       if (!conversation.isInline) return { status: "ignored" };
@@ -68,6 +76,25 @@ export class Inbox {
       if (input.chat.private && conversation.approver !== undefined) {
         challenges.carryOn(conversation);
       }
+    }
+  }
+
+  /** Whether an approver's answer turns on a message that we do not know, or not yet. */
+  #needsItsMessage({ input: { content }, chat, approver }: Conversation): boolean {
+    const { messages } = this.#options.channel;
+    const { kind, messageId } = content;
+    if (approver === undefined || messageId === undefined) return false;
+    if (messages.isKnown(chat.id, messageId)) return false;
+    const intent = intentOf(content, ANY_OFFER);
+    switch (intent?.kind) {
+      case "deny":
+        return intent.id === undefined;
+      case "allow":
+      case "verify":
+      case "simulate-scan":
+        return intent.id === undefined || kind === "button";
+      default:
+        return false;
     }
   }
 

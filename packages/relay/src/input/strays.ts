@@ -5,7 +5,10 @@ import type { Channel } from "../delivery/channel.ts";
 import type { Conversation } from "./conversation.ts";
 import { canonicalId } from "./ids.ts";
 
-/** Finds the cards whose send lost its reply: a tap is the only word of where they are. */
+/**
+ * Finds messages that have a card's buttons and that we do not know. One may be our own, whose send
+ * lost its reply, or a look-alike. Either way it is overwritten with the true card.
+ */
 export class Strays {
   readonly #channel: Channel;
   readonly #cards: Cards;
@@ -15,9 +18,9 @@ export class Strays {
     this.#cards = cards;
   }
 
-  /** Never holds up the tap's own command. */
-  notice(intent: Intent, conversation: Conversation): void {
-    this.#adopt(intent, conversation).catch((error: unknown) => {
+  /** Never rejects. */
+  notice(intent: Intent, conversation: Conversation): Promise<void> {
+    return this.#adopt(intent, conversation).catch((error: unknown) => {
       this.#channel.log.warn({}, `Could not look up a tapped card: ${messageOf(error)}`);
     });
   }

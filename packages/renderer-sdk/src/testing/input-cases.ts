@@ -44,6 +44,11 @@ export const inputCases: Cases = {
       assert.deepEqual(intentOf(input.content), parseButton(data));
       assert.equal(input.senderId, harness.personId);
       assert.ok(input.id, "A tap without an id can start no proof.");
+      assert.equal(
+        input.content.messageId ?? id,
+        id,
+        "A tap names its message by the id that send returned, or else by none.",
+      );
     }
   },
 

@@ -103,6 +103,8 @@ export const cards = {
 
   answers: {
     ended: "This approval is no longer open.",
+    notOurCard:
+      "Nothing changed: I cannot tell that this message is my card. Answer on my latest one.",
     notOffered: "That choice is not available here.",
     forbidden: "You may not answer this approval.",
   },

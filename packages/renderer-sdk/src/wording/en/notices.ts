@@ -33,6 +33,12 @@ export const notices = {
     "too-many-attempts":
       "This approval has used up its attempts (limits.attempts). Deny it, and let the agent ask again.",
     "too-long": "This call is too long to read whole here. To allow it, use the web chat.",
+    "not-arrived":
+      "Not allowed yet: the whole call has not arrived here. Read its card when it comes and answer again, or use the web chat.",
+    "not-our-card":
+      "Not allowed yet: I cannot tell that this message is my card. Read the call on my latest card for it, and answer there.",
+    "card-rewritten":
+      "Not allowed yet: I could not tell that this message was my card, so I am rewriting it with the true call. Read it again, then tap again.",
     forgeable:
       "Not allowed yet. A reaction or an unverified device cannot allow here. Type the command on a verified device.",
     "no-input-id":

@@ -100,6 +100,7 @@ export const cards: typeof english = {
 
   answers: {
     ended: "此审批已结束。",
+    notOurCard: "未作更改：无法确认这条消息是我发的卡片。请在我最新发出的卡片上答复。",
     notOffered: "这里不能使用该选项。",
     forbidden: "你无权处理此审批。",
   },
