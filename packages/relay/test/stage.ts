@@ -76,12 +76,14 @@ interface Asking {
   readonly args?: object;
   readonly session?: string;
   readonly timeoutSeconds?: number;
+  readonly park?: { readonly id: string; readonly afterSeconds: number };
 }
 
 const RULES = compileRules([
   { tool: ["tap"], action: "tap" },
   { tool: ["for-ann"], action: "verify", approvers: ["ann"] },
 ]);
+let asked = 0;
 const log = { debug() {}, info() {}, warn() {}, error() {} };
 
 /** The real gate and relay on a fake clock, with the approvers Ann and Bob and the stranger Eve. */
@@ -128,7 +130,8 @@ async function start(db: Database, chat: MemoryAdapter, options: StageOptions) {
   function open({ host = "laptop", origin, ...ask }: Asking = {}) {
     const call = {
       tool: "exec",
-      args: { command: "make" },
+      // A Deny ends identical calls too, so each differs from the rest.
+      args: { command: `make ${++asked}` },
       agent: "coder",
       session: "s",
       practice,
