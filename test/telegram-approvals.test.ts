@@ -1,6 +1,7 @@
+import { Api } from "grammy";
 import { describe, expect, test } from "vitest";
 import { gateOnTelegram } from "./fakes/telegram-gate.ts";
-import { telegramForTest } from "./fakes/telegram-port.ts";
+import { credentials, telegramForTest } from "./fakes/telegram-port.ts";
 import type { BotMessage, Chat } from "./fakes/telegram.ts";
 
 const PLACES = ["a private chat", "a group", "a forum topic"] as const;
@@ -170,4 +171,21 @@ test("one card gets through a 429, a 5xx and a dropped connection, and no log ho
   expect(chat.history).toEqual([card]);
   expect(logged.filter((line) => line.includes("Could not send"))).toHaveLength(3);
   expect(logged.join("\n")).not.toContain(telegram.token.split(":")[1]);
+});
+
+test("a look-alike that is posted with the bot's token allows nothing, and is rewritten", async () => {
+  const { telegram, owner, chat, ask } = await setUp();
+  const verdict = ask("rm notes.txt", "note");
+  const card = await chat.waitFor("rm notes.txt");
+  const { token, apiRoot } = credentials(telegram);
+  await new Api(token, { apiRoot }).sendMessage(chat.id, "ls notes.txt", {
+    reply_markup: { inline_keyboard: [card.buttons] },
+  });
+  const lookAlike = await chat.waitFor("ls notes.txt");
+  expect(await owner.tap(lookAlike, "Allow once")).toMatchObject({
+    text: expect.stringContaining("Read it again"),
+  });
+  await expect.poll(() => lookAlike.text).toContain("rm notes.txt");
+  await owner.tap(lookAlike, "Deny");
+  expect(await verdict).toMatchObject({ outcome: "denied" });
 });
