@@ -7,11 +7,7 @@ import { ask, readConnection } from "@countersign/client";
 import { isPractice, parseConfig, readConfig, withStore } from "@countersign/server/operator";
 import { Service } from "@countersign/server/service";
 import { expect, onTestFinished } from "vitest";
-import {
-  forgetPracticeApprover,
-  saveLocalHost,
-  savePracticeApprover,
-} from "../../packages/cli/src/saved-tokens.ts";
+import { saveLocalHost, savePracticeApprover } from "../../packages/cli/src/saved-tokens.ts";
 import { NODE_COMPILE_CACHE } from "./global-setup.ts";
 
 export const MAIN = join(import.meta.dirname, "../../packages/cli/src/main.ts");
@@ -142,7 +138,6 @@ async function serveInProcess(box, services, { practice: asked, port }) {
   const [approver = "owner"] = Object.keys(config.approvers);
   await saveLocalHost(state, service.store.tokens, service.url);
   if (practice) await savePracticeApprover(state, service.store.tokens, approver);
-  else forgetPracticeApprover(state);
 
   return {
     url: service.url,

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Ask, CountersignError, isLoopback, messageOf, type Verdict } from "@countersign/call";
 import type { AskOptions, Store } from "@countersign/gate";
 import { enrolledApprovers } from "@countersign/world";
+import { quote } from "shlex";
 import { Access, signInLink } from "./access.ts";
 import { plainHttpRefusal } from "./address.ts";
 import { approverNamed } from "./config/approver-named.ts";
@@ -27,7 +28,7 @@ export type ServiceOptions = Pick<Parts, "log"> & {
 } & {
   readonly practice: boolean;
   /** What a person types to enrol that approver. */
-  readonly enrollCommand: (approver: string) => string;
+  readonly enrollCommand?: ((approver: string) => string) | undefined;
 };
 
 /** The rest of the config is wired into sockets and verifiers at the start. */
@@ -211,12 +212,15 @@ export class Service {
   async #nameUnenrolled(): Promise<void> {
     const { store, world, practice, rules, log } = this.#running.parts;
     if (!world || practice || (!rules && firstNeedOfProof(this.#config) === undefined)) return;
+    const { state } = this.#setup;
+    const { enrollCommand = (name) => `countersign enroll ${name} --state ${quote(state)}` } =
+      this.#options;
     const enrolled = await enrolledApprovers(store.memory("world", { practice: false }));
     for (const approver of Object.keys(this.#config.approvers)) {
       if (enrolled.includes(approver)) continue;
       log.warn(
         { approver },
-        `${approver} has not enrolled, so any verified human's proof counts for them. Run: ${this.#options.enrollCommand(approver)}`,
+        `${approver} has not enrolled, so any verified human's proof counts for them. Run: ${enrollCommand(approver)}`,
       );
     }
   }

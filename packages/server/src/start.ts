@@ -3,7 +3,6 @@ import { type Ask, CountersignError, type Verdict } from "@countersign/call";
 import type { AskOptions, Log, RuleFunction } from "@countersign/gate";
 import type { Approvers } from "@countersign/relay";
 import type { Adapter } from "@countersign/renderer-sdk";
-import { quote } from "shlex";
 import { parseConfig } from "./config/parse.ts";
 import { createLog, escaping } from "./log.ts";
 import { Service } from "./service.ts";
@@ -65,14 +64,7 @@ export async function startGate(options: GateOptions): Promise<RunningGate> {
     throw new CountersignError("BAD_CONFIG", "startGate needs `state`, a folder for its ledger.");
   }
   const setup = { config: parseConfig(config), state: resolve(state) };
-  const { enrollCommand = (name) => `countersign enroll ${name} --state ${quote(setup.state)}` } =
-    options;
-  const service = await Service.start(setup, {
-    ...options,
-    practice,
-    log: escaping(log),
-    enrollCommand,
-  });
+  const service = await Service.start(setup, { ...options, practice, log: escaping(log) });
   return {
     url: service.url,
     practice,
