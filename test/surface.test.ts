@@ -32,7 +32,9 @@ function usageOf(command, above) {
   });
   return [
     [...path, ...operands].join(" "),
-    ...command.options.map((option) => `  ${option.flags}${choices(option)}`),
+    ...command.options
+      .filter(({ hidden }) => !hidden)
+      .map((option) => `  ${option.flags}${choices(option)}`),
     ...command.commands.flatMap((below) => usageOf(below, path)),
   ];
 }
