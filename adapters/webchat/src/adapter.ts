@@ -2,12 +2,29 @@ import { randomUUID } from "node:crypto";
 import {
   type Adapter,
   type AdapterPort,
+  type Capabilities,
   ChannelError,
   type Locale,
 } from "@countersign/renderer-sdk";
-import { WEBCHAT_CAPABILITIES } from "./capabilities.ts";
 import { Room } from "./room.ts";
 import { createRoutes } from "./routes.ts";
+
+export const WEBCHAT_CAPABILITIES: Capabilities = {
+  // A page scrolls, so a card holds even the largest ask whole, with every character spelled out.
+  text: { maxLength: 16 * 1024 * 1024, unit: "utf16" },
+  markup: false,
+  buttons: { maxLabelLength: 80, maxDataBytes: 1024, perRow: 4 },
+  reactions: false,
+  edits: true,
+  images: true,
+  files: false,
+  links: true,
+  rates: {},
+  inlineReplies: true,
+  callsOnRequest: true,
+  commands: { prefix: "/" },
+  defaultLocale: "en",
+};
 
 export interface WebchatOptions {
   /** Each has one private chat, whose id is their name. Asked afresh each time. */
@@ -66,7 +83,7 @@ export function createWebchat(options: WebchatOptions): Webchat {
       return id;
     },
 
-    // After a restart this is the first that we hear of a card, and it still has to be shown.
+    // After a restart the room is empty, so an edit of an unknown message adds it.
     edit: async (chatId, messageId, message) => room(chatId).put(messageId, message),
     remove: async (chatId, messageId) => rooms.get(chatId)?.remove(messageId),
   };

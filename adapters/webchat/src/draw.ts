@@ -30,7 +30,7 @@ export function toChatReply(message: Message): ChatReply {
   return message.subject?.kind === "challenge" ? { text, link: message.subject.link } : { text };
 }
 
-/** What the event stream would carry for these messages, less the time. Sends nothing. */
+/** What the event stream would carry for these messages, without `now`. Sends nothing. */
 export function webchatRequests(messages: readonly Message[]): unknown[] {
   return messages.map((message, index): ChatUpdate => ({
     event: "message",

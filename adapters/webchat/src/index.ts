@@ -1,4 +1,8 @@
 export type { ChatEvent, ChatMessage, ChatReply } from "@countersign/renderer-sdk";
-export { createWebchat, type Webchat, type WebchatOptions } from "./adapter.ts";
-export { WEBCHAT_CAPABILITIES } from "./capabilities.ts";
+export {
+  createWebchat,
+  WEBCHAT_CAPABILITIES,
+  type Webchat,
+  type WebchatOptions,
+} from "./adapter.ts";
 export { webchatRequests } from "./draw.ts";

@@ -1,6 +1,6 @@
 import { type ChatUpdate, exactText, type Message } from "@countersign/renderer-sdk";
 import { toChatMessage } from "./draw.ts";
-import { type EventStream, openEventStream } from "./stream.ts";
+import { type EventStream, openEventStream } from "./event-stream.ts";
 
 /** Ended cards and notices are kept for a page that opens later, newest first, within both limits. */
 const KEPT_MESSAGES = 20;
@@ -57,7 +57,7 @@ export class Room {
   }
 }
 
-/** Written out only when the reader is ready for it, since its text repeats the whole call. */
+/** Serialises the message only when the reader is ready, since its text repeats the whole call. */
 function show(stream: EventStream, id: string, message: Message): void {
   stream.pushLater(id, () => ({ event: "message", id, ...toChatMessage(message) }));
 }

@@ -1,8 +1,8 @@
 import { type Card, type ChatEvent, wording } from "@countersign/renderer-sdk";
 import { type Component, parseKey, type Terminal } from "@earendil-works/pi-tui";
-import { ApprovalScreen, type Surroundings } from "./approval.ts";
+import { ApprovalScreen, type ScreenContext } from "./approval-screen.ts";
 import { isOpen } from "./inbox.ts";
-import { ListScreen } from "./list.ts";
+import { ListScreen } from "./list-screen.ts";
 import { type DrawQr, QrLayout } from "./qr-layout.ts";
 import { flow, paint, prose } from "./text.ts";
 
@@ -10,7 +10,7 @@ const BELL = "\u0007";
 /** A flood of cards rings once in this time. */
 const QUIET_MS = 2000;
 
-export interface AppOptions extends Surroundings {
+export interface AppOptions extends ScreenContext {
   readonly terminal: Terminal;
   readonly url: string;
   readonly drawQr: DrawQr;

@@ -11,7 +11,7 @@ import { type Challenge, isOpen } from "./inbox.ts";
 import { cutIntoRows, paint, prose, type Style } from "./text.ts";
 
 /** The reader's language, and the gate's time. */
-export interface Reader {
+export interface DrawContext {
   readonly locale: Locale;
   readonly now: number;
 }
@@ -32,7 +32,7 @@ const STATE_STYLES: Record<Card["state"], Style> = {
 };
 
 /** The parts of a card's heading, painted. */
-export function headingOf(card: Card, { locale, now }: Reader): string[] {
+export function headingOf(card: Card, { locale, now }: DrawContext): string[] {
   const { page } = wording(locale);
   const leftMs = card.expiresAt - now;
   const left = page.timeLeft.replace("{time}", formatDuration(leftMs, locale));
@@ -47,7 +47,7 @@ export function headingOf(card: Card, { locale, now }: Reader): string[] {
   ];
 }
 
-/** All that the agent and its host sent. */
+/** The rows for everything that the agent and its host sent. */
 export function callRows(card: Card, locale: Locale, width: number): string[] {
   const { fields, colon } = wording(locale).cards;
   const boxed = (field: Field): string[] => [

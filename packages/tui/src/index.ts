@@ -1,7 +1,7 @@
 import { CountersignError } from "@countersign/renderer-sdk";
 import { ProcessTerminal, TuiAltScreen } from "@earendil-works/pi-tui";
 import { App } from "./app.ts";
-import { follow, type GateAddress, send } from "./chat.ts";
+import { followEvents, type GateAddress, send } from "./chat-client.ts";
 import { Inbox } from "./inbox.ts";
 import type { DrawQr } from "./qr-layout.ts";
 
@@ -32,7 +32,7 @@ export async function runTui(gate: GateAddress, drawQr: DrawQr): Promise<void> {
     redraw,
     quit,
   });
-  const listener: Parameters<typeof follow>[1] = {
+  const listener: Parameters<typeof followEvents>[1] = {
     onEvent(event) {
       app.onEvent(event);
       redraw();
@@ -49,7 +49,7 @@ export async function runTui(gate: GateAddress, drawQr: DrawQr): Promise<void> {
   process.once("SIGTERM", quit);
   const countdown = setInterval(redraw, 1000);
   try {
-    await follow(gate, listener, ending.signal);
+    await followEvents(gate, listener, ending.signal);
   } finally {
     quit();
     clearInterval(countdown);

@@ -6,10 +6,10 @@ export type DrawQr = (link: string, margin: number) => readonly string[];
 
 type DrawPanel = (width: number, height: number, warning?: string) => string[];
 
-/** In squares. The standard asks for four; a narrower one lets World's link fit 80 × 24. */
+/** Quiet zones, in QR modules. The standard asks for four; a narrower one lets World's link fit 80 × 24. */
 const MARGINS = [4, 2, 1];
 const GAP = "  ";
-/** The least in which a card can still be read. */
+/** The smallest panel in which a card can still be read. */
 const MIN_PANEL = { columns: 31, rows: 16 };
 
 /** Places a QR code beside the card, or above it. It is shown whole, or not at all. */

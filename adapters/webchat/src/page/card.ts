@@ -1,11 +1,9 @@
 import type { Card, ChatMessage } from "@countersign/renderer-sdk";
-import { drawChallenge } from "./challenge.ts";
-import { actionButton, denyWithReason } from "./choices.ts";
-import { countdown } from "./clock.ts";
-import { button, type Child, el, fill, keepingFocus } from "./dom.ts";
-import { boxes, facts } from "./fields.ts";
-import { bringIntoView } from "./steady.ts";
-import { words } from "./words.ts";
+import { actionButton, denyWithReason, drawChallenge } from "./choices.ts";
+import { bringIntoView } from "./click-guard.ts";
+import { button, type Child, el, fill, preserveFocus } from "./dom.ts";
+import { facts, fieldBoxes } from "./fields.ts";
+import { countdown, words } from "./locale.ts";
 
 const LONG_CALL = { lines: 60, characters: 4000 };
 
@@ -50,14 +48,14 @@ export class CardView {
     this.element.dataset.state = card.state;
     this.element.classList.toggle("ended", !isOpen(card));
     this.element.classList.toggle("held", card.takeBack !== undefined);
-    keepingFocus(this.#notes, () => {
+    preserveFocus(this.#notes, () => {
       fill(this.#header, ...drawHeader(card));
       const late = card.quotes.filter((quote) => quote.late);
       const notes = card.notes.map((note) => el("p", {}, note));
       fill(
         this.#notes,
         el("div", { "data-heading": card.heading }, ...notes),
-        boxes(late, "quotes"),
+        fieldBoxes(late, "quotes"),
       );
       if (isOpen(card)) this.#offer(card);
       else this.#close();
@@ -74,7 +72,7 @@ export class CardView {
   showChallenge(parts: readonly ChatMessage[]): void {
     this.#keepHeight();
     const panel = isOpen(this.card) && drawChallenge(parts, this.card.practice);
-    keepingFocus(this.#notes, () => fill(this.#challenge, panel));
+    preserveFocus(this.#notes, () => fill(this.#challenge, panel));
     const awaited = this.element.contains(document.activeElement);
     if (panel && awaited) bringIntoView(this.#challenge, "nearest");
   }
@@ -119,8 +117,8 @@ function drawHeader(card: Card): Child[] {
 
 function drawCall(card: Card): Child[] {
   return [
-    boxes(card.args, "args"),
-    boxes(
+    fieldBoxes(card.args, "args"),
+    fieldBoxes(
       card.quotes.filter((quote) => !quote.late),
       "quotes",
     ),

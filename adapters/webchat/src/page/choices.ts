@@ -1,12 +1,12 @@
-import type { Action } from "@countersign/renderer-sdk";
-import { attempt, toast } from "./announce.ts";
+import type { Action, ChatMessage } from "@countersign/renderer-sdk";
 import { button, el } from "./dom.ts";
-import { chat } from "./session.ts";
-import { words } from "./words.ts";
+import { chat } from "./gate-client.ts";
+import { words } from "./locale.ts";
+import { toast, toastOnFailure } from "./notifications.ts";
 
 /** Sends a choice and shows the answer, unless the card has been redrawn and so shows it better. */
 export function choose(input: Parameters<typeof chat>[0], control?: Element): Promise<void> {
-  return attempt(async () => {
+  return toastOnFailure(async () => {
     const answers = (await chat(input)).filter(({ link }) => link === undefined);
     if (answers.length === 0 || control?.isConnected === false) return;
     toast(answers.map(({ text }) => text).join("\n"), control);
@@ -52,4 +52,31 @@ export function denyWithReason(id: string): { opener: HTMLElement; form: HTMLEle
     void choose({ text: `/approve ${id} deny ${input.value}` }, form);
   });
   return { opener, form };
+}
+
+/** One panel for the messages of a challenge: the QR and its terms, the link, and any buttons. */
+export function drawChallenge(parts: readonly ChatMessage[], practice: boolean): Node | undefined {
+  const qr = parts.find(({ image }) => image);
+  if (!qr?.image || !qr.challenge) return undefined;
+  const [heading, ...terms] = qr.text.split("\n");
+  const link = { href: qr.challenge.link, target: "_blank", rel: "noreferrer" };
+  return el(
+    "div",
+    { class: "challenge" },
+    el("img", { src: qr.image.url, alt: qr.image.alt, width: "232", height: "232" }),
+    el(
+      "div",
+      {},
+      el("h4", {}, heading),
+      ...terms.map((term) => el("p", {}, term)),
+      el(
+        "div",
+        { class: "choices" },
+        ...parts.flatMap(({ buttons }) => buttons.map((action) => actionButton(action, true))),
+        practice
+          ? el("a", { ...link, class: "button" }, words.card.openPracticeLink)
+          : el("a", { ...link, class: "button primary" }, words.card.openLink),
+      ),
+    ),
+  );
 }

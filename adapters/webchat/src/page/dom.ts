@@ -29,7 +29,7 @@ export function section(id: string, heading: string, ...children: Child[]): HTML
 }
 
 /** Runs a change, and moves the focus to `fallback` if it took the focused element away. */
-export function keepingFocus(fallback: HTMLElement | null, change: () => void): void {
+export function preserveFocus(fallback: HTMLElement | null, change: () => void): void {
   const focused = document.activeElement;
   change();
   if (focused && !focused.checkVisibility()) fallback?.focus({ preventScroll: true });

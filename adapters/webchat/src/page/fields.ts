@@ -5,7 +5,7 @@ import { type Child, el } from "./dom.ts";
 const MAX_COLOURED_LINES = 5000;
 
 /** Each value whole, in a box of its own, so that none can pass for the card's own words. */
-export function boxes(fields: readonly Field[], style: "args" | "quotes"): Child {
+export function fieldBoxes(fields: readonly Field[], style: "args" | "quotes"): Child {
   const rows = fields.map(({ label, value, format }) => {
     const content = format === "diff" ? diffLines(value) : [value];
     return el("div", {}, el("dt", {}, label), el("dd", {}, el("pre", {}, ...content)));
@@ -29,7 +29,7 @@ function diffLines(diff: string): Child[] {
 }
 
 /** Cards arrive with unseen characters spelled out. Grants and history arrive as stored. */
-export function visible(value: unknown): string {
+export function spellOutUnseen(value: unknown): string {
   const text = typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "");
   const unseen = /(\p{RGI_Emoji})|[[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]--[ \t\n]]/gv;
   return text.replaceAll(unseen, (found, emoji?: string) => {

@@ -1,9 +1,8 @@
 import { choose } from "./choices.ts";
-import { countdown } from "./clock.ts";
-import { button, el, keepingFocus, section, syncRows } from "./dom.ts";
-import { facts, visible } from "./fields.ts";
-import { get } from "./session.ts";
-import { say, words } from "./words.ts";
+import { button, el, preserveFocus, section, syncRows } from "./dom.ts";
+import { facts, spellOutUnseen } from "./fields.ts";
+import { get } from "./gate-client.ts";
+import { countdown, format, words } from "./locale.ts";
 
 /** What this page reads of `GET /v1/grants`. */
 interface Grant {
@@ -22,18 +21,18 @@ export const grants = section("grants", words.grants.heading, list, empty);
 
 export async function loadGrants(): Promise<void> {
   const live = await get<Grant[]>("v1/grants");
-  keepingFocus(grants.querySelector("h2"), () => syncRows(list, live, ({ id }) => id, drawGrant));
+  preserveFocus(grants.querySelector("h2"), () => syncRows(list, live, ({ id }) => id, drawGrant));
   empty.hidden = live.length > 0;
 }
 
 function drawGrant(grant: Grant): HTMLElement {
-  const tool = visible(grant.tool);
+  const tool = spellOutUnseen(grant.tool);
   const revoke = button(words.grants.revoke, "decides danger", async () => {
     await choose({ text: `/agentkit revoke ${grant.id}` });
     // If this fails the row stays, and the next refresh corrects it.
     await loadGrants().catch(() => {});
   });
-  revoke.ariaLabel = say(words.grants.revokeNamed, { tool });
+  revoke.ariaLabel = format(words.grants.revokeNamed, { tool });
   const per = Object.entries(grant.per);
   return el(
     "li",
@@ -46,10 +45,13 @@ function drawGrant(grant: Grant): HTMLElement {
       revoke,
     ),
     facts([
-      ...per.map(([name, value]) => ({ label: visible(name), value: visible(value) })),
-      { label: words.fields.agent, value: visible(grant.agent) },
-      { label: words.fields.session, value: visible(grant.session) },
-      { label: words.fields.by, value: visible(grant.approver) },
+      ...per.map(([name, value]) => ({
+        label: spellOutUnseen(name),
+        value: spellOutUnseen(value),
+      })),
+      { label: words.fields.agent, value: spellOutUnseen(grant.agent) },
+      { label: words.fields.session, value: spellOutUnseen(grant.session) },
+      { label: words.fields.by, value: spellOutUnseen(grant.approver) },
     ]),
   );
 }

@@ -1,10 +1,9 @@
-import { attempt } from "./announce.ts";
-import { moment } from "./clock.ts";
-import { button, type Child, el, keepingFocus, section, syncRows } from "./dom.ts";
-import { boxes, facts, visible } from "./fields.ts";
-import { noteProgress } from "./guide.ts";
-import { get } from "./session.ts";
-import { words } from "./words.ts";
+import { button, type Child, el, preserveFocus, section, syncRows } from "./dom.ts";
+import { facts, fieldBoxes, spellOutUnseen } from "./fields.ts";
+import { get } from "./gate-client.ts";
+import { timestamp, words } from "./locale.ts";
+import { toastOnFailure } from "./notifications.ts";
+import { markStepsDone } from "./practice-guide.ts";
 
 const PAGE_SIZE = 12;
 const PREVIEW_LENGTH = 120;
@@ -34,14 +33,14 @@ let entries: Entry[] = [];
 
 const list = el("ol", { class: "rows" });
 const empty = el("p", { class: "soft", hidden: "" }, words.history.empty);
-const more = button(words.history.more, "quiet", () => attempt(loadEarlier));
+const more = button(words.history.more, "quiet", () => toastOnFailure(loadEarlier));
 more.hidden = true;
 export const historyList = section("history", words.history.heading, list, empty, more);
 
 export async function loadHistory(): Promise<void> {
   const newest = await get<Entry[]>(`v1/history?limit=${PAGE_SIZE}`);
   const joinsAt = entries.findIndex(({ seq }) => seq === newest.at(-1)?.seq);
-  // Earlier pages are kept only where the person asked for them, and none has an open call.
+  // Keep the earlier pages that the person loaded, unless a pending call makes them stale.
   const earlier = entries.length > PAGE_SIZE && joinsAt >= 0 ? entries.slice(joinsAt + 1) : [];
   entries = [...newest, ...(earlier.every(hasEnded) ? earlier : [])];
   if (entries.length === newest.length) more.hidden = newest.length < PAGE_SIZE;
@@ -53,7 +52,7 @@ async function loadEarlier(): Promise<void> {
   const page = await get<Entry[]>(`v1/history?limit=${PAGE_SIZE}&before=${before}`);
   if (entries.at(-1)?.seq !== before) return;
   entries = [...entries, ...page];
-  keepingFocus(historyList.querySelector("h2"), () => (more.hidden = page.length < PAGE_SIZE));
+  preserveFocus(historyList.querySelector("h2"), () => (more.hidden = page.length < PAGE_SIZE));
   draw();
 }
 
@@ -67,19 +66,20 @@ function draw(): void {
   const keyOf = (entry: Entry): string => `${entry.seq} ${entry.kind === "ask" && entry.outcome}`;
   syncRows(list, ended, keyOf, drawEntry);
   empty.hidden = ended.length > 0;
-  noteProgress(ended.flatMap((entry) => (entry.kind === "ask" ? [entry.outcome] : [])));
+  markStepsDone(ended.flatMap((entry) => (entry.kind === "ask" ? [entry.outcome] : [])));
 }
 
 function drawEntry(entry: Entry): HTMLElement {
   const practice = entry.practice && ` · ${words.practice}`;
-  const when = el("span", { class: "soft when" }, moment(entry.at), practice);
-  if (entry.kind === "note") return el("li", { class: "note" }, visible(entry.text), " ", when);
+  const when = el("span", { class: "soft when" }, timestamp(entry.at), practice);
+  if (entry.kind === "note")
+    return el("li", { class: "note" }, spellOutUnseen(entry.text), " ", when);
   const outcome = entry.outcome === "pending" ? "" : words.history.outcomes[entry.outcome];
-  const preview = visible(entry.args.command ?? Object.values(entry.args)[0]);
+  const preview = spellOutUnseen(entry.args.command ?? Object.values(entry.args)[0]);
   const summary = el(
     "summary",
     {},
-    el("code", { class: "tool" }, visible(entry.tool)),
+    el("code", { class: "tool" }, spellOutUnseen(entry.tool)),
     el("span", { class: "state" }, outcome),
     el("code", { class: "preview" }, preview.slice(0, PREVIEW_LENGTH)),
     when,
@@ -93,17 +93,23 @@ function drawEntry(entry: Entry): HTMLElement {
 function drawCall(call: Call): Child[] {
   const args = Object.entries(call.args);
   return [
-    boxes(
-      args.map(([name, value]) => ({ label: visible(name), value: visible(value) })),
+    fieldBoxes(
+      args.map(([name, value]) => ({ label: spellOutUnseen(name), value: spellOutUnseen(value) })),
       "args",
     ),
-    boxes(call.reason ? [{ label: words.fields.told, value: visible(call.reason) }] : [], "quotes"),
+    fieldBoxes(
+      call.reason ? [{ label: words.fields.told, value: spellOutUnseen(call.reason) }] : [],
+      "quotes",
+    ),
     facts([
       ...(["agent", "host", "session"] as const).map((name) => ({
         label: words.fields[name],
-        value: visible(call[name]),
+        value: spellOutUnseen(call[name]),
       })),
-      { label: words.fields.by, value: visible(call.deniedBy ?? call.confirmations[0]?.approver) },
+      {
+        label: words.fields.by,
+        value: spellOutUnseen(call.deniedBy ?? call.confirmations[0]?.approver),
+      },
       { label: words.card.id, value: call.id },
     ]),
   ];

@@ -1,17 +1,16 @@
 import type { Card, ChatMessage } from "@countersign/renderer-sdk";
-import { announce, dropStaleToast, toast } from "./announce.ts";
 import { CardView, isFinal, isOpen } from "./card.ts";
-import { button, el, keepingFocus, section } from "./dom.ts";
-import { notify, withdrawNotification } from "./notify.ts";
-import { bringIntoView, isOnScreen, rearrange } from "./steady.ts";
-import { say, words } from "./words.ts";
+import { bringIntoView, isOnScreen, rearrange } from "./click-guard.ts";
+import { button, el, preserveFocus, section } from "./dom.ts";
+import { format, words } from "./locale.ts";
+import { announce, dropStaleToast, notify, toast, withdrawNotification } from "./notifications.ts";
 
 /** On a page that nobody tends, ended cards past this many go once they are off the screen. */
 const KEPT_ENDED = 50;
-/** A card for a chat that has just opened follows the greeting by a moment. */
+/** Cards arrive shortly after `hello`, so wait this long before calling a linked card missing. */
 const LINKED_CARD_WAIT_MS = 3000;
 
-/** By message id: what is on the page, or belongs on a card that is. */
+/** The cards on the page and their challenges, by message id. */
 const messages = new Map<string, ChatMessage>();
 /** By approval id. New cards go last, where they move no other. */
 const views = new Map<string, CardView>();
@@ -76,8 +75,8 @@ export function showDisplaced(any: boolean): void {
   drawQueue();
 }
 
-/** After a reconnection, drops whatever the gate no longer holds. */
-export function keepOnly(ids: readonly string[]): void {
+/** After a reconnection, treats each message that the gate no longer holds as removed. */
+export function removeMessagesExcept(ids: readonly string[]): void {
   for (const id of messages.keys()) if (!ids.includes(id)) removeMessage(id);
 }
 
@@ -86,7 +85,7 @@ export function goToCard(id: string): void {
   linked = id;
   rearrange(focusLinked);
   setTimeout(
-    () => linked === id && toast(say(words.inbox.notWaiting, { id })),
+    () => linked === id && toast(format(words.inbox.notWaiting, { id })),
     LINKED_CARD_WAIT_MS,
   );
 }
@@ -125,7 +124,7 @@ function trimEnded(): void {
   if (ended.length <= KEPT_ENDED) return;
   // Those below the screen go first, since that moves nothing on it.
   const spare = ended.findLast(({ element }) => !isOnScreen(element.getBoundingClientRect()));
-  if (spare) keepingFocus(inbox.querySelector("h2"), () => discard(spare));
+  if (spare) preserveFocus(inbox.querySelector("h2"), () => discard(spare));
 }
 
 function discard({ card: { id: approvalId }, element }: CardView): void {
@@ -138,7 +137,7 @@ function focusLinked(): void {
   const view = linked === undefined ? undefined : views.get(linked);
   if (!view) return;
   linked = undefined;
-  // Left in the address, the same link would do nothing a second time.
+  // Clear the fragment, or following the same link again would fire no `hashchange`.
   history.replaceState(null, "", location.pathname);
   view.element.focus({ preventScroll: true });
   bringIntoView(view.element, "start");
@@ -149,7 +148,7 @@ function drawQueue(): void {
   document.title = count > 0 ? `(${count}) Countersign` : "Countersign";
   empty.hidden = views.size > 0;
   queueBar.hidden = views.size === 0;
-  const waiting = count > 0 ? say(words.inbox.waiting, { count }) : words.inbox.allAnswered;
+  const waiting = count > 0 ? format(words.inbox.waiting, { count }) : words.inbox.allAnswered;
   tally.textContent = anyDisplaced ? words.inbox.moved : waiting;
   next.textContent = count > 0 ? words.inbox.next : words.inbox.clear;
   next.classList.toggle("primary", count > 0);

@@ -1,16 +1,15 @@
 import { type Card, type ChatReply, wording } from "@countersign/renderer-sdk";
 import { Input, parseKey } from "@earendil-works/pi-tui";
-import type { ChatInput } from "./chat.ts";
+import type { ChatInput } from "./chat-client.ts";
 import { callRows, challengeRows, headingOf } from "./draw.ts";
 import { type Challenge, type Inbox, isOpen } from "./inbox.ts";
-import { Pager } from "./pager.ts";
-import { Selector } from "./selector.ts";
 import { fill, flow, hints, paint, prose } from "./text.ts";
+import { ChoiceRow, Pager } from "./widgets.ts";
 
-/** Longer than it takes to notice a change, and than a held key waits before it repeats. */
+/** Longer than a person takes to notice a new card, and longer than the keyboard's repeat delay. */
 const SETTLE_MS = 750;
 
-export interface Surroundings {
+export interface ScreenContext {
   readonly inbox: Inbox;
   send(input: ChatInput): Promise<readonly ChatReply[] | undefined>;
   redraw(): void;
@@ -20,20 +19,20 @@ export interface Surroundings {
 export class ApprovalScreen {
   card: Card;
   challenge: Challenge | undefined;
-  readonly #around: Surroundings;
+  readonly #context: ScreenContext;
   readonly #pager = new Pager();
-  readonly #selector = new Selector();
+  readonly #choices = new ChoiceRow();
   #settling: "undrawn" | NodeJS.Timeout | undefined = "undrawn";
   #wasRead = false;
   #reason: Input | undefined;
   #reasonSent = false;
-  #remark = "";
-  /** A call never changes, and can be a megabyte long. */
+  #notice = "";
+  /** The call's rows are cached, since it never changes and can be a megabyte long. */
   #call: { readonly width: number; readonly rows: readonly string[] } | undefined;
 
-  constructor(card: Card, around: Surroundings) {
+  constructor(card: Card, context: ScreenContext) {
     this.card = card;
-    this.#around = around;
+    this.#context = context;
     this.update(card);
   }
 
@@ -47,18 +46,18 @@ export class ApprovalScreen {
   }
 
   update(card: Card): void {
-    const { inbox } = this.#around;
+    const { inbox } = this.#context;
     const challenge = card.state === "proving" ? inbox.challengeOf(card.id) : undefined;
     const isNewChallenge = challenge !== undefined && challenge.link !== this.challenge?.link;
     if (isNewChallenge) this.#pager.rewind();
-    if (isNewChallenge || card.heading !== this.card.heading) this.#remark = "";
+    if (isNewChallenge || card.heading !== this.card.heading) this.#notice = "";
     [this.card, this.challenge] = [card, challenge];
     if (!isOpen(card)) {
       // Someone who is still typing a reason keeps the letters, or a "q" in it would quit.
       if (this.#reasonSent) this.#reason = undefined;
       return;
     }
-    const focusMoved = this.#selector.offer(
+    const focusMoved = this.#choices.offer(
       [...(challenge?.actions ?? []), ...card.actions],
       inbox.locale,
     );
@@ -76,13 +75,13 @@ export class ApprovalScreen {
     if (this.#settling === "undrawn") return;
     if (this.#settling) return this.#settle();
     if (key === "space") this.#pager.press(key);
-    if (key === "left" || key === "right") this.#selector.move(key === "left" ? -1 : 1);
+    if (key === "left" || key === "right") this.#choices.move(key === "left" ? -1 : 1);
     if (key === "enter") this.#choose();
   }
 
-  /** `warning` stands with the choices, where scrolling cannot hide it. */
+  /** `warning` is drawn above the choices, where scrolling cannot hide it. */
   rows(width: number, height: number, warning = ""): string[] {
-    const { inbox } = this.#around;
+    const { inbox } = this.#context;
     const words = wording(inbox.locale);
     const { card, challenge } = this;
     if (this.#call?.width !== width)
@@ -102,36 +101,36 @@ export class ApprovalScreen {
     ];
     const page = this.#pager.rows(body, width, room - (pinned ? notes.length : 0), words);
     this.#wasRead ||= this.#pager.atEnd;
-    if (this.#wasRead && this.#remark === words.terminal.readFirst) {
-      this.#remark = "";
-      this.#around.redraw();
+    if (this.#wasRead && this.#notice === words.terminal.readFirst) {
+      this.#notice = "";
+      this.#context.redraw();
     }
     if (this.#settling === "undrawn") this.#settle();
     return fill([...heading, ...page, ...(pinned ? notes : []), ...controls], keys, height);
   }
 
   #controls(width: number, warning: string): string[] {
-    const { locale, pending } = this.#around.inbox;
-    const remarks = [warning, this.#remark].flatMap((text) =>
+    const { locale, pending } = this.#context.inbox;
+    const notices = [warning, this.#notice].flatMap((text) =>
       text ? prose(text, width, "bold") : [],
     );
     if (!isOpen(this.card)) {
       const moveOn = paint(` ${wording(locale).terminal.moveOn(pending.length)} `, "inverse");
-      return [...remarks, "", moveOn, ""];
+      return [...notices, "", moveOn, ""];
     }
     const { reason } = wording(locale).page.card;
     return [
-      ...remarks,
+      ...notices,
       "",
       ...(this.#reason
         ? [...prose(reason, width), ...this.#reason.render(width)]
-        : this.#selector.rows(width, this.#settling === undefined)),
+        : this.#choices.rows(width, this.#settling === undefined)),
       "",
     ];
   }
 
   #keys(): string[] {
-    const { inbox } = this.#around;
+    const { inbox } = this.#context;
     const { keys } = wording(inbox.locale).terminal;
     if (!isOpen(this.card)) {
       const letters = [...(this.card.takeBack ? [keys.takeBack] : []), keys.quit];
@@ -146,16 +145,16 @@ export class ApprovalScreen {
     if (this.#settling !== "undrawn") clearTimeout(this.#settling);
     this.#settling = setTimeout(() => {
       this.#settling = undefined;
-      this.#around.redraw();
+      this.#context.redraw();
     }, SETTLE_MS).unref();
   }
 
   #choose(): void {
-    const choice = this.#selector.focused;
+    const choice = this.#choices.focused;
     if (!choice) return;
     if (choice.kind === "deny-with-reason") return this.#askReason();
     if ((choice.kind === "allow" || choice.kind === "verify") && !this.#wasRead) {
-      this.#remark = wording(this.#around.inbox.locale).terminal.readFirst;
+      this.#notice = wording(this.#context.inbox.locale).terminal.readFirst;
     } else {
       void this.#send({ action: choice.data });
     }
@@ -174,14 +173,14 @@ export class ApprovalScreen {
 
   async #send(input: ChatInput): Promise<void> {
     const { card, challenge } = this;
-    this.#remark = "";
-    const replies = await this.#around.send(input);
+    this.#notice = "";
+    const replies = await this.#context.send(input);
     if (!replies) {
-      this.#remark = wording(this.#around.inbox.locale).page.unreachable;
+      this.#notice = wording(this.#context.inbox.locale).page.unreachable;
     } else if (this.card.heading === card.heading && this.challenge?.link === challenge?.link) {
-      // Where the card has moved on, it is the better answer. A challenge arrives as an event.
-      this.#remark = replies.flatMap(({ text, link }) => (link ? [] : text)).join("\n");
+      // Show replies only while the card is unchanged. A challenge is shown from its own event.
+      this.#notice = replies.flatMap(({ text, link }) => (link ? [] : text)).join("\n");
     }
-    this.#around.redraw();
+    this.#context.redraw();
   }
 }

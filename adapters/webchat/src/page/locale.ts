@@ -1,7 +1,20 @@
+// Words and times, as the reader's language writes them.
+import type { Locale, Wording } from "@countersign/renderer-sdk";
 import { el } from "./dom.ts";
-import { locale, say, words } from "./words.ts";
 
 const URGENT_MS = 60_000;
+
+const response = await fetch(new URL("wording.json", import.meta.url));
+
+export const { locale, words } = (await response.json()) as {
+  locale: Locale;
+  words: Wording["page"];
+};
+
+/** Fills in each `{name}` of a sentence. */
+export function format(sentence: string, values: Record<string, string | number>): string {
+  return sentence.replaceAll(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+}
 
 /** How far the gate's clock is ahead of this device's. */
 let skewMs = 0;
@@ -10,7 +23,7 @@ export function setGateTime(now: number): void {
   skewMs = now - Date.now();
 }
 
-export function gateTime(): number {
+function gateTime(): number {
   return Date.now() + skewMs;
 }
 
@@ -23,7 +36,7 @@ export function countdown(expiresAt: number): HTMLElement {
 
 function tick(element: HTMLElement): void {
   const leftMs = Math.max(0, Number(element.dataset.until) - gateTime());
-  element.textContent = say(words.timeLeft, { time: clockFace(Math.ceil(leftMs / 1000)) });
+  element.textContent = format(words.timeLeft, { time: clockFace(Math.ceil(leftMs / 1000)) });
   element.classList.toggle("urgent", leftMs < URGENT_MS);
 }
 
@@ -34,7 +47,7 @@ function clockFace(seconds: number): string {
 }
 
 /** A past moment: its time of day if that was today, otherwise its date too. */
-export function moment(at: number): HTMLElement {
+export function timestamp(at: number): HTMLElement {
   const date = new Date(at);
   const today = date.toDateString() === new Date(gateTime()).toDateString();
   const text = date.toLocaleString(locale, {

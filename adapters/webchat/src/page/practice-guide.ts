@@ -1,8 +1,8 @@
-import { attempt } from "./announce.ts";
 import { button, el, section } from "./dom.ts";
+import { post } from "./gate-client.ts";
 import { clearEnded } from "./inbox.ts";
-import { post } from "./session.ts";
-import { words } from "./words.ts";
+import { words } from "./locale.ts";
+import { toastOnFailure } from "./notifications.ts";
 
 const steps = [
   { item: el("li", {}, words.guide.deny), doneBy: ["denied"] },
@@ -17,12 +17,12 @@ export const guide = section(
   el("ol", {}, ...steps.map(({ item }) => item)),
   button(words.guide.sample, "", () => {
     clearEnded();
-    return attempt(() => post("practice/sample"));
+    return toastOnFailure(() => post("practice/sample"));
   }),
 );
 guide.hidden = true;
 
-export function noteProgress(outcomes: readonly string[]): void {
+export function markStepsDone(outcomes: readonly string[]): void {
   for (const { item, doneBy } of steps) {
     if (item.className === "done" || !doneBy.some((each) => outcomes.includes(each))) continue;
     item.className = "done";

@@ -27,7 +27,7 @@ const SEND_TRIES = 3;
  * Follows the gate's events, reconnecting, until `signal` aborts.
  * @throws {CountersignError} REFUSED
  */
-export async function follow(
+export async function followEvents(
   gate: GateAddress,
   listener: { onEvent(event: ChatEvent): void; onOffline(): void },
   signal: AbortSignal,
@@ -59,8 +59,8 @@ export async function send(
   for (let tried = 0; tried < SEND_TRIES && !signal.aborted; tried++) {
     try {
       await sleep(tried * FIRST_RETRY_MS, undefined, { signal });
-      const patience = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_LIMIT_MS)]);
-      const response = await request(gate, "messages", { method: "POST", body, signal: patience });
+      const deadline = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_LIMIT_MS)]);
+      const response = await request(gate, "messages", { method: "POST", body, signal: deadline });
       const { replies, error } = (await response.json()) as Answer;
       if (response.status < 500) return error ? [{ text: error.message }] : replies;
     } catch (error) {

@@ -8,6 +8,7 @@ export interface EventStream {
   readonly body: ReadableStream<Uint8Array>;
   /** Never waits. A newer update to a message replaces one that the reader has yet to take. */
   push(update: ChatUpdate): void;
+  /** As `push`, but builds the update only when the reader takes it. */
   pushLater(id: string, write: () => ChatUpdate): void;
   close(): void;
 }

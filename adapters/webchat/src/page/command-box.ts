@@ -1,7 +1,7 @@
-import { attempt } from "./announce.ts";
 import { el, section } from "./dom.ts";
-import { chat } from "./session.ts";
-import { words } from "./words.ts";
+import { chat } from "./gate-client.ts";
+import { words } from "./locale.ts";
+import { toastOnFailure } from "./notifications.ts";
 
 const KEPT_LINES = 30;
 
@@ -25,7 +25,7 @@ export const commandBox = section("command", words.command.heading, form, log);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const text = input.value;
-  void attempt(async () => {
+  void toastOnFailure(async () => {
     const replies = await chat({ text });
     if (input.value === text) input.value = "";
     append(el("pre", { class: "typed" }, text));
