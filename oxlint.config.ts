@@ -23,7 +23,7 @@ const MAY_IMPORT = {
     "webchat",
   ],
   "packages/cli": ["**"],
-  "packages/tui": ["renderer-sdk"],
+  "packages/tui": ["renderer-sdk", "renderer-sdk/transport"],
   "adapters/*": ["renderer-sdk", "renderer-sdk/transport"],
   "hosts/*": ["call", "client"],
   "hosts/openclaw": ["call", "client", "renderer-sdk", "server", "server/*", "world/*"],

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { type ChatEvent, type ChatReply, CountersignError } from "@countersign/renderer-sdk";
+import { backoffMs, pause } from "@countersign/renderer-sdk/transport";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 
 export interface GateAddress {
@@ -19,7 +19,7 @@ interface Answer {
 
 /** The gate sends a heartbeat every 15 seconds. */
 const SILENCE_LIMIT_MS = 40_000;
-const FIRST_RETRY_MS = 250;
+/** Somebody is watching, so the back-off stops growing sooner than an adapter's. */
 const LONGEST_RETRY_MS = 5000;
 const SEND_TRIES = 3;
 
@@ -32,19 +32,18 @@ export async function followEvents(
   listener: { onEvent(event: ChatEvent): void; onOffline(): void },
   signal: AbortSignal,
 ): Promise<void> {
-  let retryMs = FIRST_RETRY_MS;
+  let failures = 0;
   while (!signal.aborted) {
     try {
       for await (const event of readEvents(gate, signal)) {
-        retryMs = FIRST_RETRY_MS;
+        failures = 0;
         listener.onEvent(event);
       }
     } catch (error) {
       if (error instanceof CountersignError) throw error;
     }
     listener.onOffline();
-    await sleep(retryMs, undefined, { signal }).catch(() => undefined);
-    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+    await pause(Math.min(backoffMs(++failures), LONGEST_RETRY_MS), signal);
   }
 }
 
@@ -58,7 +57,7 @@ export async function send(
   const body = JSON.stringify({ id: randomUUID(), ...input });
   for (let tried = 0; tried < SEND_TRIES && !signal.aborted; tried++) {
     try {
-      await sleep(tried * FIRST_RETRY_MS, undefined, { signal });
+      if (tried > 0) await pause(backoffMs(tried), signal);
       const deadline = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_LIMIT_MS)]);
       const response = await request(gate, "messages", { method: "POST", body, signal: deadline });
       const { replies, error } = (await response.json()) as Answer;
