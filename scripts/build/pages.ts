@@ -1,13 +1,31 @@
 import { globSync, readFileSync } from "node:fs";
 import { stripTypeScriptTypes } from "node:module";
-import { basename } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Rolldown } from "tsdown";
+
+/** How the web chat finds the library that its page imports, when it runs from source. */
+const FIND_PARSER = 'import.meta.resolve("eventsource-parser")';
+const PARSER_FOLDER = "page/eventsource-parser";
 
 /** Gathers every `src/page/` folder into `dist/page/`, where the bundled servers look for theirs. */
 export function pages(): Rolldown.Plugin {
   return {
     name: "countersign-pages",
+    transform: {
+      filter: { id: /webchat[\\/]src[\\/]assets\.ts$/ },
+      handler(code, id) {
+        if (!code.includes(FIND_PARSER)) this.error(`${id} no longer has ${FIND_PARSER}.`);
+        return code.replace(FIND_PARSER, `new URL("./${PARSER_FOLDER}/", import.meta.url)`);
+      },
+    },
     generateBundle() {
+      const parser = dirname(fileURLToPath(import.meta.resolve("eventsource-parser")));
+      for (const file of globSync(["*.js", "../LICENSE"], { cwd: parser })) {
+        const source = readFileSync(join(parser, file));
+        this.emitFile({ type: "asset", fileName: `${PARSER_FOLDER}/${basename(file)}`, source });
+      }
+
       const names = new Set<string>();
       for (const file of globSync("{packages,adapters}/*/src/page/*")) {
         const name = basename(file);

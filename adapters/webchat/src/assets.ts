@@ -7,11 +7,12 @@ import { etag } from "hono/etag";
 
 const PAGE_FOLDER = new URL("./page/", import.meta.url);
 
+const JAVASCRIPT = "text/javascript; charset=utf-8";
 const CONTENT_TYPES: Record<string, string> = {
   ".css": "text/css; charset=utf-8",
   ".html": "text/html; charset=utf-8",
   ".svg": "image/svg+xml",
-  ".ts": "text/javascript; charset=utf-8",
+  ".ts": JAVASCRIPT,
 };
 
 const HEADERS = {
@@ -56,9 +57,20 @@ async function loadAssets(locale: Locale): Promise<Map<string, Asset>> {
     const type = CONTENT_TYPES[extname(name)];
     if (!type) continue;
     const source = await readFile(new URL(name, PAGE_FOLDER), "utf8");
-    assets.set(name, { type, text: name.endsWith(".ts") ? stripTypes(source) : source });
+    assets.set(name, { type, text: name.endsWith(".ts") ? forBrowser(source) : source });
+  }
+  // The build ships these files, and replaces this `resolve` with their path.
+  const parser = new URL("./", import.meta.resolve("eventsource-parser"));
+  for (const name of await readdir(parser)) {
+    if (extname(name) !== ".js") continue;
+    assets.set(name, { type: JAVASCRIPT, text: await readFile(new URL(name, parser), "utf8") });
   }
   return assets;
+}
+
+/** A browser can neither read types nor find a package by its name. */
+function forBrowser(source: string): string {
+  return stripTypes(source).replace('"eventsource-parser/stream"', '"./stream.js"');
 }
 
 /** Node warns that this API is experimental, which is no concern of whoever runs the gate. */

@@ -1,4 +1,5 @@
 import type { ChatEvent, ChatReply } from "@countersign/renderer-sdk";
+import { EventSourceParserStream } from "eventsource-parser/stream";
 import { words } from "./locale.ts";
 
 // Two gates can share one origin under different paths.
@@ -110,19 +111,24 @@ async function* readEvents(): AsyncGenerator<ChatEvent> {
   const { signal } = connection;
   const hangUp = (): void => connection.abort();
   let watchdog = setTimeout(hangUp, SILENCE_LIMIT_MS);
-  try {
-    const { body } = await request("v1/chat/events", { signal });
-    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-    let partial = "";
-    for (let read = await reader?.read(); read?.done === false; read = await reader?.read()) {
+  // Any bytes count, since one large card can take a slow link longer than the limit.
+  const restartWatchdog = new TransformStream<string, string>({
+    transform(text, output) {
       clearTimeout(watchdog);
       watchdog = setTimeout(hangUp, SILENCE_LIMIT_MS);
-      const lines = read.value.split("\n");
-      lines[0] = partial + lines[0];
-      partial = lines.pop() ?? "";
-      for (const line of lines) {
-        if (line.startsWith("data:")) yield JSON.parse(line.slice("data:".length)) as ChatEvent;
-      }
+      output.enqueue(text);
+    },
+  });
+  try {
+    const { body } = await request("v1/chat/events", { signal });
+    // Safari cannot iterate over a stream, so this uses a reader.
+    const reader = body
+      ?.pipeThrough(new TextDecoderStream())
+      .pipeThrough(restartWatchdog)
+      .pipeThrough(new EventSourceParserStream())
+      .getReader();
+    for (let read = await reader?.read(); read?.done === false; read = await reader?.read()) {
+      yield JSON.parse(read.value.data) as ChatEvent;
     }
   } finally {
     clearTimeout(watchdog);
@@ -131,12 +137,11 @@ async function* readEvents(): AsyncGenerator<ChatEvent> {
 }
 
 /** Waits that long, or until the network or the tab comes back. */
-async function pause(ms: number): Promise<void> {
-  const over = new AbortController();
-  await new Promise((resolve) => {
-    setTimeout(resolve, ms);
-    addEventListener("online", resolve, { signal: over.signal });
-    document.addEventListener("visibilitychange", resolve, { signal: over.signal });
+function pause(ms: number): Promise<unknown> {
+  const signal = AbortSignal.timeout(ms);
+  return new Promise((resolve) => {
+    signal.addEventListener("abort", resolve);
+    addEventListener("online", resolve, { signal });
+    document.addEventListener("visibilitychange", resolve, { signal });
   });
-  over.abort();
 }
