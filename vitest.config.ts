@@ -5,7 +5,8 @@ export default defineConfig({
   test: {
     include: ["{packages,adapters,hosts}/*/test/**/*.test.ts", "test/**/*.test.ts"],
     exclude: ["**/node_modules/**", "test/slow/**"],
-    globalSetup: "test/support/global-setup.ts",
+    isolate: false,
+    setupFiles: "test/support/setup.ts",
     // More than the cores, because many tests wait on a timer or on another process.
     maxWorkers: availableParallelism() + 2,
     // Generous on purpose: no test measures speed, so a busy machine must not fail one.

@@ -8,6 +8,7 @@ export default defineConfig({
     include: ["test/slow/**/*.test.ts"],
     exclude: ["**/node_modules/**"],
     fileParallelism: false,
+    isolate: true,
     testTimeout: 180_000,
     // The first run downloads each host.
     hookTimeout: 900_000,

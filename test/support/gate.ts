@@ -8,9 +8,10 @@ import { isPractice, parseConfig, readConfig, withStore } from "@countersign/ser
 import { Service } from "@countersign/server/service";
 import { expect, onTestFinished } from "vitest";
 import { saveLocalHost, savePracticeApprover } from "../../packages/cli/src/saved-tokens.ts";
-import { NODE_COMPILE_CACHE } from "./global-setup.ts";
 
 export const MAIN = join(import.meta.dirname, "../../packages/cli/src/main.ts");
+// Keeps each process from stripping the same types again.
+const NODE_COMPILE_CACHE = join(import.meta.dirname, "../../node_modules/.cache/node");
 
 /**
  * A throw-away HOME and working folder, in which the real command line runs. All that it starts

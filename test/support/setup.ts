@@ -1,0 +1,13 @@
+// Runs before each test file. Files share a process, so that each SDK is loaded and compiled once;
+// our own modules, the clock and the environment start afresh.
+import { vi } from "vitest";
+
+vi.resetModules();
+vi.useRealTimers();
+vi.unstubAllEnvs();
+vi.unstubAllGlobals();
+
+// Gates run in this process, and must not find your own database or bot.
+for (const name of Object.keys(process.env)) {
+  if (/^(COUNTERSIGN|TELEGRAM|MATRIX|QQBOT|WORLD)_/.test(name)) delete process.env[name];
+}
