@@ -66,7 +66,8 @@ export class Lead {
         // Closing the file saves what is still in a log that was deleted.
         if (!this.#mayStandBy) return await this.#resign().finally(() => this.#db.close());
         if (this.#active) {
-          log.error({}, "This gate has lost its hold on the database; standing by.");
+          const cause = messageOf(this.#active.ledger.lost.reason);
+          log.error({ cause }, "This gate has lost its hold on the database; standing by.");
           await this.#resign();
         }
         await this.#takeOver();

@@ -128,7 +128,11 @@ describe.skipIf(process.platform === "win32")("permissions", () => {
   });
 
   test("a config that anyone can write is refused, at a reload and at the start", async () => {
-    const gate = await startGate({ config: 'otherwise = "deny"', practice: false });
+    const gate = await startGate({
+      config: 'otherwise = "deny"',
+      practice: false,
+      ownProcess: true,
+    });
     chmodSync(join(gate.cwd, "countersign.toml"), 0o666);
     const fix = /chmod go-w \S+countersign\.toml/;
     expect(await gate.reload('otherwise = "skip"')).toMatch(fix);
@@ -159,7 +163,11 @@ describe("an approver who has not enrolled", () => {
     const box = sandbox();
     const lines = Object.entries(world(fileWith(0o600))).map(([key, is]) => `${key} = "${is}"`);
     box.writeConfig(["[world]", ...lines].join("\n"));
-    const gate = await box.serve({ practice: false, args: ["--config", "countersign.toml"] });
+    const gate = await box.serve({
+      practice: false,
+      ownProcess: true,
+      args: ["--config", "countersign.toml"],
+    });
     expect(gate.server.stderr).toContain(`enroll owner --config ${box.cwd}/countersign.toml`);
   });
 });
