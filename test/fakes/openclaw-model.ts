@@ -30,6 +30,7 @@ interface ChatMessage {
 /** A model behind OpenAI's chat completions API that follows the script which a prompt names. */
 export async function startModel() {
   const running = new Map<string, { script: Script; plan: Plan; turn: number; open: string[] }>();
+  const requests: string[] = [];
   let serial = 0;
 
   function reply(messages: ChatMessage[]) {
@@ -60,6 +61,7 @@ export async function startModel() {
   const server = createServer((request, response) => {
     if (request.url !== "/v1/chat/completions") return void response.writeHead(404).end();
     void json(request).then((body) => {
+      requests.push(JSON.stringify(body));
       const delta = reply((body as { messages: ChatMessage[] }).messages);
       response.writeHead(200, { "content-type": "text/event-stream" });
       for (const choice of [
@@ -86,6 +88,7 @@ export async function startModel() {
       running.set(script.prompt, { script, plan, turn: 0, open: [] });
       return script;
     },
+    wasTold: (text: string) => requests.some((request) => request.includes(text)),
     close: () => server.close().closeAllConnections(),
   };
 }

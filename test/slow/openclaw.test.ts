@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe } from "vitest";
 import { answering } from "./openclaw/answering.ts";
 import { codeMode } from "./openclaw/code-mode.ts";
 import { dialogs } from "./openclaw/dialogs.ts";
+import { messageTool } from "./openclaw/message-tool.ts";
 import { operating } from "./openclaw/operating.ts";
 import { trust } from "./openclaw/trust.ts";
 import { openStage, type Stage } from "./support/openclaw-stage.ts";
@@ -12,6 +13,7 @@ beforeAll(async () => void (stage = await openStage()));
 afterAll(() => stage?.close());
 
 describe("a card in OpenClaw's Telegram chat", () => answering(() => stage));
+describe("the agent's message tool", () => messageTool(() => stage));
 describe("trust", () => trust(() => stage));
 describe("OpenClaw's own approvals", () => dialogs(() => stage));
 describe("Code Mode", () => codeMode(() => stage));

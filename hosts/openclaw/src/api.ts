@@ -56,6 +56,7 @@ interface Hooks {
   gateway_start(event: object, context: { abortSignal?: AbortSignal }): void;
   session_end(event: { sessionKey?: string; reason?: string }): Promise<void>;
   message_received(event: { content?: string }, context: MessageContext): Promise<void>;
+  message_sent(event: SentMessage, context: MessageContext): Promise<void>;
   before_dispatch(event: { content?: string }, context: MessageContext): Promise<Claim | undefined>;
 }
 
@@ -89,6 +90,12 @@ export interface MessageContext {
   readonly senderId?: string;
   readonly messageId?: string;
   readonly replyToId?: string;
+}
+
+export interface SentMessage {
+  readonly to: string;
+  readonly success: boolean;
+  readonly messageId?: string;
 }
 
 /** Keeps a message from the agent. */
@@ -134,6 +141,11 @@ export interface Outbound {
   renderPresentation?(request: object): Promise<object | null> | object | null;
 }
 
+/** What a channel does for the `message` tool, which is the only way to edit that it has. */
+export interface ChannelActions {
+  handleAction(request: object): Promise<{ details?: { ok?: boolean } }>;
+}
+
 export interface CodeMode {
   readonly enabled?: boolean | "auto";
   readonly executor?: string;
@@ -146,11 +158,8 @@ export interface Agent {
 export interface OpenClawConfig {
   readonly commands?: { readonly ownerAllowFrom?: readonly (string | number)[] };
   readonly channels?: Readonly<Record<string, ChannelConfig | undefined>>;
-  readonly agents?: {
-    readonly entries?: Readonly<Record<string, Agent | undefined>>;
-    /** The older spelling of `entries`. */
-    readonly list?: readonly (Agent & { readonly id: string })[];
-  };
+  readonly session?: object;
+  readonly agents?: { readonly entries?: Readonly<Record<string, Agent | undefined>> };
   readonly tools?: Agent["tools"] & { readonly exec?: { mode?: string; ask?: string } };
   readonly plugins?: { readonly entries?: { readonly agentkit?: { readonly hooks?: HookLimits } } };
 }

@@ -25,10 +25,8 @@ function codeModeOf(openclaw: OpenClawConfig, agent: string | undefined): CodeMo
   return { ...inFull(openclaw.tools?.codeMode ?? "auto"), ...inFull(own?.tools?.codeMode ?? {}) };
 }
 
-function agentsOf({
-  agents: { entries, list = [] } = {},
-}: OpenClawConfig): [string, Agent | undefined][] {
-  return entries ? Object.entries(entries) : list.map((agent) => [agent.id, agent]);
+function agentsOf({ agents }: OpenClawConfig): [string, Agent | undefined][] {
+  return Object.entries(agents?.entries ?? {});
 }
 
 function inFull(written: CodeMode | boolean | "auto"): CodeMode {

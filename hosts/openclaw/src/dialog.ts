@@ -40,7 +40,8 @@ export function createDialog({ native, pageUrl, severity }: DialogOptions): Adap
     // We close a dialog by denying it, and that echo is no answer.
     if (decision !== "deny" || !open.delete(id)) return;
     const chat = { id: session, private: false };
-    await port?.receive({ id, chat, senderId: OPERATOR, content: { kind: "button", data } });
+    const content = { kind: "button", data, messageId: id } as const;
+    await port?.receive({ id, chat, senderId: OPERATOR, content });
   }
 
   return {

@@ -35,6 +35,9 @@ function broken(error: unknown): never {
   throw new Error(`The plugin's files are missing or damaged. Install it again. (${cause})`);
 }
 
+const messageTool = (): Promise<typeof import("./message-tool.ts")> =>
+  import("./message-tool.ts").catch(broken);
+
 /** Throws where it cannot tell which tools are meant, and then every tool is blocked. */
 function protectedTools({ hitl }: PluginConfig = {}): string[] {
   const written = hitl?.enabled ? (hitl.protectedTools ?? []) : [];
@@ -73,8 +76,13 @@ async function decide(
 ): Promise<ToolDecision | undefined> {
   try {
     const names = [event.toolName.toLowerCase(), event.toolKind];
-    if (!protectedTools(api.pluginConfig).some((name) => names.includes(name))) return undefined;
-    return await (await running(api)).decide(event, context);
+    const isProtected = protectedTools(api.pluginConfig).some((name) => names.includes(name));
+    const guarded =
+      api.pluginConfig?.hitl?.enabled && names.includes("message")
+        ? (await messageTool()).guardMessage(event.params, context)
+        : undefined;
+    if (!isProtected || (guarded && "block" in guarded)) return guarded;
+    return await (await running(api)).decide({ ...event, ...guarded }, context);
   } catch (error) {
     const advice = "Tell the user to run `openclaw agentkit status`. Do not repeat the call.";
     const blockReason = `The approval gate is not working, so the call did not run. ${describe(error)} ${advice}`;
@@ -116,6 +124,10 @@ function registrations(api: PluginApi): (() => void)[] {
       api.on("message_received", ({ content = "" }, context) =>
         tell((plugin) => plugin.heard(content, context)),
       ),
+    () =>
+      api.on("message_sent", async (event, context) => {
+        if (api.pluginConfig?.hitl?.enabled) (await messageTool()).recordDelivery(event, context);
+      }),
     () =>
       api.on("before_dispatch", ({ content = "" }, context) =>
         running(api).then(

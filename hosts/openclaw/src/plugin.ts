@@ -25,7 +25,7 @@ import { embeddedGate, type Gate, type Origin, remoteGate } from "./gate.ts";
 import { startMirror } from "./mirror.ts";
 import { nativeApprovals } from "./native.ts";
 import { adapterFor, originOf, type Source } from "./origin.ts";
-import { callGateway, sdk } from "./sdk.ts";
+import { pluginRegistry, sdk } from "./sdk.ts";
 import { narrowings } from "./settings.ts";
 import { type LiveStatus, liveStatus } from "./status.ts";
 
@@ -130,8 +130,7 @@ export async function startPlugin(api: PluginApi, options: StartOptions): Promis
     },
     tap: (tap) => telegram.tap(tap),
     async status() {
-      const scope = (await sdk("plugin-runtime")).getPluginRuntimeGatewayRequestScope();
-      const hooks = scope?.pluginRegistry?.typedHooks;
+      const hooks = (await pluginRegistry())?.typedHooks;
       return liveStatus({
         ...options,
         config,
@@ -169,6 +168,11 @@ function channelsOf(api: PluginApi): Channels {
       if (!outbound) throw new Error("The channel is not running.");
       return outbound;
     },
-    act: (request) => callGateway("message.action", request),
+    async act(request) {
+      const channels = (await pluginRegistry())?.channels;
+      const actions = channels?.find(({ plugin }) => plugin.id === request.channel)?.plugin.actions;
+      if (!actions) throw new Error("The channel is not running.");
+      return (await actions.handleAction(request)).details ?? {};
+    },
   };
 }

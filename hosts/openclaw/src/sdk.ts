@@ -1,4 +1,4 @@
-import type { OpenClawConfig } from "./api.ts";
+import type { ChannelActions, OpenClawConfig } from "./api.ts";
 
 export interface GatewayClient {
   start(): void;
@@ -9,6 +9,11 @@ export interface GatewayClient {
 export interface RegisteredHook {
   readonly pluginId: string;
   readonly hookName: string;
+}
+
+interface Registry {
+  readonly typedHooks: readonly RegisteredHook[];
+  readonly channels: readonly { readonly plugin: { id: string; actions?: ChannelActions } }[];
 }
 
 interface Modules {
@@ -28,9 +33,7 @@ interface Modules {
     }) => Promise<GatewayClient>;
   };
   "plugin-runtime": {
-    getPluginRuntimeGatewayRequestScope: () =>
-      | { pluginRegistry?: { typedHooks: readonly RegisteredHook[] } }
-      | undefined;
+    getPluginRuntimeGatewayRequestScope: () => { pluginRegistry?: Registry } | undefined;
   };
 }
 
@@ -38,6 +41,11 @@ interface Modules {
 export function sdk<Name extends keyof Modules>(name: Name): Promise<Modules[Name]> {
   const specifier = `openclaw/plugin-sdk/${name}`;
   return import(specifier) as Promise<Modules[Name]>;
+}
+
+/** What OpenClaw's plugins have registered, where it shows that. */
+export async function pluginRegistry(): Promise<Registry | undefined> {
+  return (await sdk("plugin-runtime")).getPluginRuntimeGatewayRequestScope()?.pluginRegistry;
 }
 
 /** One request to the running gateway, with the credentials in OpenClaw's config. */

@@ -37,7 +37,6 @@ test.for([
   {},
   { tools: { codeMode: true } },
   { tools: QUICKJS, agents: { entries: { Main: { tools: NODE } } } },
-  { tools: QUICKJS, agents: { list: [{ id: "main", tools: NODE }] } },
   { agents: { entries: { other: { tools: QUICKJS } } } },
 ])("in Node a script is asked for under its own name: %j", async (openclaw) => {
   expect(await asked(SCRIPT, openclaw)).toEqual(["code_mode_exec"]);

@@ -26,8 +26,8 @@ function register(pluginConfig, { plugin = entry, overrides = {} } = {}) {
     registerCli: ignore,
     ...overrides,
   });
-  const call = (toolName, toolKind?) =>
-    hooks.before_tool_call({ toolName, toolKind, params: {} }, {});
+  const call = (toolName, toolKind?, params = {}) =>
+    hooks.before_tool_call({ toolName, toolKind, params }, {});
   return { service, errors, hooks, status, call };
 }
 
@@ -43,6 +43,36 @@ test("with no gate running, the listed tools are blocked, under either name, and
   expect(await call("exec")).toMatchObject({ block: true });
   expect(await call("write")).toMatchObject({ block: true });
   expect(await call("read")).toBeUndefined();
+});
+
+const SEND = { action: "send", message: "Hello" };
+const EDIT = { action: "edit", channel: "telegram", target: "42", messageId: "7", message: "ls" };
+
+test("with no gate running and `message` not listed, the agent can send but not edit", async () => {
+  const { call } = register(ON);
+  expect(await call("message", undefined, SEND)).toBeUndefined();
+  expect(await call("message", undefined, EDIT)).toMatchObject({ block: true });
+  expect(await register(undefined).call("message", undefined, EDIT)).toBeUndefined();
+});
+
+test("with `message` listed, only an edit of the agent's own message is put to the gate", async () => {
+  const decide = vi.fn<(event: { params: object }) => object>(({ params }) => ({ params }));
+  vi.doMock("../src/plugin.ts", () => ({ startPlugin: () => ({ decide, close() {} }) }));
+  const config = { hitl: { enabled: true, protectedTools: ["message"] } };
+  const { service, hooks } = register(config);
+  await service.start();
+  await hooks.message_sent(
+    { to: "42", messageId: "8", success: true },
+    { channelId: "telegram", accountId: "default" },
+  );
+  const { call } = register(config);
+  const ofCard = await call("message", undefined, EDIT);
+  const ofOwn = await call("message", undefined, { ...EDIT, messageId: "8" });
+  await service.stop();
+  vi.doUnmock("../src/plugin.ts");
+  expect(ofCard).toMatchObject({ block: true });
+  expect(ofOwn).toEqual({ params: { ...EDIT, messageId: "8", accountId: "default" } });
+  expect(decide).toHaveBeenCalledOnce();
 });
 
 test.for(["exec", "code_mode_exec"])("listing %s protects Code Mode's scripts", async (name) => {
@@ -109,7 +139,7 @@ test("with every other file gone, the copy that runs the hooks blocks, and says 
   await using folder = await mkdtempDisposable(join(tmpdir(), "countersign-"));
   const alone = join(folder.path, "index.ts");
   await copyFile(new URL("../src/index.ts", import.meta.url), alone);
-  const { service, errors } = register(ON, { plugin: (await import(alone)).default });
+  const { service, errors, call } = register(ON, { plugin: (await import(alone)).default });
   await service.start();
 
   const blocked = await register(ON).call("exec");
@@ -118,5 +148,6 @@ test("with every other file gone, the copy that runs the hooks blocks, and says 
     block: true,
     blockReason: expect.stringContaining("Install it again"),
   });
+  expect(await call("message", undefined, EDIT)).toMatchObject({ block: true });
   expect(errors).toEqual([expect.stringContaining("Protected tools are blocked")]);
 });

@@ -109,7 +109,8 @@ export async function openStage() {
     };
   });
   await openclaw.start();
-  const operator = closing(await openclaw.operator());
+  let operator = await openclaw.operator();
+  opening.defer(() => operator.close());
 
   const marker = markers(openclaw);
   const scanned = new Set<string>();
@@ -148,7 +149,15 @@ export async function openStage() {
   const opened = opening.move();
   return {
     openclaw,
-    operator,
+    get operator() {
+      return operator;
+    },
+    /** Kills the gateway, and starts it again. */
+    async restart() {
+      await openclaw.stop("SIGKILL");
+      await openclaw.start();
+      operator = await openclaw.operator();
+    },
     model,
     telegram,
     world,

@@ -151,11 +151,11 @@ export async function createOpenClaw(modelUrl: string, extraEnv: Record<string, 
     operator: () => connectOperator(port, TOKEN),
 
     /** Calls a tool with no model and no chat. */
-    async invoke(tool: string, args: object = {}) {
+    async invoke(tool: string, args: object = {}, sessionKey?: string) {
       const response = await fetch(`http://127.0.0.1:${port}/tools/invoke`, {
         method: "POST",
         headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" },
-        body: JSON.stringify({ tool, args }),
+        body: JSON.stringify({ tool, args, sessionKey }),
       });
       return { status: response.status, body: await response.text() };
     },

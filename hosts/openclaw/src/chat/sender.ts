@@ -9,8 +9,11 @@ export interface Channels {
   config(this: void): OpenClawConfig;
   /** Rejects where that channel is not running. */
   outbound(channel: string): Promise<Outbound>;
-  /** The gateway's `message.action`, which is the only way to edit that a plugin has. */
-  act(request: object): Promise<{ ok?: boolean }>;
+  /** Edits or deletes. Not through the gateway's `message.action`, which takes no config of ours. */
+  act(request: {
+    readonly channel: string;
+    readonly [field: string]: unknown;
+  }): Promise<{ ok?: boolean }>;
 }
 
 /** Writes to one kind of channel. */

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -15,11 +14,11 @@ export function telegramSender(channels: Channels): Sender {
   async function act(action: string, { account, to }: Address, params: object): Promise<void> {
     const { ok } = await channels.act({
       channel: "telegram",
+      cfg: configForCards(channels.config(), account),
       accountId: account,
       action,
       params: { chatId: to, ...params },
       conversationReadOrigin: "direct-operator",
-      idempotencyKey: randomUUID(),
     });
     // That is how OpenClaw reports a message that is already deleted, too.
     if (ok === false && action !== "delete") {
@@ -51,7 +50,7 @@ export function telegramSender(channels: Channels): Sender {
       await using file = await onDisk(message.attachment);
       const text = toMarkdown(message, EXACT);
       const sent = await outbound.sendPayload?.({
-        cfg: withoutPreviews(channels.config(), account),
+        cfg: configForCards(channels.config(), account),
         accountId: account,
         to,
         text,
@@ -80,14 +79,18 @@ function keyboardOf({ buttons }: Message): object | undefined {
   return blocks.length > 0 ? { blocks } : undefined;
 }
 
-/** A preview would hand a challenge's link to Telegram's crawler. Only the config turns it off. */
-function withoutPreviews(config: OpenClawConfig, account: string): object {
+/**
+ * Two things that only the config controls. A preview would hand a challenge's link to Telegram's
+ * crawler. And OpenClaw shows the model the bot's recent messages, which it files by session store.
+ */
+function configForCards(config: OpenClawConfig, account: string): object {
   const off = { linkPreview: false, richMessages: false };
   const telegram = config.channels?.["telegram"];
   const own = telegram?.accounts?.[account];
   const accounts = own && { accounts: { ...telegram.accounts, [account]: { ...own, ...off } } };
   return {
     ...config,
+    session: { ...config.session, store: "countersign-cards" },
     channels: { ...config.channels, telegram: { ...telegram, ...off, ...accounts } },
   };
 }
