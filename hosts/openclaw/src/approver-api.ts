@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { CountersignError } from "@countersign/call";
+import { findConnection } from "@countersign/client";
 import type { ApprovalJson } from "@countersign/server/operator";
 import type { AgentkitGate } from "@countersign/world/commands";
 
@@ -23,7 +24,9 @@ export function gateOverHttp(url: string, tokens: Tokens): AgentkitGate {
         "Set COUNTERSIGN_APPROVER_TOKEN to one from `countersign tokens add approver NAME`.";
       throw new CountersignError("NO_TOKEN", `That takes an approver's token. ${fix}`);
     }
-    const response = await fetch(url.replace(/\/+$/, "") + path, {
+    // Refuses plain HTTP off loopback, as every client does.
+    const connection = findConnection({ url, token });
+    const response = await fetch(connection.url + path, {
       headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
       redirect: "error",
       signal: AbortSignal.timeout(TIMEOUT_MS),

@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import { mkdtempDisposable } from "node:fs/promises";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { gateOverHttp } from "../src/approver-api.ts";
+import { remoteGate } from "../src/gate.ts";
+import { liveStatus } from "../src/status.ts";
+
+test("no token goes to a plain HTTP url off loopback, until the operator accepts that", async () => {
+  await using state = await mkdtempDisposable(join(tmpdir(), "countersign-"));
+  vi.stubEnv("COUNTERSIGN_STATE", state.path);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const tokens = [];
+  await using server = createServer((request, response) => {
+    tokens.push(request.headers.authorization);
+    response.end("[]");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  // Leads to this server, and does not count as loopback.
+  const config = { url: `http://0.0.0.0:${server.address().port}`, token: "host" };
+  const gate = remoteGate(config);
+  const helpers = gateOverHttp(config.url, { approver: "approver" });
+  const advice = expect.stringMatching(/plain HTTP.*COUNTERSIGN_ALLOW_HTTP=1/);
+
+  const { signal } = new AbortController();
+  const verdict = await gate.ask({ tool: "exec", args: {} }, { signal });
+  expect(verdict).toMatchObject({ allowed: false, reason: advice });
+  const facts = { config, gate, openclaw: {}, tools: ["exec"], rewritten: new Set() };
+  const { findings } = await liveStatus(facts);
+  expect(findings[0]).toEqual({ name: "Gate", state: "failed", detail: advice });
+  await expect(helpers.pending()).rejects.toMatchObject({ message: advice });
+  expect(tokens).toEqual([]);
+
+  vi.stubEnv("COUNTERSIGN_ALLOW_HTTP", "1");
+  await helpers.pending();
+  expect(tokens).toEqual(["Bearer approver"]);
+});
