@@ -16,6 +16,13 @@ export function messageTool(stage: () => Stage) {
     return job.results();
   }
 
+  function agentsReply(options = {}) {
+    const { owner, model } = stage();
+    const { prompt, farewell } = model.script(() => undefined);
+    owner.say(prompt, options);
+    return eventually(() => owner.chat.messages.find(({ text }) => text === farewell));
+  }
+
   /** A call with no chat of its own, whose card waits in the owner's while the agent is free. */
   async function waitingCard() {
     const { openclaw, marker, card } = stage();
@@ -23,6 +30,13 @@ export function messageTool(stage: () => Stage) {
     const answer = openclaw.invoke("sessions_list", { search: mark.name }, "agent:main:elsewhere");
     answer.catch(() => {});
     return { shown: await card(mark), answer };
+  }
+
+  async function deniedCard() {
+    const { shown } = await waitingCard();
+    await stage().owner.tap(shown, "Deny");
+    await reads(shown, "Denied");
+    return shown;
   }
 
   const rewrite = ({ id }: { id: number }) => ({
@@ -86,11 +100,13 @@ export function messageTool(stage: () => Stage) {
 
   test("is not shown a card or a challenge with the chat's history", async () => {
     const { owner, model, challenge, world } = stage();
+    const earlier = await agentsReply();
     const { shown } = await waitingCard();
     const link = await challenge(shown);
     await world.scan({ link, answer: "reject" });
     await reads(shown, "Not verified, still waiting");
-    await useMessage();
+    // OpenClaw adds the history to a session's first message, and to a reply.
+    await agentsReply({ replyTo: earlier });
     const told = [idOf(shown), "t=wld"].filter(model.wasTold);
     await owner.tap(shown, "Deny");
     await reads(shown, "Denied");
@@ -100,11 +116,7 @@ export function messageTool(stage: () => Stage) {
   test("sends, edits and deletes messages of its own", async () => {
     const { chat } = stage().owner;
     const mine = () => chat.history.find(({ text }) => text.startsWith("Tea or")) ?? { id: 0 };
-    const greeting = stage().model.script(() => undefined);
-    stage().owner.say(greeting.prompt);
-    const reply = await eventually(() =>
-      chat.messages.find(({ text }) => text === greeting.farewell),
-    );
+    const reply = await agentsReply();
     await useMessage(
       { ...offer({ label: "Tea", value: "drink:tea" }), message: "Tea or coffee?" },
       () => ({ action: "edit", messageId: String(mine().id), message: "Tea or water?" }),
@@ -115,27 +127,16 @@ export function messageTool(stage: () => Stage) {
     expect(reply.text).toBe("ls notes.txt");
   }, 400_000);
 
-  test("cannot edit a card after the plugin is reloaded, and the plugin still can", async () => {
-    const { owner, openclaw } = stage();
-    const { shown } = await waitingCard();
-    await owner.tap(shown, "Deny");
-    await reads(shown, "Denied");
-    expect(await openclaw.cli("plugins", "reload", "agentkit")).toMatchObject({ status: 0 });
-    const results = await useMessage(rewrite(shown));
-    expect(shown.text).toContain("Denied");
-    expect(results).toEqual([REFUSED]);
-
-    const { shown: next } = await waitingCard();
-    await owner.tap(next, "Deny");
-    await reads(next, "Denied");
-  }, 600_000);
-
-  test("cannot edit a card after a restart", async () => {
-    const { shown } = await waitingCard();
-    await stage().restart();
-    await reads(shown, "did not run");
-    const results = await useMessage(rewrite(shown));
-    expect(shown.text).toContain("sessions_list");
-    expect(results).toEqual([REFUSED]);
-  }, 600_000);
+  test.for(["restart", "reload"] as const)(
+    "cannot edit a card after a %s, and the plugin still can",
+    { timeout: 600_000 },
+    async (event) => {
+      const before = await deniedCard();
+      await stage()[event]();
+      const results = await useMessage(rewrite(before));
+      expect(before.text).toContain("sessions_list");
+      expect(results).toEqual([REFUSED]);
+      expect((await deniedCard()).buttons).toEqual([]);
+    },
+  );
 }

@@ -152,6 +152,10 @@ export async function openStage() {
     get operator() {
       return operator;
     },
+    async reload() {
+      const { status, stdout, stderr } = await openclaw.cli("plugins", "reload", "agentkit");
+      if (status !== 0) throw new Error(`OpenClaw did not reload the plugin:\n${stdout}${stderr}`);
+    },
     /** Kills the gateway, and starts it again. */
     async restart() {
       await openclaw.stop("SIGKILL");
