@@ -129,9 +129,11 @@ export async function openStage() {
     };
   }
 
-  /** Ours alone: OpenClaw's own have ids that begin with `plugin:`. */
+  /** Ours alone: OpenClaw's own have ids that begin with `plugin:`, and a challenge has a QR code. */
   const cardsFor = ({ name }: { name: string }, chat: Chat = owner.chat) =>
-    chat.history.filter(({ text }) => text.includes(name) && /\bID: `?\w{8}\b/.test(text));
+    chat.history.filter(
+      ({ text, file }) => !file && text.includes(name) && /\bID: `?\w{8}\b/.test(text),
+    );
 
   /** Taps a Verify button, and resolves with the link sent to that chat: by default, in private. */
   async function challenge(card: BotMessage, label = "Verify once", chat: Chat = owner.chat) {
