@@ -15,8 +15,6 @@ const shared = {
     moduleSideEffects: [
       // So that one name from these does not load the chunks behind the rest of their index.
       { test: /packages[\\/](call|client|renderer-sdk)[\\/]src[\\/]/, sideEffects: false },
-      // Or the root's declarations keep a bare import of pg, which ships no types.
-      { test: /^pg$/, external: true, sideEffects: false },
     ],
   },
   report: false,
@@ -25,6 +23,9 @@ const shared = {
   logLevel: "warn",
 } satisfies UserConfig;
 
+// Every dev dependency that the source imports is inlined, in the chunk that needs it. What stays
+// under `dependencies` finds files of its own at run time (WASM, add-ons, qq-guild-bot's HTTP
+// client), shares classes or types with the user's copy (grammY), or is a few files anyway.
 const onlyImport = Object.keys(manifest.dependencies);
 
 export default defineConfig([
@@ -38,6 +39,8 @@ export default defineConfig([
     },
     dts: { entry: Object.values(LIBRARY) },
     deps: { neverBundle: [HOOK], onlyBundle: false, onlyImport },
+    // Its main entry is UMD, whose calls of `require` no bundler can follow.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     outputOptions: { paths: { [HOOK]: "./hook.js" } },
     plugins: [...matrixBundle.plugins, pages(), licences()],
     banner: ({ fileName }) =>
@@ -48,6 +51,6 @@ export default defineConfig([
     ...shared,
     entry: { hook: "hosts/hooks/src/hook.ts" },
     dts: false,
-    deps: { onlyBundle: [], onlyImport },
+    deps: { onlyBundle: ["diff"], onlyImport },
   },
 ]);
