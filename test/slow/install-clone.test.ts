@@ -1,47 +1,71 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { commitSources, newFolder, olderNode, run, shellWith } from "./install-support.ts";
+import {
+  commitSources,
+  contentsOf,
+  expectOnlyRegistryPackages,
+  expectSmall,
+  installInto,
+  newFolder,
+  olderNode,
+  run,
+  shellWith,
+} from "./install-support.ts";
+import { packedTarball } from "./support/pack.ts";
 
-// One clone, on Node 20, taken through a newcomer's commands in order.
-let clone, env;
+// Each way of getting the package must give the files that install.test.ts puts to use.
+let folder, clone, tested;
 beforeAll(async () => {
-  clone = newFolder();
+  folder = newFolder();
+  clone = join(folder, "clone");
   await commitSources(clone);
-  env = shellWith(await olderNode("20.20.2"));
+  tested = await unpack(await packedTarball());
 });
-afterAll(() => rmSync(clone, { recursive: true }));
+afterAll(() => rmSync(folder, { recursive: true }));
 
-const npm = (...args) => run("npm", args, { cwd: clone, env });
-const start = () => npm("start", "--silent", "--", "--version");
+async function unpack(tarball) {
+  const into = mkdtempSync(join(folder, "unpacked-"));
+  await run("tar", ["-xzf", tarball, "-C", into]);
+  return contentsOf(join(into, "package"));
+}
 
-test("npm start installs the workspace once, and runs from source", async () => {
-  expect(await start()).toMatchObject({ stdout: `${manifest.version}\n` });
-  expect(await start()).toEqual({ stdout: `${manifest.version}\n`, stderr: "" });
-  expect(existsSync(join(clone, "dist"))).toBe(false);
-});
+// Each installs the whole workspace, and mostly waits for the registry and the disk.
+describe("from a clone", { concurrent: true, timeout: 900_000 }, () => {
+  test("on Node 20, npm start installs once; after a habitual npm install, start, test and pack work", async ({
+    expect,
+  }) => {
+    const env = shellWith(await olderNode("20.20.2"));
+    const npm = (...args) => run("npm", args, { cwd: clone, env });
+    const start = () => npm("start", "--silent", "--", "--version");
+    expect(await start()).toMatchObject({ stdout: `${manifest.version}\n` });
+    expect(await start()).toEqual({ stdout: `${manifest.version}\n`, stderr: "" });
+    expect(existsSync(join(clone, "dist"))).toBe(false);
 
-test(
-  "after a habitual npm install, start, test and pack all work",
-  { timeout: 900_000 },
-  async () => {
     await npm("install", "--loglevel=error");
-
     expect(await start()).toEqual({ stdout: `${manifest.version}\n`, stderr: "" });
     expect((await npm("test", "--", "packages/client/test/ask")).stdout).toMatch(/1 passed/);
     await npm("pack");
-    expect(existsSync(join(clone, `${manifest.name}-${manifest.version}.tgz`))).toBe(true);
+    expect(await unpack(join(clone, `${manifest.name}-${manifest.version}.tgz`))).toEqual(tested);
     expect((await run("git", ["status", "--porcelain"], { cwd: clone })).stdout).toBe("");
-  },
-);
+  });
 
-test(
-  "a global install from a git URL names the flag that npm needs, and works with it",
-  { timeout: 900_000 },
-  async () => {
-    const prefix = join(clone, "node_modules/.prefix");
+  test("a git URL installs the same files as the tarball, as small and with no script", async ({
+    expect,
+  }) => {
+    const app = mkdtempSync(join(folder, "app-"));
+    await installInto(app, `git+file://${clone}`);
+    expect(contentsOf(join(app, "node_modules", manifest.name))).toEqual(tested);
+    expectOnlyRegistryPackages(app);
+    expectSmall(join(app, "node_modules"));
+  });
+
+  test("a global install from a git URL names the flag that npm needs, and works with it", async ({
+    expect,
+  }) => {
+    const prefix = join(folder, "global");
     const install = (...flags) =>
       run("npm", ["install", "--global", "--prefix", prefix, ...flags, `git+file://${clone}`], {
         cwd: tmpdir(),
@@ -53,5 +77,6 @@ test(
       env: shellWith(),
     });
     expect(stdout).toBe(`${manifest.version}\n`);
-  },
-);
+    expect(contentsOf(join(prefix, "lib/node_modules", manifest.name))).toEqual(tested);
+  });
+});

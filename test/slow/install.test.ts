@@ -4,7 +4,15 @@ import { createProgram } from "@countersign/cli";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { scanScreen, useBrowser } from "../support/browser.ts";
-import { commitSources, homeIn, newFolder, olderNode, run, shellWith } from "./install-support.ts";
+import { bundledParts } from "./install-parts.ts";
+import {
+  expectOnlyRegistryPackages,
+  expectSmall,
+  homeIn,
+  installInto,
+  newFolder,
+  olderNode,
+} from "./install-support.ts";
 import { packedTarball } from "./support/pack.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
@@ -17,9 +25,9 @@ const HOOK_EVENT = JSON.stringify({
   tool_input: { command: "ls" },
 });
 
-/** The packages that each import may load from our own code. */
+/** The packages that each import may load, whether installed beside ours or inlined in it. */
 const LOADS = {
-  // No channel's SDK, no IDKit and no database driver, until a config calls for one.
+  // No channel's SDK, no IDKit, no viem and no database driver, until a config calls for one.
   "": [
     "@hono/node-server",
     "fastest-levenshtein",
@@ -27,6 +35,7 @@ const LOADS = {
     "p-queue",
     "pino",
     "re2js",
+    "shlex",
     "smol-toml",
     "zod",
   ],
@@ -42,44 +51,45 @@ const LOADS = {
 
 /** Prints what the package's own files import, as the process ends. */
 const TRACE = `
-  import { registerHooks } from "node:module";
+  import { isBuiltin, registerHooks } from "node:module";
   const imported = new Set();
   registerHooks({ resolve(name, context, next) {
     const ours = context.parentURL?.includes("/countersign-gate/dist/");
-    if (ours && !name.startsWith("node:")) imported.add(name.match(/^(\\.\\/|@[^/]+\\/)?[^/]+/)[0]);
+    if (ours && !isBuiltin(name)) imported.add(name.match(/^(\\.\\/|@[^/]+\\/)?[^/]+/)[0]);
     return next(name, context);
   } });
   process.on("exit", () => console.log(JSON.stringify([...imported].sort())));`;
 
+/** The bundler names the source of a chunk's pieces in comments. */
+const SOURCE = /^\s*\/\/ \S*node_modules\/((?:@[^/]+\/)?[^/]+)/gm;
+const sourcesNamedIn = (file) =>
+  [...readFileSync(file, "utf8").matchAll(SOURCE)].map(([, name]) => name);
+
+/** Not a package that only another one needs. */
+const isOurChoice = (name) => name in manifest.devDependencies;
+
 const newPage = useBrowser();
 
-async function gitUrl(folder) {
-  await commitSources(folder);
-  return `git+file://${folder}`;
-}
-
-describe.each([
-  ["the tarball of npm pack", packedTarball],
-  ["a git URL", gitUrl],
-])("installed from %s", (_, source) => {
+// install-clone.test.ts shows that a git URL installs these same files.
+describe("installed from its tarball", () => {
   let app, installed, bin;
 
   beforeAll(async () => {
     app = newFolder();
     installed = join(app, "node_modules/countersign-gate");
     bin = join(app, "node_modules/.bin/countersign");
-    writeFileSync(join(app, "package.json"), '{ "type": "module" }');
     writeFileSync(join(app, "trace.js"), TRACE);
-    const repository = newFolder();
-    // With this flag, the lockfile has an address only for what came from outside the registry.
-    const flags = ["--omit-lockfile-registry-resolved", "--loglevel=error"];
-    const nodeTypes = `@types/node@${manifest.devDependencies["@types/node"]}`;
-    await run("npm", ["install", await source(repository), nodeTypes, ...flags], {
-      cwd: app,
-      env: shellWith(),
-    }).finally(() => rmSync(repository, { recursive: true }));
+    await installInto(app, await packedTarball());
   });
   afterAll(() => rmSync(app, { recursive: true }));
+
+  /** The packages that are inlined in one file of dist/, as the list of licences has them. */
+  function inlinedIn(file) {
+    const licences = readFileSync(join(installed, "dist/THIRD-PARTY-LICENSES.txt"), "utf8");
+    return [...licences.matchAll(/^=== (\S+) .*\nIn: (.*)/gm)]
+      .filter(([, , files]) => files.split(" ").includes(basename(file)))
+      .map(([, name]) => name);
+  }
 
   async function traced(args, input) {
     const { start } = homeIn(app);
@@ -104,12 +114,19 @@ describe.each([
   }
 
   test("every dependency comes from the registry, and none runs a script or a compiler", () => {
-    const { packages } = JSON.parse(readFileSync(join(app, "package-lock.json"), "utf8"));
-    const where = (has) => Object.keys(packages).filter((name) => packages[name][has]);
-    expect(where("resolved")).toEqual(["node_modules/countersign-gate"]);
-    expect(where("hasInstallScript")).toEqual([]);
-    expect(globSync("node_modules/{*,@*/*}/binding.gyp", { cwd: app })).toEqual([]);
+    expectOnlyRegistryPackages(app);
   });
+
+  test("it takes at most 40 MB in 2,000 files", () => expectSmall(join(app, "node_modules")));
+
+  test("every inlined package has its licence beside it", () => {
+    const licences = readFileSync(join(installed, "dist/THIRD-PARTY-LICENSES.txt"), "utf8");
+    const inlined = new Set(globSync(join(installed, "dist/*.js")).flatMap(sourcesNamedIn));
+    expect([...inlined]).toEqual(expect.arrayContaining(["matrix-bot-sdk", "qrcode", "viem"]));
+    expect([...inlined].filter((name) => !licences.includes(`=== ${name} `))).toEqual([]);
+  });
+
+  describe("each inlined part", () => bundledParts(() => ({ app, installed, bin })));
 
   test("a command runs only after a proof from the page's QR, and never after a deny", async () => {
     const { start, cwd } = homeIn(app);
@@ -150,13 +167,18 @@ describe.each([
 
   test.each(Object.entries(LOADS))("countersign-gate%s loads only %j", async (path, packages) => {
     const { imported } = await traced(["-e", `import("countersign-gate${path}")`]);
-    expect(imported.filter((name) => !name.startsWith("./"))).toEqual(packages);
+    const entry = manifest.exports[`.${path}`].replace("dist/", "");
+    const loaded = [entry, ...imported].flatMap((name) =>
+      name.startsWith("./") ? inlinedIn(name).filter(isOurChoice) : name,
+    );
+    expect([...new Set(loaded)].sort()).toEqual(packages);
   });
 
   test("the hook loads one file, and blocks while there is no gate", async () => {
     const { stdout, imported } = await traced([bin, "hook", "claude-code"], HOOK_EVENT);
     expect(stdout).toContain('"permissionDecision":"deny"');
     expect(imported).toEqual(["./hook.js"]);
+    expect(sourcesNamedIn(join(installed, "dist/hook.js"))).toEqual([]);
   });
 
   test("every export type-checks from a strict consumer, declarations included", async () => {
@@ -190,16 +212,17 @@ describe.each([
 
   test("every command has its code, and OpenClaw finds its plugin", async () => {
     const { start } = homeIn(app);
-    for (const command of createProgram().commands) {
+    const helps = createProgram().commands.map(async (command) => {
       const { stdout, stderr } = await start(bin, [command.name(), "--help"]).done;
       expect(stdout + stderr).toContain(`Usage: countersign ${command.name()}`);
-    }
+    });
+    await Promise.all(helps);
     const plugin = ["openclaw.plugin.json", ...manifest.openclaw.extensions];
     expect(plugin.filter((file) => !existsSync(join(installed, file)))).toEqual([]);
   });
 
   test.each(["20.20.2", "24.15.0"])("Node %s gets one line, and a hook blocks", async (version) => {
-    const { start } = homeIn(app, await olderNode(version));
+    const { start } = homeIn(app, { node: await olderNode(version) });
     for (const args of [[], ["hook", "claude-code"]]) {
       expect(await start(bin, args, HOOK_EVENT).done).toEqual({
         status: 2,

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readFileSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -33,8 +33,9 @@ export function plainEnv(): NodeJS.ProcessEnv {
 }
 
 /**
- * The path of the tarball that `npm pack` makes in a fresh copy of the checkout. Test files share
- * one, for as long as no file outside a test folder changes.
+ * The path of the package's tarball. Test files share one, for as long as no file outside a test
+ * folder changes. It is built with the checkout's own tools, which saves installing them again;
+ * install-clone.test.ts holds it equal to what a fresh clone makes.
  */
 export async function packedTarball(): Promise<string> {
   const hash = createHash("sha256");
@@ -49,6 +50,9 @@ export async function packedTarball(): Promise<string> {
   const clone = await mkdtemp(join(folder, "clone-"));
   try {
     await copySources(clone);
+    const tsdown = join(ROOT, "node_modules/.bin/tsdown");
+    await run(process.execPath, [tsdown, "--out-dir", join(clone, "dist")], { cwd: ROOT });
+    await writeFile(join(clone, "scripts/prepare.js"), "");
     await run("npm", ["pack", "--loglevel=error"], { cwd: clone, env: plainEnv() });
     await rename(join(clone, `${manifest.name}-${manifest.version}.tgz`), tarball);
   } finally {
