@@ -171,7 +171,7 @@ describe("installed from its tarball", () => {
     const loaded = [entry, ...imported].flatMap((name) =>
       name.startsWith("./") ? inlinedIn(name).filter(isOurChoice) : name,
     );
-    expect([...new Set(loaded)].sort()).toEqual(packages);
+    expect(new Set(loaded)).toEqual(new Set(packages));
   });
 
   test("the hook loads one file, and blocks while there is no gate", async () => {
