@@ -1,0 +1,21 @@
+import type { KnipConfig } from "knip";
+
+export default {
+  // A signature often names a type that no other file imports.
+  ignoreExportsUsedInFile: true,
+  ignoreBinaries: ["codex", "openssl", "prlimit"],
+  ignoreDependencies: [
+    // grammY's declarations need it, and do not bring it.
+    "@types/node-fetch",
+    // The tests run it by its path.
+    "@modelcontextprotocol/server-filesystem",
+  ],
+  // What a browser, the bundler or a person starts, and no file imports.
+  workspaces: {
+    ".": {},
+    "packages/*": { entry: ["src/public.ts"] },
+    "adapters/webchat": { entry: ["src/page/main.ts"] },
+    bench: { entry: ["*.ts", "faults/*.ts", "support/probe.js"] },
+    test: { entry: ["mutation/vitest.config.ts"] },
+  },
+} satisfies KnipConfig;
