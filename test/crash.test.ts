@@ -149,7 +149,7 @@ onEachStore((newStore) => {
           await expect
             .poll(async () => (ledger = await store.takeOver({ practice: true })), PATIENT)
             .toBeTruthy();
-          return (await ledger.shelf("channel/telegram/cards").entries()).map(
+          return (await ledger.keyValueStore("channel/telegram/cards").entries()).map(
             ([, place]) => JSON.parse(place).messageId,
           );
         });

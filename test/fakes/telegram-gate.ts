@@ -45,7 +45,7 @@ export async function gateOn(createAdapter, ownerIds: string[], file = ":memory:
     gate,
     adapters: [adapter],
     approvers: () => ({ owner: { [adapter.id]: ownerIds } }),
-    shelf: (name) => ledger.shelf(name),
+    keyValueStore: (name) => ledger.keyValueStore(name),
     simulateScan: (link, person) => world.scan({ link, person }),
     log,
   });

@@ -84,7 +84,7 @@ export class Life {
       gate: this.gate,
       adapters: platforms.map((platform) => this.#adapter(platform)),
       approvers: () => APPROVERS,
-      shelf: (name) => ledger.shelf(name),
+      keyValueStore: (name) => ledger.keyValueStore(name),
       log,
     });
   }

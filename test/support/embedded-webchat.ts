@@ -38,7 +38,7 @@ export async function embedWebchat({ locale, otherwise } = {}) {
     gate,
     adapters: [webchat],
     approvers: () => ({ owner: { webchat: ["owner"] } }),
-    shelf: (name) => ledger.shelf(name),
+    keyValueStore: (name) => ledger.keyValueStore(name),
     simulateScan: (link) => practice.scan({ link }),
     locale,
     log,

@@ -1,8 +1,7 @@
-import { networkCode } from "@countersign/renderer-sdk/transport";
+import { networkCode, tryParseJson } from "@countersign/renderer-sdk/transport";
 import { OpCode } from "qq-guild-bot";
 import { WebSocket } from "ws";
 import { z } from "zod";
-import { parseJson } from "./http.ts";
 
 /** Private and group messages, taps, and mentions in guild channels. */
 const INTENTS = (1 << 25) | (1 << 26) | (1 << 30);
@@ -101,7 +100,7 @@ export function runConnection(connection: Connection): Promise<Ending> {
     end(refused && code < 4000 ? { kind: "session-refused" } : { kind: "closed", code }),
   );
   socket.on("message", (data: Buffer) => {
-    const received = frame.safeParse(parseJson(data.toString())).data;
+    const received = frame.safeParse(tryParseJson(data.toString())).data;
     if (received) onFrame(received);
   });
   return promise;

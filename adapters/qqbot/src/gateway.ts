@@ -1,10 +1,15 @@
 import { type AdapterPort, ChannelError } from "@countersign/renderer-sdk";
-import { networkCode, pause } from "@countersign/renderer-sdk/transport";
+import {
+  exponentialBackoffMs,
+  networkCode,
+  pause,
+  tryParseJson,
+} from "@countersign/renderer-sdk/transport";
 import { z } from "zod";
 import type { Api } from "./api.ts";
 import { type Ending, type Frame, runConnection } from "./connection.ts";
 import type { Bot } from "./events.ts";
-import { expectShape, parseJson } from "./http.ts";
+import { expectShape } from "./http.ts";
 
 const NO_INTENTS =
   "QQ does not let this bot receive private messages, group messages or taps. Enable them at q.qq.com, then restart the gate.";
@@ -45,7 +50,7 @@ export async function runGateway(
   signal: AbortSignal,
 ): Promise<void> {
   const stored = await port.state.get("session").catch(() => undefined);
-  let current: Session | undefined = session.safeParse(parseJson(stored ?? "")).data;
+  let current: Session | undefined = session.safeParse(tryParseJson(stored ?? "")).data;
   let known: { readonly url: string; readonly at: number } | undefined;
   let failures = 0;
 
@@ -91,7 +96,7 @@ export async function runGateway(
     failures = Date.now() - began > LONGEST_WAIT_MS ? 0 : failures + 1;
     if (!setback.routine || failures > 1) port.health({ state: "down", problem: setback.problem });
     if (setback.waitMs === Infinity) return;
-    const backOffMs = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS);
+    const backOffMs = exponentialBackoffMs(failures + 1, FIRST_WAIT_MS, LONGEST_WAIT_MS);
     await pause(Math.max(backOffMs, setback.waitMs), signal);
   }
 }

@@ -1,4 +1,4 @@
-import { networkCode } from "@countersign/renderer-sdk/transport";
+import { networkCode, tryParseJson } from "@countersign/renderer-sdk/transport";
 import { z } from "zod";
 import { refusalOf, temporary } from "./faults.ts";
 
@@ -23,7 +23,7 @@ export async function exchange(url: string, init: RequestInit): Promise<unknown>
       `No answer from QQ at ${new URL(url).host} (${networkCode(error)}). Check this machine's connection.`,
     );
   }
-  const body = parseJson(text);
+  const body = tryParseJson(text);
   const { err_code, code } = verdict.safeParse(body).data ?? {};
   const failure = err_code || code || undefined;
   if (!response.ok || failure !== undefined) throw refusalOf(response, failure);
@@ -34,12 +34,4 @@ export function expectShape<T>(shape: z.ZodType<T>, body: unknown, what: string)
   const { success, data } = shape.safeParse(body);
   if (success) return data;
   throw temporary(`QQ's answer held no ${what}. Check api_root and token_url, and any proxy.`);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

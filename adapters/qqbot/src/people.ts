@@ -1,6 +1,6 @@
+import { tryParseJson } from "@countersign/renderer-sdk/transport";
 import type { ChannelState } from "@countersign/renderer-sdk";
 import { z } from "zod";
-import { parseJson } from "./http.ts";
 import { chatAt, type Place } from "./place.ts";
 
 const sightings = z.array(z.string()).catch([]);
@@ -23,7 +23,7 @@ export class People {
 
   async load(state: ChannelState): Promise<void> {
     this.#state = state;
-    const stored = parseJson((await state.get("seen")) ?? "");
+    const stored = tryParseJson((await state.get("seen")) ?? "");
     for (const sighting of sightings.parse(stored)) this.#seen.add(sighting);
   }
 

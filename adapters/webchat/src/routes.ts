@@ -1,3 +1,4 @@
+import { type ErrorCode } from "@countersign/renderer-sdk";
 import type { AdapterPort, ChatReply, InputContent, Locale } from "@countersign/renderer-sdk";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
@@ -104,7 +105,7 @@ function describe({ issues: [issue] }: z.ZodError): string {
 function refuse(
   c: Context,
   status: 400 | 401 | 404 | 413 | 503,
-  code: string,
+  code: ErrorCode,
   message: string,
 ): Response {
   return c.json({ error: { code, message } }, status);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { CountersignError } from "@countersign/call";
+import { CountersignError, errorIn } from "@countersign/call";
 import { findConnection } from "@countersign/client";
 import type { ApprovalJson } from "@countersign/server/operator";
 import type { AgentkitGate } from "@countersign/world/commands";
@@ -40,10 +40,10 @@ export function gateOverHttp(url: string, tokens: Tokens): AgentkitGate {
     });
     const answer: unknown = await response.json().catch(() => undefined);
     if (response.ok && answer) return answer as Answer;
-    const { code = "BAD_ANSWER", message = `${url} does not answer as a gate does.` } = Object(
-      Object(answer).error,
+    throw (
+      errorIn(answer) ??
+      new CountersignError("BAD_ANSWER", `${url} does not answer as a gate does.`)
     );
-    throw new CountersignError(code, message);
   }
 
   return {

@@ -1,6 +1,6 @@
 // The agent's `message` tool drives the same bot as our cards. So it may do only what is listed here.
 // Nothing here needs the gate or knows which messages are cards, so the rule holds without either.
-import { isJsonObject } from "@countersign/call";
+import { isJsonObject, tryParseJson } from "@countersign/call";
 import { parseCommand } from "@countersign/renderer-sdk";
 import QuickLRU from "quick-lru";
 import type { MessageContext, SentMessage, ToolContext, ToolDecision } from "./api.ts";
@@ -125,7 +125,7 @@ function keyOf({ channel, accountId, target }: Destination, messageId: string): 
 
 function hasOnlyPlainButtons(written: unknown): boolean {
   // OpenClaw takes it as JSON text too.
-  const presentation = typeof written === "string" ? parsedOrNothing(written) : written;
+  const presentation = typeof written === "string" ? tryParseJson(written) : written;
   if (!isJsonObject(presentation)) return false;
   return [presentation["blocks"] ?? []]
     .flat()
@@ -144,14 +144,6 @@ function isPlainButton(button: unknown): boolean {
     // Where a channel has only quick replies, a tap types the label.
     [label, text].every((shown) => !parseCommand(textOf(shown)))
   );
-}
-
-function parsedOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The one value that all of these have, or "" if they differ. */

@@ -32,3 +32,8 @@ function isSecret(name: string): boolean {
   if (name.startsWith("COUNTERSIGN_")) return !SETTINGS.has(name);
   return GATE_SECRETS.some((secret) => secret === name);
 }
+
+/** A secret without the spaces, line end or quotes that were copied with it, or left by an env file. */
+export function asPasted(text: string): string {
+  return text.trim().replace(/^(["'])(.*)\1$/, "$2");
+}

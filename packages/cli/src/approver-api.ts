@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { CountersignError, messageOf } from "@countersign/call";
+import { CountersignError, errorIn, messageOf } from "@countersign/call";
 import { findConnection } from "@countersign/client";
 import type { ChatReply } from "@countersign/webchat";
 import { readPracticeApprover } from "./saved-tokens.ts";
@@ -48,11 +48,9 @@ export class ApproverApi {
         `The gate at ${this.url} cannot be reached (${messageOf(error.cause ?? error)}). Start it with \`countersign serve\`, or correct COUNTERSIGN_URL.`,
       );
     });
-    const body = (await response.json().catch(() => undefined)) as
-      | { error?: { code: string; message: string } }
-      | undefined;
+    const body: unknown = await response.json().catch(() => undefined);
     if (response.ok && body) return body as Body;
     const fallback = `${this.url} does not answer as a gate does (HTTP ${response.status}). Check COUNTERSIGN_URL.`;
-    throw new CountersignError(body?.error?.code ?? "BAD_ANSWER", body?.error?.message ?? fallback);
+    throw errorIn(body) ?? new CountersignError("BAD_ANSWER", fallback);
   }
 }

@@ -1,5 +1,11 @@
 import { createReadStream } from "node:fs";
-import { CountersignError, type Json, messageOf, parseExactJson } from "@countersign/call";
+import {
+  CountersignError,
+  type Json,
+  messageOf,
+  parseExactJson,
+  readAtMost,
+} from "@countersign/call";
 
 /** The most that `limits.ask_bytes` and `limits.ask_depth` can be. The gate holds its own limits. */
 const MAX_MEBIBYTES = 64;
@@ -13,23 +19,15 @@ export async function readJsonInput(file: string | undefined, example: string): 
   const fromStdin = file === undefined || file === "-";
   if (fromStdin && process.stdin.isTTY)
     throw new CountersignError("NO_INPUT", `This reads JSON on standard input. Try: ${example}`);
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of (fromStdin
-      ? process.stdin
-      : createReadStream(file)) as AsyncIterable<Buffer>) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_MEBIBYTES * 2 ** 20) break;
-    }
-  } catch (error) {
+  const source = fromStdin ? process.stdin : createReadStream(file);
+  const bytes = await readAtMost(source, MAX_MEBIBYTES * 2 ** 20).catch((error: unknown) => {
     throw new CountersignError(
       "NO_INPUT",
       `The input cannot be read (${messageOf(error)}). Check its path.`,
     );
-  }
-  if (size > MAX_MEBIBYTES * 2 ** 20)
+  });
+  if (!bytes) {
     throw new CountersignError("TOO_LARGE", `The input is over ${MAX_MEBIBYTES} MiB. Send less.`);
-  return parseExactJson(Buffer.concat(chunks), MAX_DEPTH);
+  }
+  return parseExactJson(bytes, MAX_DEPTH);
 }

@@ -5,6 +5,7 @@ import {
   canonicalJson,
   CountersignError,
   digestOf,
+  type ErrorCode,
   messageOf,
   type Pending,
   type Verdict,
@@ -17,7 +18,11 @@ export interface AskOptions extends RequestOptions {
 }
 
 /** Faults that can pass by themselves, so that the same call may work later. */
-const PASSING_FAULTS = new Set(["GATE_UNREACHABLE", "GATE_LOST", "GATE_FAILED"]);
+const PASSING_FAULTS = new Set<ErrorCode | undefined>([
+  "GATE_UNREACHABLE",
+  "GATE_LOST",
+  "GATE_FAILED",
+]);
 
 /**
  * Puts one tool call to the gate and waits for its verdict. It never rejects: every fault is a
@@ -64,7 +69,7 @@ export function withdrawn(digest: string): Verdict {
 }
 
 export function faultVerdict(error: unknown, digest: string): Extract<Verdict, { allowed: false }> {
-  const code = error instanceof CountersignError ? error.code : "";
+  const code = error instanceof CountersignError ? error.code : undefined;
   const advice = PASSING_FAULTS.has(code)
     ? "Tell the user; the call may be repeated once the gate is back."
     : "Do not repeat it until that is fixed.";

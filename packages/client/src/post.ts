@@ -1,5 +1,13 @@
 import type { IncomingMessage } from "node:http";
-import { CountersignError, isJsonObject, messageOf, SILENCE_LIMIT_MS } from "@countersign/call";
+import {
+  CountersignError,
+  errorIn,
+  isJsonObject,
+  messageOf,
+  readAtMost,
+  SILENCE_LIMIT_MS,
+  tryParseJson,
+} from "@countersign/call";
 import { type ConnectionOptions, findConnection } from "./connection.ts";
 
 export interface RequestOptions extends ConnectionOptions {
@@ -79,12 +87,8 @@ export function badAnswer(problem: string): CountersignError {
 
 /** The fields of a JSON object, and none for any other text. */
 export function fieldsOf(text: string): Readonly<Record<string, unknown>> {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : {};
-  } catch {
-    return {};
-  }
+  const value = tryParseJson(text);
+  return isJsonObject(value) ? value : {};
 }
 
 async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
@@ -100,22 +104,16 @@ async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
 
 async function rejection(url: string, status: number, response: IncomingMessage): Promise<Error> {
   if (status < 400) return badAnswer(`is a redirect (HTTP ${status}), which is never followed`);
-  let text = "";
-  for await (const line of linesOf(response)) {
-    text += line;
-    if (text.length > MAX_LINE_LENGTH) break;
-  }
-  const { error } = fieldsOf(text);
-  const { code, message } = isJsonObject(error) ? error : {};
-  const explained = typeof code === "string" && typeof message === "string";
+  const body = await readAtMost(response, MAX_LINE_LENGTH);
+  const explained = errorIn(tryParseJson(body?.toString() ?? ""));
   if (status >= 500 || status === 429) {
-    const detail = explained ? ` ${message}` : "";
+    const detail = explained ? ` ${explained.message}` : "";
     return new CountersignError(
       "GATE_FAILED",
       `The gate at ${url} cannot take calls now (HTTP ${status}).${detail}`,
     );
   }
-  return explained ? new CountersignError(code, message) : badAnswer(`is HTTP ${status}`);
+  return explained ?? badAnswer(`is HTTP ${status}`);
 }
 
 function noToken(url: string): CountersignError {

@@ -6,7 +6,7 @@ import type { Challenge } from "./verifier.ts";
  * The gate as the people's side sees it. Each command resolves once its result is committed, and
  * rejects with the code STORE_FAILED when it could not be; the person should then repeat it.
  */
-export interface Decisions {
+export interface ApproverGate {
   readonly practice: boolean;
   /** The gate's clock, which never runs backwards. */
   now(): number;
@@ -96,7 +96,7 @@ export type GrantEnd =
   | { readonly kind: "credential-changed" };
 
 /** Durable strings under one name, such as a channel's cursor or the places of its cards. */
-export interface Shelf {
+export interface KeyValueStore {
   get(key: string): Promise<string | undefined>;
   entries(): Promise<[key: string, value: string][]>;
   /** `undefined` removes the key. Rejects once another gate has taken over. */

@@ -1,5 +1,5 @@
 import { type AllowDecision, maskProse, type Verdict } from "@countersign/call";
-import type { Answer, Decisions, GateEvent, Log, ProofRequest } from "./api.ts";
+import type { Answer, ApproverGate, GateEvent, Log, ProofRequest } from "./api.ts";
 import { type Approval, type Grant, isHeld } from "./approval.ts";
 import { type AskOptions, Asks, guarded } from "./asks.ts";
 import { RunningAttempts } from "./attempts.ts";
@@ -26,7 +26,7 @@ export interface GateOptions {
 }
 
 /** What hosts and people can do, each as a command to the one engine. */
-export class Gate implements Decisions {
+export class Gate implements ApproverGate {
   readonly practice: boolean;
   readonly now: () => number;
   readonly #log: Log;

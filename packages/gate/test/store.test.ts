@@ -47,7 +47,7 @@ onEachDatabase((newPlace) => {
 
     await expect(gate.allow({ id, approver: "ann", decision: "allow-once" })).rejects.toThrow();
     expect(ledger.lost.aborted).toBe(true);
-    await expect(ledger.shelf("cursor").set("a", "1")).rejects.toThrow(/taken over/);
+    await expect(ledger.keyValueStore("cursor").set("a", "1")).rejects.toThrow(/taken over/);
     await gate.close();
     expect(await verdict).toMatchObject({ allowed: false });
     expect(await store.history()).toMatchObject([{ id, outcome: "pending" }]);
@@ -64,7 +64,7 @@ onEachDatabase((newPlace) => {
     const left = await old.pend(exec("mv", { session: "t" }));
     const secret = await old.store.tokens.add({ role: "host", name: "laptop" });
     await old.store.memory("world", { practice: false }).change("ann", "enrolled", "Enrolled.");
-    await old.ledger.shelf("telegram").set("cursor", "42");
+    await old.ledger.keyValueStore("telegram").set("cursor", "42");
     await old.store.close();
 
     const { gate, store, ledger, pend, prove } = await gateOn(place);
@@ -75,7 +75,7 @@ onEachDatabase((newPlace) => {
     expect((await ask(exec("ls", { run: "over" }))).reason).toContain("run has ended");
     expect(await store.tokens.find(secret)).toMatchObject({ role: "host", name: "laptop" });
     expect(await store.memory("world", { practice: false }).get("ann")).toBe("enrolled");
-    expect(await ledger.shelf("telegram").entries()).toEqual([["cursor", "42"]]);
+    expect(await ledger.keyValueStore("telegram").entries()).toEqual([["cursor", "42"]]);
     expect(await store.wasReal()).toBe(true);
     const next = await pend(exec("ls", { session: "u" }));
     expect([trusted.id, denied.id, left.id]).not.toContain(next.id);
@@ -84,12 +84,12 @@ onEachDatabase((newPlace) => {
 
   test("any text comes back as it went in", async () => {
     const { gate, store, ledger, pend } = await gateOn(await newPlace());
-    const shelf = ledger.shelf(AWKWARD);
-    await shelf.set(AWKWARD, "first");
-    await shelf.set(AWKWARD, AWKWARD);
-    await shelf.set("nul", "kept apart");
-    await shelf.set("nul", undefined);
-    expect(await shelf.entries()).toEqual([[AWKWARD, AWKWARD]]);
+    const values = ledger.keyValueStore(AWKWARD);
+    await values.set(AWKWARD, "first");
+    await values.set(AWKWARD, AWKWARD);
+    await values.set("nul", "kept apart");
+    await values.set("nul", undefined);
+    expect(await values.entries()).toEqual([[AWKWARD, AWKWARD]]);
 
     const { id } = await pend(exec(AWKWARD, { run: "r" }));
     await gate.deny({ id, approver: "ann", reason: AWKWARD });

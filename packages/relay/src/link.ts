@@ -61,7 +61,7 @@ export class Link {
     this.#unsubscribe?.();
     this.#challenges.endAll();
     channel.wakeAll();
-    // What is left stays on the shelf, and the next start finishes it.
+    // What is left stays in the store, and the next start finishes it.
     const stored = (): Promise<unknown> =>
       Promise.all(this.#keepers().map((keeper) => keeper.flush()));
     await within(FLUSH_MS, channel.flush().then(stored));
@@ -75,7 +75,7 @@ export class Link {
     });
   }
 
-  /** The parts that keep something on a shelf. */
+  /** The parts that keep something in the store. */
   #keepers(): { restore(): Promise<void>; flush(): Promise<void> }[] {
     return [this.#cards, this.#challenges, this.#inbox.sweeps];
   }
@@ -95,7 +95,7 @@ export class Link {
   }
 
   #port(): AdapterPort {
-    const state = this.#channel.shelf("state");
+    const state = this.#channel.keyValueStore("state");
     const wake = (chatId: string): void => {
       this.#cards.noticeNewChats();
       this.#channel.wake(chatId);

@@ -1,4 +1,4 @@
-import type { Approval, Decisions } from "@countersign/gate";
+import type { Approval, ApproverGate } from "@countersign/gate";
 import type { ListedApproval, Notice } from "@countersign/renderer-sdk";
 
 /** More than any message holds; `count` tells the rest. */
@@ -24,7 +24,7 @@ export function listingOf(approvals: readonly Approval[]): {
 
 /** Nothing, or one notice of what the agent session of an ended approval still waits for. */
 export function stillBlocking(
-  gate: Decisions,
+  gate: ApproverGate,
   ended: Approval,
   visible: (approval: Approval) => boolean,
 ): Notice[] {

@@ -120,7 +120,7 @@ async function start(db: Database, chat: MemoryAdapter, options: StageOptions) {
     gate,
     adapters: [chat, ...others],
     approvers: () => approvers,
-    shelf: (name) => ledger.shelf(name),
+    keyValueStore: (name) => ledger.keyValueStore(name),
     locale,
     log,
     simulateScan: (link) => phone.scan(link),
@@ -161,8 +161,8 @@ async function start(db: Database, chat: MemoryAdapter, options: StageOptions) {
     ask: async (asking?: Asking) => (await askMany(1, asking))[0],
     /** All that the relay keeps on its shelves about messages. */
     stored: async () => [
-      ...(await ledger.shelf("channel/chat/cards").entries()),
-      ...(await ledger.shelf("channel/chat/challenges").entries()),
+      ...(await ledger.keyValueStore("channel/chat/cards").entries()),
+      ...(await ledger.keyValueStore("channel/chat/challenges").entries()),
     ],
     /** Resolves with how long it took. */
     stop: async () => {

@@ -1,5 +1,5 @@
 export { CountersignError, messageOf } from "@countersign/call";
-export type { AllowDecision, Json, JsonObject } from "@countersign/call";
+export type { AllowDecision, ErrorCode, Json, JsonObject } from "@countersign/call";
 export { actionFor, buttonRows, type DrawOptions } from "./action.ts";
 export type * from "./adapter.ts";
 export { ChannelError } from "./adapter.ts";

@@ -1,6 +1,9 @@
 // What our own adapters and the relay share in retrying. It is not part of the public interface.
 import { setTimeout as sleep } from "node:timers/promises";
+import { exponentialBackoffMs } from "@countersign/call";
 import { type AdapterPort, ChannelError } from "./adapter.ts";
+
+export { exponentialBackoffMs, tryParseJson } from "@countersign/call";
 
 const FIRST_WAIT_MS = 250;
 /** Well within the 150 seconds for which Telegram keeps an unread tap. */
@@ -35,7 +38,7 @@ export async function within<Value>(
 /** How long to wait after this many failures in a row, of which `error` is the last. */
 export function backoffMs(failures: number, error?: unknown): number {
   const limited = error instanceof ChannelError && error.fault.kind === "rate-limited";
-  const growing = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS);
+  const growing = exponentialBackoffMs(failures, FIRST_WAIT_MS, LONGEST_BACKOFF_MS);
   return Math.max(growing, limited ? error.fault.retryAfterMs : 0);
 }
 

@@ -1,3 +1,9 @@
-export { type Ask, CountersignError, type Pending, type Verdict } from "@countersign/call";
+export {
+  type Ask,
+  CountersignError,
+  type ErrorCode,
+  type Pending,
+  type Verdict,
+} from "@countersign/call";
 export type { RuleFunction } from "@countersign/gate";
 export { type GateOptions, type RunningGate, startGate } from "./start.ts";

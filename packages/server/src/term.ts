@@ -68,7 +68,7 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
     gate,
     adapters: [webchat, ...adapters, ...parts.adapters],
     approvers: () => approversOf(parts),
-    shelf: (name) => ledger.shelf(name),
+    keyValueStore: (name) => ledger.keyValueStore(name),
     locale: config().locale,
     simulateScan:
       parts.practice && (async (link, person) => parts.practice?.scan({ link, person })),

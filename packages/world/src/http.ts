@@ -1,4 +1,4 @@
-import { CountersignError, isLoopback } from "@countersign/call";
+import { CountersignError, isLoopback, readAtMost, tryParseJson } from "@countersign/call";
 
 /** A reply whose body is `undefined` unless it is JSON of a sane size. */
 export interface JsonReply {
@@ -21,27 +21,12 @@ export async function postJson(
     redirect: "manual",
     signal: options.signal,
   });
-  return { status: response.status, body: parseJson((await readText(response)) ?? "") };
+  return { status: response.status, body: tryParseJson((await readText(response)) ?? "") };
 }
 
 /** `undefined` when the body is too long to be a sane reply. */
 export async function readText(response: Response): Promise<string | undefined> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.byteLength;
-    if (size > MAX_REPLY_BYTES) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return (await readAtMost(response.body ?? [], MAX_REPLY_BYTES))?.toString();
 }
 
 /** Another service's words reach a card only as a bare code, since they may quote a secret. */

@@ -1,10 +1,9 @@
 import { text } from "node:stream/consumers";
-import { CountersignError, isLoopback, messageOf } from "@countersign/call";
+import { asPasted, CountersignError, isLoopback, messageOf } from "@countersign/call";
 import { isAcceptable, saveConnection } from "@countersign/client";
 import { revealLine } from "@countersign/renderer-sdk";
 import type { Command } from "commander";
 import { hasCode, healthOf, identityOf } from "../doctor/probe.ts";
-import { asPasted } from "../init/pasted.ts";
 import { stateOf } from "../places.ts";
 
 const MAKE_ONE = "On the gate's machine, make one with `countersign tokens add host NAME`.";

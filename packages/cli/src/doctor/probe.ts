@@ -1,4 +1,4 @@
-import { CountersignError, isJsonObject, messageOf } from "@countersign/call";
+import { CountersignError, type ErrorCode, errorIn, messageOf } from "@countersign/call";
 import { z } from "zod";
 
 const TIMEOUT_MS = 10_000;
@@ -56,10 +56,8 @@ async function get<Body>(
   const parsed = shape.safeParse(body);
   if (parsed.success) return parsed.data;
 
-  const { code, message } = isJsonObject(body) && isJsonObject(body.error) ? body.error : {};
-  if (typeof code === "string" && typeof message === "string" && code !== "NOT_FOUND") {
-    throw new CountersignError(code, message);
-  }
+  const refusal = errorIn(body);
+  if (refusal && refusal.code !== "NOT_FOUND") throw refusal;
   const location = response.headers.get("location");
   throw new CountersignError(
     "BAD_ANSWER",
@@ -69,6 +67,6 @@ async function get<Body>(
   );
 }
 
-export function hasCode(error: unknown, code: string): boolean {
+export function hasCode(error: unknown, code: ErrorCode): boolean {
   return error instanceof CountersignError && error.code === code;
 }

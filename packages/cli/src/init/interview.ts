@@ -1,7 +1,6 @@
 import { log, password, select, text } from "@clack/prompts";
-import { CountersignError, messageOf } from "@countersign/call";
+import { asPasted, CountersignError, messageOf } from "@countersign/call";
 import { reveal } from "@countersign/renderer-sdk";
-import { asPasted } from "./pasted.ts";
 
 interface Question {
   readonly message: string;

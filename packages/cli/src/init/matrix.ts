@@ -8,7 +8,7 @@ import { pair } from "./pairing.ts";
 import { type ChannelSection, checked, type InitOptions } from "./plan.ts";
 
 /** Where the gate keeps this adapter's state. */
-const SHELF = "channel/matrix/state";
+const STORE_NAME = "channel/matrix/state";
 
 interface Login {
   readonly homeserver: string;
@@ -108,7 +108,7 @@ function pairInRoom(
       instructions: (code) =>
         `Invite ${bot} to a room or a direct chat.\nOnce it has joined, send this code there:\n\n    ${code}\n\nWaiting…`,
       admits: ({ senderId }) => senderId === user,
-      state: ledger.shelf(SHELF),
+      state: ledger.keyValueStore(STORE_NAME),
     });
   });
 }

@@ -1,5 +1,5 @@
 import { CountersignError } from "@countersign/call";
-import type { Shelf } from "../api.ts";
+import type { KeyValueStore } from "../api.ts";
 import type { Approval, CallRecord, Grant } from "../approval.ts";
 import type { PastDecisions, Revocation, SessionEvent } from "../session.ts";
 import type { Connection, Lock, Statement } from "./database.ts";
@@ -113,7 +113,7 @@ export class Ledger {
     return false;
   }
 
-  shelf(name: string): Shelf {
+  keyValueStore(name: string): KeyValueStore {
     type Row = { key: string; value: string };
     const select = "SELECT key, value FROM shelves WHERE shelf = ?";
     const upsert =

@@ -1,4 +1,4 @@
-import type { Decisions, Log, Shelf } from "@countersign/gate";
+import type { ApproverGate, Log, KeyValueStore } from "@countersign/gate";
 import type { Adapter, Chat, Locale } from "@countersign/renderer-sdk";
 import { IN_FLIGHT_WAIT_MS, within } from "@countersign/renderer-sdk/transport";
 import { type Approvers, Roster } from "../roster.ts";
@@ -9,40 +9,40 @@ import { Outbox } from "./outbox.ts";
 import { Pace } from "./pace.ts";
 
 export interface ChannelOptions {
-  readonly gate: Decisions;
+  readonly gate: ApproverGate;
   /** Asked afresh each time, since the config reloads. */
   readonly approvers: () => Approvers;
-  readonly shelf: (name: string) => Shelf;
+  readonly keyValueStore: (name: string) => KeyValueStore;
   /** Without one, each channel speaks its own default. */
   readonly locale?: Locale | undefined;
   readonly log: Log;
 }
 
-export type ShelfPurpose = "cards" | "challenges" | "sweeps" | "state";
+export type StorePurpose = "cards" | "challenges" | "sweeps" | "state";
 
 /** One adapter, with the outbox of each chat that has something waiting. */
 export class Channel {
   readonly adapter: Adapter;
-  readonly gate: Decisions;
+  readonly gate: ApproverGate;
   readonly log: Log;
   readonly locale: Locale;
   readonly roster: Roster;
   readonly draw: Drawing;
   readonly messages = new MessageIndex();
-  readonly #shelf: (name: string) => Shelf;
+  readonly #openStore: (name: string) => KeyValueStore;
   readonly #outboxes = new Map<string, Outbox>();
   readonly #started = Promise.withResolvers<void>();
   readonly #stopping = new AbortController();
   readonly #overall: Pace;
 
-  constructor(adapter: Adapter, { gate, approvers, shelf, locale, log }: ChannelOptions) {
+  constructor(adapter: Adapter, { gate, approvers, keyValueStore, locale, log }: ChannelOptions) {
     this.adapter = adapter;
     this.gate = gate;
     this.log = log;
     this.locale = locale ?? adapter.capabilities.defaultLocale;
     this.roster = new Roster(approvers, adapter.id);
     this.draw = new Drawing(adapter.capabilities, this.locale, () => gate.now());
-    this.#shelf = shelf;
+    this.#openStore = keyValueStore;
     this.#overall = new Pace(adapter.capabilities.rates.overall, this.#stopping.signal);
   }
 
@@ -50,8 +50,8 @@ export class Channel {
     return this.#stopping.signal.aborted;
   }
 
-  shelf(purpose: ShelfPurpose): Shelf {
-    return this.#shelf(`channel/${this.adapter.id}/${purpose}`);
+  keyValueStore(purpose: StorePurpose): KeyValueStore {
+    return this.#openStore(`channel/${this.adapter.id}/${purpose}`);
   }
 
   isConfigured(chatId: string): boolean {

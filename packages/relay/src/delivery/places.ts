@@ -1,13 +1,13 @@
 import { messageOf } from "@countersign/call";
-import type { Shelf } from "@countersign/gate";
+import type { KeyValueStore } from "@countersign/gate";
 import { backoffMs } from "@countersign/renderer-sdk/transport";
 import PQueue from "p-queue";
-import type { Channel, ShelfPurpose } from "./channel.ts";
+import type { Channel, StorePurpose } from "./channel.ts";
 
 /** Where messages went, kept so that the next gate can finish what this one began. */
 export class Places<Place extends object> {
   readonly #channel: Channel;
-  readonly #shelf: Shelf;
+  readonly #store: KeyValueStore;
   /** One at a time, so that a removal never overtakes the write before it. */
   readonly #writes = new PQueue({ concurrency: 1 });
   /** The latest value of each key that the store does not have yet. */
@@ -15,13 +15,13 @@ export class Places<Place extends object> {
   #retry: NodeJS.Timeout | undefined;
   #failedRounds = 0;
 
-  constructor(channel: Channel, purpose: ShelfPurpose) {
+  constructor(channel: Channel, purpose: StorePurpose) {
     this.#channel = channel;
-    this.#shelf = channel.shelf(purpose);
+    this.#store = channel.keyValueStore(purpose);
   }
 
   async load(): Promise<Place[]> {
-    return (await this.#shelf.entries()).map(([, value]) => JSON.parse(value) as Place);
+    return (await this.#store.entries()).map(([, value]) => JSON.parse(value) as Place);
   }
 
   /** Holds up no delivery: a write that fails is tried again later. */
@@ -42,7 +42,7 @@ export class Places<Place extends object> {
     if (!this.#unsaved.has(key) || this.#channel.stopped) return;
     const place = this.#unsaved.get(key);
     try {
-      await this.#shelf.set(key, place && JSON.stringify(place));
+      await this.#store.set(key, place && JSON.stringify(place));
       if (this.#unsaved.get(key) === place) this.#unsaved.delete(key);
       this.#failedRounds = 0;
     } catch (error) {

@@ -1,4 +1,4 @@
-import { activeAttempt, type Approval, type Decisions } from "@countersign/gate";
+import { activeAttempt, type Approval, type ApproverGate } from "@countersign/gate";
 import type { Health, Intent, Notice } from "@countersign/renderer-sdk";
 import { listingOf, MOST_LISTED } from "../listing.ts";
 import type { Conversation } from "./conversation.ts";
@@ -88,7 +88,7 @@ export function answerAnyone(
 
 /** Denies all that is pending or held, and resolves with how many that was. */
 async function denyAll(
-  gate: Decisions,
+  gate: ApproverGate,
   approver: string,
   reason: string | undefined,
 ): Promise<number> {
@@ -103,7 +103,7 @@ async function denyAll(
 
 /** Resolves with a notice for each kind of thing that it ended: trust, and held yeses. */
 async function revoke(
-  gate: Decisions,
+  gate: ApproverGate,
   approver: string,
   id: string | undefined,
 ): Promise<Notice[]> {
@@ -157,7 +157,7 @@ function pendingList({ conversation }: Request): Notice {
   return { kind: "pending", ...listingOf(pending) };
 }
 
-function grantList(gate: Decisions): Notice {
+function grantList(gate: ApproverGate): Notice {
   const grants = gate.grants();
   const first = grants.slice(0, MOST_LISTED).map((grant) => {
     const { id, tool, session, expiresAt } = grant;
@@ -166,7 +166,7 @@ function grantList(gate: Decisions): Notice {
   return { kind: "grants", count: grants.length, first };
 }
 
-function statusOf(gate: Decisions, health: Record<string, Health>): Notice {
+function statusOf(gate: ApproverGate, health: Record<string, Health>): Notice {
   return {
     kind: "status",
     practice: gate.practice,

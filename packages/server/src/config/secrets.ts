@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { CountersignError, type GateSecret } from "@countersign/call";
+import { asPasted, CountersignError, type GateSecret } from "@countersign/call";
 import type { Config } from "./schema.ts";
 
 /** Each secret's variable, and the config key that names a file in its place. */
@@ -67,9 +67,4 @@ function fileOf(config: Config, name: SecretName): string | undefined {
   const file = keys.reduce<unknown>((table, key) => Object(table)[key], config);
   if (typeof file !== "string") return undefined;
   return resolve(config.folder, file.replace(/^~(?=[/\\])/, homedir));
-}
-
-/** Docker's and systemd's environment files differ on whether quotes are part of a value. */
-function asPasted(text: string): string {
-  return text.trim().replace(/^(["'])(.*)\1$/, "$2");
 }

@@ -1,4 +1,4 @@
-import { CountersignError, isLoopback, messageOf } from "@countersign/call";
+import { CountersignError, type ErrorCode, isLoopback, messageOf } from "@countersign/call";
 import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { TELEGRAM_WEBHOOK_PATH } from "../channels/settings.ts";
@@ -8,7 +8,7 @@ import { type Backend, caller, type Env } from "./context.ts";
 import { practiceRoutes } from "./practice.ts";
 
 /** Any other code of ours is the request's own fault: 400. */
-const STATUSES: Readonly<Record<string, ContentfulStatusCode>> = {
+const STATUSES: Readonly<Partial<Record<ErrorCode, ContentfulStatusCode>>> = {
   UNAUTHORIZED: 401,
   FORBIDDEN: 403,
   WRONG_ORIGIN: 403,
@@ -97,7 +97,7 @@ function refuse(error: unknown, c: Context<Env>, { log }: Backend): Response {
   if (!known) log.error({ cause: messageOf(error) }, "A request failed.");
   const { code, message } = known
     ? error
-    : { code: "GATE_FAILED", message: "The gate failed; its log has the cause." };
+    : new CountersignError("GATE_FAILED", "The gate failed; its log has the cause.");
   if (code === "UNAUTHORIZED") c.header("www-authenticate", "Bearer");
   return c.json({ error: { code, message } }, STATUSES[code] ?? 400);
 }

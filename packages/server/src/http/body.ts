@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { CountersignError, parseExactJson } from "@countersign/call";
+import { CountersignError, parseExactJson, readAtMost } from "@countersign/call";
 import type { z } from "zod";
 
 const SMALL_BODY_KIB = 16;
@@ -10,21 +10,10 @@ export async function readBody(
   maxBytes: number,
 ): Promise<Buffer | undefined> {
   if (Number(request.headers["content-length"]) > maxBytes) return undefined;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    // Left open, so that the refusal can still be written.
-    for await (const chunk of request.iterator({
-      destroyOnReturn: false,
-    }) as AsyncIterable<Buffer>) {
-      size += chunk.length;
-      if (size > maxBytes) return undefined;
-      chunks.push(chunk);
-    }
-  } catch {
+  // The request is left open, so that the refusal can still be written.
+  return readAtMost(request.iterator({ destroyOnReturn: false }), maxBytes).catch(() => {
     throw new CountersignError("BAD_REQUEST", "The request's body broke off.");
-  }
-  return Buffer.concat(chunks);
+  });
 }
 
 export async function readJson<Shape>(

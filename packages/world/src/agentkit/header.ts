@@ -1,7 +1,6 @@
-import { CountersignError } from "@countersign/call";
+import { CountersignError, tryParseJson } from "@countersign/call";
 import type { LocalAccount } from "viem/accounts";
 import { getAddress, recoverMessageAddress } from "viem/utils";
-import { parseJson } from "../http.ts";
 import {
   CHALLENGE_LIFE_MS,
   isFor,
@@ -24,7 +23,7 @@ export async function signChallenge(
 
 /** Decodes only: nothing in the result is to be believed yet. */
 export function decodeHeader(header: string): SignedChallenge {
-  const parsed = SignedChallenge.safeParse(parseJson(Buffer.from(header, "base64").toString()));
+  const parsed = SignedChallenge.safeParse(tryParseJson(Buffer.from(header, "base64").toString()));
   if (parsed.success) return parsed.data;
   const field = parsed.error.issues[0]?.path[0];
   throw new CountersignError(

@@ -1,7 +1,7 @@
-import { CountersignError } from "@countersign/call";
+import { CountersignError, tryParseJson } from "@countersign/call";
 import type { LocalAccount } from "viem/accounts";
 import { z } from "zod";
-import { isSafeUrl, parseJson, readText } from "../http.ts";
+import { isSafeUrl, readText } from "../http.ts";
 import { ChainId, ChallengeInfo, HEADER_NAME, isFor } from "./challenge.ts";
 import { signChallenge } from "./header.ts";
 import { WORLD_CHAIN } from "./settings.ts";
@@ -81,7 +81,7 @@ export async function get(url: URL, headers: Record<string, string> = {}): Promi
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const response = await fetch(url, { headers, redirect: "manual", signal });
     const text = (await readText(response)) ?? "(The reply is too long to show.)";
-    return { status: response.status, body: parseJson(text) ?? text, headers: response.headers };
+    return { status: response.status, body: tryParseJson(text) ?? text, headers: response.headers };
   } catch (error) {
     const { code = "no answer" } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
     throw new CountersignError(
@@ -92,7 +92,9 @@ export async function get(url: URL, headers: Record<string, string> = {}): Promi
 }
 
 function findOffer({ status, body, headers }: Reply): z.infer<typeof Offer> {
-  const x402 = parseJson(Buffer.from(headers.get("payment-required") ?? "", "base64").toString());
+  const x402 = tryParseJson(
+    Buffer.from(headers.get("payment-required") ?? "", "base64").toString(),
+  );
   const offer = Envelope.safeParse(body).data ?? Envelope.safeParse(x402).data;
   if (offer && (status === 401 || status === 402)) return offer;
   throw new CountersignError(

@@ -1,6 +1,5 @@
-import { CountersignError, isJsonObject } from "@countersign/call";
+import { CountersignError, isJsonObject, tryParseJson } from "@countersign/call";
 import type { VerifierMemory } from "@countersign/gate/verifier";
-import { parseJson } from "../http.ts";
 import type { SessionId } from "./purpose.ts";
 
 /** A World ID session names one person to one relying party, and to nobody else. */
@@ -22,7 +21,7 @@ export async function enrolledApprovers(memory: VerifierMemory): Promise<string[
 
 /** A damaged record is an error: reading it as "not enrolled" would let any human approve. */
 export function parseEnrolment(stored: string): Enrolment {
-  const record = parseJson(stored);
+  const record = tryParseJson(stored);
   if (isJsonObject(record)) {
     const { sessionId, rpId } = record;
     if (typeof rpId === "string" && isSessionId(sessionId)) return { sessionId, rpId };

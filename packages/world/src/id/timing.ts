@@ -1,3 +1,5 @@
+import { exponentialBackoffMs } from "@countersign/call";
+
 export interface Timing {
   /** How long the person has. World refuses a request signed more than five minutes ago. */
   readonly challengeMs: number;
@@ -20,7 +22,7 @@ export interface Pace extends Timing {
 }
 
 export function backoffMs(failures: number, pace: Pace): number {
-  return pace.pollBeforeScanMs * 2 ** Math.min(failures - 1, 3);
+  return exponentialBackoffMs(failures, pace.pollBeforeScanMs, 8 * pace.pollBeforeScanMs);
 }
 
 /** For work that takes no signal: stops waiting for it, though the work itself goes on. */
