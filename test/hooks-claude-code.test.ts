@@ -50,7 +50,7 @@ test.for([
 });
 
 test("a denial is the documented output, and a repeat for that prompt gets no card", async () => {
-  const prompt = { prompt_id: "denied" };
+  const prompt = { prompt_id: "denied", session_id: "with-a-denial" };
   const answer = fire("bash", prompt);
   await gate.deny((await gate.pending())[0].id, "not today");
   const { status, stdout, stderr } = await answer;

@@ -218,19 +218,20 @@ test("a second gate is refused the state folder and the port, and the first goes
   expect(await verdict).toMatchObject({ allowed: true });
 });
 
-test("a reload changes the rules and keeps what is pending; a bad config changes nothing", async () => {
+test("a reload changes the rules and cancels only what they deny; a bad config changes nothing", async () => {
   const gate = await startGate({ ownProcess: true, config: 'otherwise = "tap"', practice: false });
   const waiting = gate.ask();
   await waiting.id;
 
   expect(await gate.reload('otherwise = "skipp"')).toMatch(/not reloaded/);
   expect(await gate.reload('otherwise = "verify"')).toMatch(/needs a World ID proof/);
-  expect(await gate.ask().id).toMatch(/^\w{8}$/);
+  const doomed = gate.ask({ tool: "deploy" });
+  expect(await doomed.id).toMatch(/^\w{8}$/);
 
-  expect(await gate.reload('otherwise = "deny"\nlocale = "zh-CN"')).toMatch(
-    /"locale".*only on a restart/,
-  );
-  expect(await gate.ask().verdict).toMatchObject({ outcome: "denied" });
+  const stricter = 'otherwise = "deny"\nlocale = "zh-CN"\n[[rules]]\ntool = "exec"\nthen = "tap"';
+  expect(await gate.reload(stricter)).toMatch(/"locale".*only on a restart/);
+  expect(await doomed.verdict).toMatchObject({ outcome: "cancelled" });
+  expect(await gate.ask({ tool: "deploy" }).verdict).toMatchObject({ outcome: "denied" });
   await gate.allow(await waiting.id);
   expect(await waiting.verdict).toMatchObject({ outcome: "allow-once", practice: false });
 

@@ -1,8 +1,8 @@
 import { type Ask, canonicalJson, digestOf, type Pending, type Verdict } from "@countersign/call";
 import { faultVerdict, withdrawn } from "./ask.ts";
 
-/** How much longer than `waitMs` a slow gate may take. A call that needs no card is answered in it. */
-const GRACE_MS = 1000;
+/** What a slow gate may take to answer, even where `waitMs` is less. */
+const LATENCY_MS = 1000;
 /** `setTimeout` fires at once when given more than 2^31 ms. No card lasts this long. */
 const LONGEST_WAIT_MS = 2_000_000_000;
 /** How long after a parked call has expired its repeat is told so. */
@@ -97,13 +97,14 @@ export function createParking(askGate: AskFunction): Parking {
     open.add(asked);
     withdrawal.addEventListener("abort", () => resolve(withdrawn(digest)));
     signal?.addEventListener("abort", stop);
-    timers.push(setTimeout(park, waitMs + GRACE_MS));
-    const call = { ...asked.call, park: { id: asked.parkId, afterSeconds: waitMs / 1000 } };
+    timers.push(setTimeout(park, Math.max(waitMs, LATENCY_MS)));
+    // The gate starts to hold a yes a little early: one that it released to nobody would be lost.
+    const holdAfterMs = waitMs - Math.min(LATENCY_MS, waitMs / 4);
+    const call = { ...asked.call, park: { id: asked.parkId, afterSeconds: holdAfterMs / 1000 } };
     const heardPending = (heard: Pending): void => {
       pending = heard;
       if (asked.isParked) return;
-      // Counted from now, so that the gate has begun to hold a yes before the agent stops waiting.
-      timers.push(setTimeout(park, waitMs + 1));
+      if (waitMs < LATENCY_MS) timers.push(setTimeout(park, waitMs + 1));
       try {
         onPending?.(heard);
       } catch (error) {

@@ -35,9 +35,18 @@ async function withHeldYes() {
 test("a yes in time releases the call at once", async () => {
   const { gate, start, allow } = await setUp();
   const answer = start();
-  await pass(WAIT_MS - 1);
+  await pass(WAIT_MS - 1001);
   await allow();
   expect([await answer, gate.held()]).toMatchObject([{ outcome: "allow-once" }, []]);
+});
+
+test("a yes in the last second of the wait is held, and the wait still ends on time", async () => {
+  const { start, attempt, allow } = await setUp();
+  const answer = start();
+  await pass(WAIT_MS - 1);
+  await allow();
+  await pass(1);
+  expect([await answer, await attempt()]).toMatchObject([{ outcome: "parked" }, { allowed: true }]);
 });
 
 test("a slow yes is spent by one identical repeat, even in a later run", async () => {
