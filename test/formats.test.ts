@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { MIGRATIONS } from "../packages/gate/src/store/schema.ts";
 import { temporaryFolder } from "../packages/gate/test/store-support.ts";
 import { clientOf } from "./crash-client.ts";
-import { CONFIG, DENIED, TRUSTED, writeFixture } from "./fixtures/ledger/write.ts";
+import { CONFIG, DENIED, DISTRUSTED, TRUSTED, writeFixture } from "./fixtures/ledger/write.ts";
 import { sql, usePostgres } from "./support/postgres.ts";
 
 const VERSIONS = MIGRATIONS.map((_, index) => index + 1);
@@ -19,7 +19,9 @@ function stateFrom(version) {
 }
 
 async function expectAllCarriedOver(version, state, database_url?) {
-  const { at, tokens, pending, history } = JSON.parse(readFileSync(`${fixture(version)}.json`));
+  const { at, tokens, held, pending, history } = JSON.parse(
+    readFileSync(`${fixture(version)}.json`),
+  );
   vi.useFakeTimers({ now: at + 1000, toFake: ["Date"] });
   onTestFinished(() => void vi.useRealTimers());
   const gate = await startGate({ state, config: { ...CONFIG, database_url }, practice: true });
@@ -29,6 +31,7 @@ async function expectAllCarriedOver(version, state, database_url?) {
 
   expect(await client.history()).toMatchObject([
     ...history,
+    ...(version >= 2 ? [{ id: held, outcome: "cancelled", cause: "gateway-restart" }] : []),
     { id: pending, cause: "gateway-restart" },
   ]);
   const cards = await client.watchCards();
@@ -36,6 +39,11 @@ async function expectAllCarriedOver(version, state, database_url?) {
   expect(await verdict(TRUSTED)).toMatchObject({ outcome: "granted" });
   expect((await verdict(DENIED)).reason).toContain("not that file");
   expect((await verdict({ tool: "read", run: "over" })).reason).toContain("run has ended");
+  const again = client.ask({ ...DISTRUSTED, run: "second" });
+  // Only the ledgers from version 2 on hold that call's denial.
+  expect((await again.id) ? "card" : (await again.verdict).outcome).toBe(
+    version >= 2 ? "card" : "granted",
+  );
 
   const next = client.ask({ tool: "exec" });
   const id = await next.id;
