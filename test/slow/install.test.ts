@@ -34,6 +34,7 @@ const LOADS = {
     "hono",
     "p-queue",
     "pino",
+    "quick-lru",
     "re2js",
     "shlex",
     "smol-toml",

@@ -1,5 +1,17 @@
-import { activeAttempt, type Approval, type Ending, type Terms } from "@countersign/gate";
-import type { ApprovalView, Offer, ViewState } from "@countersign/renderer-sdk";
+import {
+  activeAttempt,
+  type Approval,
+  type ApproverGate,
+  type Ending,
+  type Terms,
+} from "@countersign/gate";
+import type {
+  ApprovalView,
+  ListedApproval,
+  Notice,
+  Offer,
+  ViewState,
+} from "@countersign/renderer-sdk";
 
 /**
  * The gate's state of one approval, as the renderer reads it.
@@ -67,4 +79,42 @@ function endedState(ending: Ending): ViewState {
       return { kind: "cancelled", cause: ending.cause, unusedYes: yes && { by: yes.approver } };
     }
   }
+}
+
+/** More rows than any message holds. A list's `count` gives the full number. */
+export const MAX_LISTED = 50;
+
+/** Whether the ask came from this chat. */
+export function isOrigin({ origin }: Approval, channelId: string, chatId: string): boolean {
+  return origin?.channel === channelId && origin.chat === chatId;
+}
+
+export function listingOf(approvals: readonly Approval[]): {
+  count: number;
+  first: ListedApproval[];
+} {
+  const first = approvals.slice(0, MAX_LISTED).map(({ id, call, expiresAt }) => ({
+    id,
+    tool: call.tool,
+    args: call.args,
+    who: call.agent ?? call.host,
+    expiresAt,
+  }));
+  return { count: approvals.length, first };
+}
+
+/** A notice of what the ended approval's agent session still waits for, if there is anything. */
+export function stillBlocking(
+  gate: ApproverGate,
+  ended: Approval,
+  visible: (approval: Approval) => boolean,
+): Notice[] {
+  if (ended.call.session === undefined) return [];
+  const others = gate.pending(ended).filter(visible);
+  return others.length > 0 ? [{ kind: "still-blocking", ...listingOf(others) }] : [];
+}
+
+export function stateNotice(approval: Approval, late = false): Notice {
+  const { id, state, offers } = viewOf(approval);
+  return { kind: "state", id, tool: approval.call.tool, state, offers, late };
 }

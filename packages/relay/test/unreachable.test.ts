@@ -1,7 +1,7 @@
 import { ChannelError } from "@countersign/renderer-sdk";
 import { expect, test, vi } from "vitest";
 import { Outbox } from "../src/delivery/outbox.ts";
-import { Pace } from "../src/delivery/pace.ts";
+import { RateLimiter } from "../src/delivery/queue.ts";
 import { GROUP, pass, stage } from "./stage.ts";
 
 test.each(["a takedown", "a picture"])("%s that is forbidden holds up no card", async (what) => {
@@ -50,12 +50,12 @@ test("the advice for an unreachable chat is a warning, once for each outage", as
   const stopped = new AbortController().signal;
   const outbox = new Outbox({
     rate: undefined,
-    overall: new Pace(undefined, stopped),
+    overall: new RateLimiter(undefined, stopped),
     started: Promise.resolve(),
     stopped,
     log,
     fields: {},
-    retire() {},
+    onIdle() {},
   });
   const outcomes = ["refused", "refused", "sent", "refused"];
   outbox.offer({

@@ -1,14 +1,13 @@
 import { type Approval, isHeld } from "@countersign/gate";
 import type { ApprovalView, Chat, Message } from "@countersign/renderer-sdk";
 import type { Channel } from "../delivery/channel.ts";
-import { offersAll } from "../delivery/drawing.ts";
-import { type Fallback, nextFallback } from "../delivery/fallback.ts";
-import type { Job, Lane, Refusal } from "../delivery/job.ts";
+import type { Job, Lane, Refusal } from "../delivery/queue.ts";
+import { type Fallback, nextFallback, offersAll } from "../delivery/renderer.ts";
 import { hashOf, keyOf } from "../keys.ts";
 import { viewOf } from "../view.ts";
 
 /** What is stored of a card that was sent. */
-export interface CardPlace {
+export interface SentCard {
   readonly approvalId: string;
   readonly chat: Chat;
   readonly messageId: string;
@@ -19,37 +18,38 @@ export interface CardPlace {
   readonly overflowSent: boolean;
   /** Whether the platform has confirmed all of the call: the card, and what goes before it. */
   readonly whole?: boolean | undefined;
-  /** A copy beside the chat's own, known only from a tap on it. It is kept true, but never resent. */
+  /** An adopted message, known only from a tap on it. It is kept up to date, but never resent. */
   readonly stray?: boolean | undefined;
 }
 
-export interface CopyWatcher {
-  /** With no place, the chat no longer has the card. */
-  moved(copy: CardCopy, from: CardPlace | undefined): void;
+export interface CopyListener {
+  /** `copy.sent` has changed. If it is now undefined, the chat no longer has the card. */
+  sentChanged(copy: CardCopy, previous: SentCard | undefined): void;
   /** The platform takes this card in no form. */
   abandoned(copy: CardCopy): void;
 }
 
-/** Matches no state, so the card is drawn again. */
+/** A `shown` that matches no state, so the card is drawn again. */
 const UNKNOWN = "";
 
+/** Tells the copies of one approval apart: a chat has its own copy, and any adopted ones. */
 export function slotOf({
   chat,
   messageId,
   stray,
-}: Pick<CardPlace, "chat" | "messageId" | "stray">): string {
+}: Pick<SentCard, "chat" | "messageId" | "stray">): string {
   return stray ? keyOf(chat.id, messageId) : chat.id;
 }
 
 /** A message to overwrite with the card. It relies on what the chat's own copy has sent before it. */
-export function strayPlace(
+export function adoptedCard(
   approvalId: string,
   chat: Chat,
   messageId: string,
   own: CardCopy | undefined,
-): CardPlace {
-  const sent = own?.sentSoFar() ?? { fallback: [], overflowSent: false };
-  return { approvalId, chat, messageId, shown: UNKNOWN, stray: true, ...sent };
+): SentCard {
+  const progress = own?.sentSoFar() ?? { fallback: [], overflowSent: false };
+  return { approvalId, chat, messageId, shown: UNKNOWN, stray: true, ...progress };
 }
 
 /** One approval's card in one chat. */
@@ -59,15 +59,15 @@ export class CardCopy implements Job {
   /** Unique among the copies of its approval. */
   readonly slot: string;
   approval: Approval;
-  place: CardPlace | undefined;
-  /** False once the chat is no destination. A card that is already there is still kept true. */
+  sent: SentCard | undefined;
+  /** False once the chat is no destination. A card that is already there is still kept up to date. */
   wanted: boolean;
   /** An approver tried to allow from this chat, so it gets the card though it is no destination. */
   requested = false;
-  /** When an edit of ours first succeeded. Until then, a stray could say anything. */
+  /** When an edit of ours first succeeded. Until then, an adopted message could say anything. */
   firstEditedAt: number | undefined;
   readonly #channel: Channel;
-  readonly #watcher: CopyWatcher;
+  readonly #listener: CopyListener;
   #fallback: Fallback;
   #overflow: Message[] | "sent" | undefined;
   #editable: boolean;
@@ -80,48 +80,48 @@ export class CardCopy implements Job {
 
   constructor(
     channel: Channel,
-    watcher: CopyWatcher,
+    listener: CopyListener,
     approval: Approval,
-    at: { readonly chat: Chat; readonly place?: CardPlace },
+    at: { readonly chat: Chat; readonly sent?: SentCard },
   ) {
     this.#channel = channel;
-    this.#watcher = watcher;
+    this.#listener = listener;
     this.approval = approval;
     this.host = approval.call.host;
     this.chat = at.chat;
-    this.place = at.place;
-    this.slot = at.place ? slotOf(at.place) : at.chat.id;
-    this.wanted = !at.place?.stray;
-    this.#fallback = at.place?.fallback ?? [];
-    this.#overflow = at.place?.overflowSent ? "sent" : undefined;
+    this.sent = at.sent;
+    this.slot = at.sent ? slotOf(at.sent) : at.chat.id;
+    this.wanted = !at.sent?.stray;
+    this.#fallback = at.sent?.fallback ?? [];
+    this.#overflow = at.sent?.overflowSent ? "sent" : undefined;
     this.#editable = channel.adapter.capabilities.edits;
   }
 
   get lane(): Lane {
-    return this.place ? "update" : "card";
+    return this.sent ? "update" : "card";
   }
 
   /** Whether the call could ever be read whole here, given what the platform has refused. */
   fitsWhole(): boolean {
-    return this.#channel.draw.fitsWhole(this.#view(), this.#fallback);
+    return this.#channel.renderer.fitsWhole(this.#view(), this.#fallback);
   }
 
   isEditable(): boolean {
-    return this.place !== undefined && this.#editable;
+    return this.sent !== undefined && this.#editable;
   }
 
-  sentSoFar(): Pick<CardPlace, "fallback" | "overflowSent"> {
+  sentSoFar(): Pick<SentCard, "fallback" | "overflowSent"> {
     return { fallback: this.#fallback, overflowSent: this.#overflow === "sent" && !this.#withheld };
   }
 
-  /** Lets go of the message that it has, if any, so that all of the call is sent anew. */
+  /** Forgets the message that was sent, if any, so that all of the call is sent anew. */
   startOver(): void {
-    const { place } = this;
-    if (!place) return;
-    this.place = this.#overflow = this.#firstTry = undefined;
+    const { sent } = this;
+    if (!sent) return;
+    this.sent = this.#overflow = this.#firstTry = undefined;
     this.#withheld = false;
     this.#resends += 1;
-    this.#watcher.moved(this, place);
+    this.#listener.sentChanged(this, sent);
   }
 
   /** Whether it will never change again. The card of a held yes has yet to say what came of it. */
@@ -130,9 +130,9 @@ export class CardCopy implements Job {
   }
 
   due(): boolean {
-    if (!this.place) return this.wanted && !this.approval.ending && !this.#abandoned;
+    if (!this.sent) return this.wanted && !this.approval.ending && !this.#abandoned;
     const view = this.#view();
-    if (this.place.shown === this.#hash(view)) return false;
+    if (this.sent.shown === this.#hash(view)) return false;
     // A new message for each passing state would bury the card.
     return this.#editable || (view.state.kind !== "pending" && view.state.kind !== "proving");
   }
@@ -142,26 +142,26 @@ export class CardCopy implements Job {
       return this.#sendOverflow(this.#overflow);
     }
     const view = this.#view();
-    if (this.place && !this.#editable) return this.#announce(this.place, view);
-    const { overflow, card } = this.#channel.draw.card(view, this.#fallback);
+    if (this.sent && !this.#editable) return this.#sendFollowUp(this.sent, view);
+    const { overflow, card } = this.#channel.renderer.card(view, this.#fallback);
     // Nobody may be offered a yes to something that they cannot read whole.
     if (overflow.length > 0 && this.#overflow !== "sent" && !this.approval.ending) {
       this.#overflow = overflow;
       return this.#sendOverflow(this.#overflow);
     }
     const whole = offersAll(card, view) && !this.#withheld;
-    if (!this.place) return this.#send(card, this.#hash(view), whole);
-    const { place } = this;
-    await this.#channel.adapter.edit?.(this.chat.id, place.messageId, card);
+    if (!this.sent) return this.#send(card, this.#hash(view), whole);
+    const { sent } = this;
+    await this.#channel.adapter.edit?.(this.chat.id, sent.messageId, card);
     this.firstEditedAt ??= this.#channel.gate.now();
-    this.#moveTo(place.messageId, this.#hash(view), whole);
+    this.#recordSent(sent.messageId, this.#hash(view), whole);
   }
 
   refused(refusal: Refusal): void {
-    const { place } = this;
+    const { sent } = this;
     const [part] = Array.isArray(this.#overflow) ? this.#overflow : [];
     const fallback = nextFallback(this.#fallback, refusal, part);
-    const wasEditing = place && this.#editable && !part;
+    const wasEditing = sent && this.#editable && !part;
     if (this.#overflow !== "sent") this.#overflow = undefined;
     if (wasEditing && refusal === "gone") {
       this.startOver();
@@ -169,13 +169,13 @@ export class CardCopy implements Job {
       this.#editable = false;
     } else if (fallback) {
       this.#fallback = fallback;
-    } else if (place) {
+    } else if (sent) {
       // This state goes unannounced; the next may fare better.
       this.#editable = false;
-      this.#moveTo(place.messageId, this.#hash(this.#view()));
+      this.#recordSent(sent.messageId, this.#hash(this.#view()));
     } else {
       this.#abandoned = true;
-      this.#watcher.abandoned(this);
+      this.#listener.abandoned(this);
     }
   }
 
@@ -190,7 +190,7 @@ export class CardCopy implements Job {
   async #send(card: Message, shown: string, whole: boolean): Promise<void> {
     this.#firstTry ??= shown;
     const id = await this.#sendPiece(card, this.#key("card"));
-    this.#moveTo(id, this.#firstTry === shown ? shown : UNKNOWN, whole && !this.#withheld);
+    this.#recordSent(id, this.#firstTry === shown ? shown : UNKNOWN, whole && !this.#withheld);
   }
 
   async #sendPiece(message: Message, key: string): Promise<string> {
@@ -200,18 +200,22 @@ export class CardCopy implements Job {
     return id;
   }
 
-  async #announce({ messageId }: CardPlace, view: ApprovalView): Promise<void> {
-    const { adapter, draw, messages } = this.#channel;
+  async #sendFollowUp({ messageId }: SentCard, view: ApprovalView): Promise<void> {
+    const { adapter, renderer, messages } = this.#channel;
     const shown = this.#hash(view);
     const options = { key: this.#key("update", shown), about: messageId };
-    const sent = await adapter.send(this.chat.id, draw.update(view, this.#fallback), options);
-    messages.remember(this.chat.id, sent, view.id);
-    this.#moveTo(messageId, shown);
+    const followUpId = await adapter.send(
+      this.chat.id,
+      renderer.update(view, this.#fallback),
+      options,
+    );
+    messages.remember(this.chat.id, followUpId, view.id);
+    this.#recordSent(messageId, shown);
   }
 
-  #moveTo(messageId: string, shown: string, whole = this.place?.whole): void {
-    const from = this.place;
-    this.place = {
+  #recordSent(messageId: string, shown: string, whole = this.sent?.whole): void {
+    const previous = this.sent;
+    this.sent = {
       approvalId: this.approval.id,
       chat: this.chat,
       messageId,
@@ -219,16 +223,16 @@ export class CardCopy implements Job {
       fallback: this.#fallback,
       overflowSent: this.#overflow === "sent",
       whole,
-      stray: from?.stray,
+      stray: previous?.stray,
     };
-    this.#watcher.moved(this, from);
+    this.#listener.sentChanged(this, previous);
   }
 
   #view(): ApprovalView {
     return viewOf(this.approval, (name) => this.#channel.roster.identitiesOf(name)[0]);
   }
 
-  /** Of all that can change on a card but its countdown. The digest stands for the arguments. */
+  /** Hashes all that can change on a card but its countdown. The digest stands for the arguments. */
   #hash({ digest, state, attempts, approvers }: ApprovalView): string {
     return hashOf(digest, state, attempts, approvers, this.#channel.locale);
   }

@@ -2,12 +2,15 @@ import type { Approval } from "@countersign/gate";
 import type { Chat, Notice } from "@countersign/renderer-sdk";
 import type { Channel } from "../delivery/channel.ts";
 import { NoticeJob } from "../delivery/notice-job.ts";
-import { isOrigin, stillBlocking } from "../listing.ts";
 import { keyOf } from "../keys.ts";
+import { isOrigin, stillBlocking } from "../view.ts";
 
 /** Approvals often end in bursts, and only what is left after the burst is worth a message. */
-const SETTLE_MS = 500;
-const LAPSE_MS = 60_000;
+const DEBOUNCE_MS = 500;
+const REMINDER_TTL_MS = 60_000;
+/** A backlog is at least this many cards, still waiting this long after one of them came. */
+const BACKLOG = { cards: 5, afterMs: 3000 };
+const SUMMARY_EVERY_MS = 60_000;
 
 interface Reminder {
   readonly job: NoticeJob;
@@ -33,13 +36,13 @@ export class Reminders {
     if (notices().length === 0) return;
     const job = new NoticeJob(channel, chat, { lane: "notice", notices });
     const timers = [
-      setTimeout(() => channel.offer(chat, job), SETTLE_MS),
-      setTimeout(() => this.cancel(chat, approval), LAPSE_MS),
+      setTimeout(() => channel.offer(chat, job), DEBOUNCE_MS),
+      setTimeout(() => this.cancel(chat, approval), REMINDER_TTL_MS),
     ];
     this.#stillBlocking.set(sessionKey(chat, approval), { job, timers });
   }
 
-  /** For when a reply says the same. */
+  /** Drops the reminder, as when a reply has said the same. */
   cancel(chat: Chat, approval: Approval): void {
     const key = sessionKey(chat, approval);
     const reminder = this.#stillBlocking.get(key);
@@ -57,4 +60,56 @@ export class Reminders {
 
 function sessionKey(chat: Chat, { call }: Approval): string {
   return keyOf(chat.id, call.host, call.session);
+}
+
+/** Sends a summary ahead of the cards when they come faster than a chat takes them. */
+export class BacklogSummaries {
+  readonly #channel: Channel;
+  /** By chat: a check that is about to run, or the cool-down after a summary. */
+  readonly #timers = new Map<string, NodeJS.Timeout>();
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+  }
+
+  cardQueued(chat: Chat): void {
+    // A channel with inline replies is our own: it takes every card the moment that someone opens it.
+    if (this.#channel.adapter.capabilities.inlineReplies || this.#timers.has(chat.id)) return;
+    this.#after(BACKLOG.afterMs, chat, () => this.#summarize(chat));
+  }
+
+  close(): void {
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+  }
+
+  #summarize(chat: Chat): void {
+    if (this.#summary(chat).length === 0) return;
+    const notices = (): Notice[] => {
+      this.#coolDown(chat, job);
+      return this.#summary(chat);
+    };
+    const job = new NoticeJob(this.#channel, chat, { lane: "notice", notices, waitsForChat: true });
+    this.#channel.offer(chat, job);
+    this.#coolDown(chat, job);
+  }
+
+  /** Holds back the next summary until a minute after this one has been sent. */
+  #coolDown(chat: Chat, job: NoticeJob): void {
+    this.#after(SUMMARY_EVERY_MS, chat, () => job.due() && this.#coolDown(chat, job));
+  }
+
+  #after(ms: number, chat: Chat, then: () => void): void {
+    clearTimeout(this.#timers.get(chat.id));
+    const timer = setTimeout(() => {
+      this.#timers.delete(chat.id);
+      then();
+    }, ms);
+    this.#timers.set(chat.id, timer);
+  }
+
+  #summary(chat: Chat): Notice[] {
+    const hosts = this.#channel.backlog(chat.id);
+    const count = hosts.reduce((sum, host) => sum + host.count, 0);
+    return count >= BACKLOG.cards ? [{ kind: "backlog", count, hosts }] : [];
+  }
 }

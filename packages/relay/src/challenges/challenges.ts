@@ -2,30 +2,30 @@ import { messageOf } from "@countersign/call";
 import { activeAttempt, type Approval, type Attempt, type Challenge } from "@countersign/gate";
 import type { Cards } from "../cards/cards.ts";
 import type { Channel } from "../delivery/channel.ts";
-import { Places } from "../delivery/places.ts";
+import { PersistedMap } from "../delivery/persisted-map.ts";
 import type { Conversation } from "../input/conversation.ts";
-import { stateNotice } from "../input/outcome.ts";
-import { Showing } from "./showing.ts";
-import { type ChallengePlace, Takedown } from "./takedown.ts";
+import { stateNotice } from "../view.ts";
+import { type SentChallenge, Takedown } from "./copy.ts";
+import { ChallengeDelivery } from "./delivery.ts";
 
 /** The challenges that people have asked for on one channel. */
 export class Challenges {
   readonly #channel: Channel;
   readonly #cards: Cards;
-  readonly #places: Places<ChallengePlace>;
+  readonly #stored: PersistedMap<SentChallenge>;
   /** By approval, while its attempt is active. */
-  readonly #showings = new Map<string, Showing>();
+  readonly #deliveries = new Map<string, ChallengeDelivery>();
 
   constructor(channel: Channel, cards: Cards) {
     this.#channel = channel;
     this.#cards = cards;
-    this.#places = new Places(channel, "challenges");
+    this.#stored = new PersistedMap(channel, "challenges");
   }
 
   /** No attempt outlives its gate, so whatever an earlier one left comes down. */
   async restore(): Promise<void> {
-    for (const place of await this.#places.load()) {
-      new Takedown(this.#channel, this.#places, place).begin();
+    for (const sent of await this.#stored.load()) {
+      new Takedown(this.#channel, this.#stored, sent).begin();
     }
   }
 
@@ -41,46 +41,46 @@ export class Challenges {
     const { gate } = this.#channel;
     const current = gate.pending(approval).find(({ id }) => id === approval.id);
     if (current && activeAttempt(current)?.number === attempt.number) {
-      const showing =
-        this.#showings.get(approval.id) ??
-        new Showing(this.#channel, this.#places, approval, attempt);
-      this.#showings.set(approval.id, showing);
-      showing.present(gate.challenge(approval.id));
-      return showing.ask(asker);
+      const delivery =
+        this.#deliveries.get(approval.id) ??
+        new ChallengeDelivery(this.#channel, this.#stored, approval, attempt);
+      this.#deliveries.set(approval.id, delivery);
+      delivery.present(gate.challenge(approval.id));
+      return delivery.ask(asker);
     }
-    this.#tell(asker, current ?? (await gate.find(approval.id)) ?? approval);
+    this.#reportEnding(asker, current ?? (await gate.find(approval.id)) ?? approval);
   }
 
   presented(approval: Approval, attempt: Attempt, challenge: Challenge): void {
-    const showing = this.#showings.get(approval.id);
-    if (showing?.attempt.number === attempt.number) showing.present(challenge);
+    const delivery = this.#deliveries.get(approval.id);
+    if (delivery?.attempt.number === attempt.number) delivery.present(challenge);
   }
 
   /** Takes down a challenge whose attempt is no longer the approval's active one. */
-  follow(approval: Approval): void {
-    const showing = this.#showings.get(approval.id);
-    if (!showing) return;
-    if (!approval.ending && activeAttempt(approval)?.number === showing.attempt.number) return;
-    this.#showings.delete(approval.id);
-    showing.end();
-    for (const asker of showing.askers.values()) this.#tell(asker, approval);
+  takeDownIfEnded(approval: Approval): void {
+    const delivery = this.#deliveries.get(approval.id);
+    if (!delivery) return;
+    if (!approval.ending && activeAttempt(approval)?.number === delivery.attempt.number) return;
+    this.#deliveries.delete(approval.id);
+    delivery.end();
+    for (const asker of delivery.askers.values()) this.#reportEnding(asker, approval);
   }
 
   /** A chat has woken, or an approver has written in private: a waiting challenge may now go. */
-  carryOn(opened?: Conversation): void {
-    for (const showing of this.#showings.values()) {
-      if (opened && showing.attempt.approver !== opened.approver) continue;
-      showing.carryOn(opened).catch((error: unknown) => this.#logFailure(error));
+  resume(opened?: Conversation): void {
+    for (const delivery of this.#deliveries.values()) {
+      if (opened && delivery.attempt.approver !== opened.approver) continue;
+      delivery.resume(opened).catch((error: unknown) => this.#logFailure(error));
     }
   }
 
   endAll(): void {
-    for (const showing of this.#showings.values()) showing.end();
-    this.#showings.clear();
+    for (const delivery of this.#deliveries.values()) delivery.end();
+    this.#deliveries.clear();
   }
 
   flush(): Promise<void> {
-    return this.#places.flush();
+    return this.#stored.flush();
   }
 
   #logFailure(error: unknown): void {
@@ -88,8 +88,8 @@ export class Challenges {
     log.error({ channel: adapter.id }, `Could not show a challenge: ${messageOf(error)}`);
   }
 
-  /** Says how an attempt ended, unless the card in that chat says it loudly enough. */
-  #tell(asker: Conversation, approval: Approval): void {
+  /** Says how an attempt ended, unless the person will notice it from the card in that chat. */
+  #reportEnding(asker: Conversation, approval: Approval): void {
     const { ending, attempts } = approval;
     const failed = !ending && attempts.at(-1)?.state === "failed";
     const theirOwn = ending?.state === "denied" && ending.by === asker.approver;

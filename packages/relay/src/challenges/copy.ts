@@ -1,11 +1,11 @@
 import type { ChallengeView, Chat, Message } from "@countersign/renderer-sdk";
 import type { Channel } from "../delivery/channel.ts";
-import { type Fallback, nextFallback } from "../delivery/fallback.ts";
-import type { Job, Refusal } from "../delivery/job.ts";
-import { hashOf } from "../keys.ts";
-import type { Takedown } from "./takedown.ts";
+import type { PersistedMap } from "../delivery/persisted-map.ts";
+import type { Job, Refusal } from "../delivery/queue.ts";
+import { type Fallback, nextFallback } from "../delivery/renderer.ts";
+import { hashOf, keyOf } from "../keys.ts";
 
-export type Arrival =
+export type DeliveryResult =
   | { readonly kind: "delivered" | "refused" }
   | { readonly kind: "unreachable"; readonly openLink: string | undefined };
 
@@ -17,7 +17,7 @@ export class ChallengeCopy implements Job {
   answers: (() => string | undefined) | undefined;
   readonly #channel: Channel;
   readonly #takedown: Takedown;
-  #arrival = Promise.withResolvers<Arrival>();
+  #result = Promise.withResolvers<DeliveryResult>();
   /** Dropped when the attempt ends: from then on nothing more can be presented. */
   #view: ChallengeView | undefined;
   #unsent: Message[] | undefined;
@@ -33,8 +33,8 @@ export class ChallengeCopy implements Job {
   }
 
   /** How the current try goes. A copy for an unreachable chat still goes when that wakes. */
-  get arrival(): Promise<Arrival> {
-    return this.#arrival.promise;
+  get result(): Promise<DeliveryResult> {
+    return this.#result.promise;
   }
 
   due(): boolean {
@@ -43,7 +43,7 @@ export class ChallengeCopy implements Job {
 
   end(): void {
     this.#view = this.#unsent = undefined;
-    this.#arrival.resolve({ kind: "refused" });
+    this.#result.resolve({ kind: "refused" });
     this.#channel.offer(this.chat, this);
     this.#takedown.begin();
   }
@@ -66,24 +66,24 @@ export class ChallengeCopy implements Job {
       this.#takedown.add(messageId);
       unsent.shift();
     }
-    if (unsent.length === 0) this.#arrival.resolve({ kind: "delivered" });
+    if (unsent.length === 0) this.#result.resolve({ kind: "delivered" });
   }
 
   refused(refusal: Refusal): void {
     const fallback = nextFallback(this.#fallback, refusal, this.#unsent?.[0]);
     this.#unsent = fallback ? undefined : [];
     if (fallback) this.#fallback = fallback;
-    else this.#arrival.resolve({ kind: this.#imageSent ? "delivered" : "refused" });
+    else this.#result.resolve({ kind: this.#imageSent ? "delivered" : "refused" });
   }
 
   unreachable(openLink: string | undefined): void {
     this.#answering = undefined;
-    this.#arrival.resolve({ kind: "unreachable", openLink });
-    this.#arrival = Promise.withResolvers();
+    this.#result.resolve({ kind: "unreachable", openLink });
+    this.#result = Promise.withResolvers();
   }
 
   #fit(view: ChallengeView): Message[] {
-    const messages = this.#channel.draw.challenge(view, this.#fallback);
+    const messages = this.#channel.renderer.challenge(view, this.#fallback);
     // The QR may have gone before its link was refused.
     return this.#imageSent ? messages.filter((message) => !hasImage(message)) : messages;
   }
@@ -91,4 +91,73 @@ export class ChallengeCopy implements Job {
 
 function hasImage({ attachment }: Message): boolean {
   return attachment?.kind === "image";
+}
+
+/** What is stored of a challenge that was sent: where it is, never what it says. */
+export interface SentChallenge {
+  readonly approvalId: string;
+  readonly attempt: number;
+  readonly chat: Chat;
+  readonly messageIds: readonly string[];
+}
+
+/** Removes a challenge's messages once its attempt has ended, or else says that it is void. */
+export class Takedown implements Job {
+  readonly lane = "update";
+  readonly #channel: Channel;
+  readonly #stored: PersistedMap<SentChallenge>;
+  #sent: SentChallenge;
+  #begun = false;
+  #removable: boolean;
+
+  constructor(channel: Channel, stored: PersistedMap<SentChallenge>, sent: SentChallenge) {
+    this.#channel = channel;
+    this.#stored = stored;
+    this.#sent = sent;
+    this.#removable = channel.adapter.remove !== undefined || channel.adapter.capabilities.edits;
+  }
+
+  /** A message may arrive after the attempt has ended, and then goes at once. */
+  add(messageId: string): void {
+    this.#store([...this.#sent.messageIds, messageId]);
+    if (this.#begun) this.begin();
+  }
+
+  begin(): void {
+    this.#begun = true;
+    this.#channel.offer(this.#sent.chat, this);
+  }
+
+  due(): boolean {
+    return this.#begun && this.#sent.messageIds.length > 0;
+  }
+
+  async step(): Promise<void> {
+    const { adapter, renderer } = this.#channel;
+    const { approvalId, attempt, chat, messageIds } = this.#sent;
+    const [messageId] = messageIds;
+    const [closed] = renderer.notices([{ kind: "challenge-closed", id: approvalId }], ["markup"]);
+    if (messageId === undefined || !closed) return this.#store([]);
+    if (!this.#removable) {
+      const key = hashOf("challenge-closed", approvalId, attempt, chat.id);
+      await adapter.send(chat.id, closed, { key, about: messageId });
+      return this.#store([]);
+    }
+    if (adapter.remove) await adapter.remove(chat.id, messageId);
+    else await adapter.edit?.(chat.id, messageId, closed);
+    this.#store(this.#sent.messageIds.slice(1));
+  }
+
+  refused(refusal: Refusal): void {
+    if (!this.#removable) this.#store([]);
+    else if (refusal === "gone") this.#store(this.#sent.messageIds.slice(1));
+    else this.#removable = false;
+  }
+
+  #store(messageIds: readonly string[]): void {
+    const { approvalId, attempt, chat } = this.#sent;
+    this.#sent = { approvalId, attempt, chat, messageIds };
+    const key = keyOf(approvalId, attempt, chat.id);
+    this.#stored.save(key, messageIds.length > 0 ? this.#sent : undefined);
+  }
 }

@@ -1,12 +1,17 @@
-import type { ApproverGate, Log, KeyValueStore } from "@countersign/gate";
+import type { ApproverGate, KeyValueStore, Log } from "@countersign/gate";
 import type { Adapter, Chat, Locale } from "@countersign/renderer-sdk";
 import { IN_FLIGHT_WAIT_MS, within } from "@countersign/renderer-sdk/transport";
-import { type Approvers, Roster } from "../roster.ts";
-import { Drawing } from "./drawing.ts";
-import type { Job } from "./job.ts";
-import { MessageIndex } from "./message-index.ts";
+import QuickLRU from "quick-lru";
+import { keyOf } from "../keys.ts";
 import { Outbox } from "./outbox.ts";
-import { Pace } from "./pace.ts";
+import { type Job, RateLimiter } from "./queue.ts";
+import { ChannelRenderer } from "./renderer.ts";
+
+/** At least this many are kept, and at most twice as many. */
+const MESSAGES_REMEMBERED = 10_000;
+
+/** Each approver's identities: by name, then by adapter id. */
+export type Approvers = Readonly<Record<string, Readonly<Record<string, readonly string[]>>>>;
 
 export interface ChannelOptions {
   readonly gate: ApproverGate;
@@ -18,6 +23,7 @@ export interface ChannelOptions {
   readonly log: Log;
 }
 
+/** These names are part of the stored keys. "sweeps" holds the `BulkCommandLog`. */
 export type StorePurpose = "cards" | "challenges" | "sweeps" | "state";
 
 /** One adapter, with the outbox of each chat that has something waiting. */
@@ -27,13 +33,13 @@ export class Channel {
   readonly log: Log;
   readonly locale: Locale;
   readonly roster: Roster;
-  readonly draw: Drawing;
+  readonly renderer: ChannelRenderer;
   readonly messages = new MessageIndex();
   readonly #openStore: (name: string) => KeyValueStore;
   readonly #outboxes = new Map<string, Outbox>();
   readonly #started = Promise.withResolvers<void>();
   readonly #stopping = new AbortController();
-  readonly #overall: Pace;
+  readonly #overall: RateLimiter;
 
   constructor(adapter: Adapter, { gate, approvers, keyValueStore, locale, log }: ChannelOptions) {
     this.adapter = adapter;
@@ -41,9 +47,9 @@ export class Channel {
     this.log = log;
     this.locale = locale ?? adapter.capabilities.defaultLocale;
     this.roster = new Roster(approvers, adapter.id);
-    this.draw = new Drawing(adapter.capabilities, this.locale, () => gate.now());
+    this.renderer = new ChannelRenderer(adapter.capabilities, this.locale, () => gate.now());
     this.#openStore = keyValueStore;
-    this.#overall = new Pace(adapter.capabilities.rates.overall, this.#stopping.signal);
+    this.#overall = new RateLimiter(adapter.capabilities.rates.overall, this.#stopping.signal);
   }
 
   get stopped(): boolean {
@@ -69,7 +75,7 @@ export class Channel {
 
   /** How many new cards wait for this chat, by host. */
   backlog(chatId: string): { host: string; count: number }[] {
-    return this.#outboxes.get(chatId)?.lanes.countByHost("card") ?? [];
+    return this.#outboxes.get(chatId)?.queue.countByHost("card") ?? [];
   }
 
   /** Waits briefly for what is being sent to these chats, which a quick answer can outrun. */
@@ -111,11 +117,69 @@ export class Channel {
       stopped: this.#stopping.signal,
       log: this.log,
       fields: { channel: this.adapter.id, chat: chat.id },
-      retire: () => {
+      onIdle: () => {
         if (this.#outboxes.get(chat.id) === outbox) this.#outboxes.delete(chat.id);
       },
     });
     this.#outboxes.set(chat.id, outbox);
     return outbox;
+  }
+}
+
+/** Who the approvers are on one channel. It keeps no copy, since the config reloads. */
+class Roster {
+  readonly #approvers: () => Approvers;
+  readonly #channelId: string;
+
+  constructor(approvers: () => Approvers, channelId: string) {
+    this.#approvers = approvers;
+    this.#channelId = channelId;
+  }
+
+  names(): string[] {
+    return Object.keys(this.#approvers());
+  }
+
+  identitiesOf(approver: string): readonly string[] {
+    return this.#approvers()[approver]?.[this.#channelId] ?? [];
+  }
+
+  approverWith(senderId: string): string | undefined {
+    return this.names().find((name) => this.identitiesOf(name).includes(senderId));
+  }
+}
+
+/** Which approval a message is about, so that a reply or a reaction needs no id. */
+class MessageIndex {
+  readonly #live = new Map<string, string>();
+  readonly #past = new QuickLRU<string, string>({ maxSize: MESSAGES_REMEMBERED });
+  readonly #lists = new QuickLRU<string, true>({ maxSize: MESSAGES_REMEMBERED });
+
+  approvalOf(chatId: string, messageId: string): string | undefined {
+    const key = keyOf(chatId, messageId);
+    // `get` would refresh an old entry, which can evict a newer one early.
+    return this.#live.get(key) ?? this.#past.peek(key);
+  }
+
+  isKnown(chatId: string, messageId: string): boolean {
+    const isList = this.#lists.has(keyOf(chatId, messageId));
+    return isList || this.approvalOf(chatId, messageId) !== undefined;
+  }
+
+  /** Marks a notice with buttons as ours, so that it is not taken for a copy of a card. */
+  rememberList(chatId: string, messageId: string): void {
+    this.#lists.set(keyOf(chatId, messageId), true);
+  }
+
+  /** Keeps a live card's entry, however many messages follow it. */
+  pin(chatId: string, messageId: string, approvalId: string): void {
+    this.#live.set(keyOf(chatId, messageId), approvalId);
+  }
+
+  /** Keeps the entry for a while, so that a late answer is told what happened. */
+  remember(chatId: string, messageId: string, approvalId: string): void {
+    const key = keyOf(chatId, messageId);
+    this.#live.delete(key);
+    this.#past.set(key, approvalId);
   }
 }

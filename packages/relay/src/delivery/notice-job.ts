@@ -2,18 +2,19 @@ import { randomUUID } from "node:crypto";
 import type { Chat, Message, Notice } from "@countersign/renderer-sdk";
 import { hashOf } from "../keys.ts";
 import type { Channel } from "./channel.ts";
-import { type Fallback, nextFallback } from "./fallback.ts";
-import type { Job, Lane, Refusal } from "./job.ts";
+import type { Job, Lane, Refusal } from "./queue.ts";
+import { type Fallback, nextFallback } from "./renderer.ts";
 
 /** A notice that could not be sent by then would only confuse. */
-const WORTH_SENDING_MS = 5 * 60_000;
+const NOTICE_TTL_MS = 5 * 60_000;
 
 interface NoticeOptions {
   readonly lane: Lane;
-  /** Asked when its turn comes, so that counts and times are fresh. Empty: nothing to say. */
+  /** Called when the job's turn comes, so that counts and times are fresh. It may return none. */
   readonly notices: () => readonly Notice[];
   /** Spends one message of an input's reply budget. */
   readonly answers?: (() => string | undefined) | undefined;
+  /** The notice never expires, and waits for an unreachable chat to wake. */
   readonly waitsForChat?: boolean;
 }
 
@@ -24,7 +25,7 @@ export class NoticeJob implements Job {
   readonly #chat: Chat;
   readonly #options: NoticeOptions;
   readonly #key = randomUUID();
-  readonly #lapsesAt: number;
+  readonly #expiresAt: number;
   #unsent: Message[] | undefined;
   #answering: { readonly inputId: string | undefined } | undefined;
   #fallback: Fallback = [];
@@ -34,15 +35,15 @@ export class NoticeJob implements Job {
     this.#channel = channel;
     this.#chat = chat;
     this.#options = options;
-    this.#lapsesAt = options.waitsForChat ? Infinity : channel.gate.now() + WORTH_SENDING_MS;
+    this.#expiresAt = options.waitsForChat ? Infinity : channel.gate.now() + NOTICE_TTL_MS;
   }
 
   due(): boolean {
-    return this.#unsent?.length !== 0 && this.#channel.gate.now() < this.#lapsesAt;
+    return this.#unsent?.length !== 0 && this.#channel.gate.now() < this.#expiresAt;
   }
 
   async step(): Promise<void> {
-    const unsent = (this.#unsent ??= this.#channel.draw.notices(
+    const unsent = (this.#unsent ??= this.#channel.renderer.notices(
       this.#options.notices(),
       this.#fallback,
     ));

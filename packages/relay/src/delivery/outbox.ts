@@ -2,25 +2,23 @@ import { messageOf } from "@countersign/call";
 import type { Log } from "@countersign/gate";
 import { ChannelError, type ChannelFault, type Rate } from "@countersign/renderer-sdk";
 import { backoffMs } from "@countersign/renderer-sdk/transport";
-import { canWait, type Job, type Lane } from "./job.ts";
-import { Lanes } from "./lanes.ts";
-import { Pace } from "./pace.ts";
+import { canWait, type Job, JobQueue, type Lane, RateLimiter } from "./queue.ts";
 
 /** After this many faults in a row the message is suspected, not the chat, and others go ahead. */
-const TRIES_IN_LINE = 3;
+const TRIES_BEFORE_SET_ASIDE = 3;
 const LONGEST_RATE_WAIT_MS = 24 * 3_600_000;
 
 interface OutboxOptions {
   readonly rate: Rate | undefined;
   /** Shared by the channel's chats. */
-  readonly overall: Pace;
+  readonly overall: RateLimiter;
   readonly started: Promise<void>;
   readonly stopped: AbortSignal;
   readonly log: Log;
   /** Names the channel and the chat in the log. */
   readonly fields: object;
-  /** Called once it is empty and its rate has nothing left to remember. */
-  readonly retire: () => void;
+  /** Called once the outbox has been empty for a whole window of its rate, and can be dropped. */
+  readonly onIdle: () => void;
 }
 
 type Hold =
@@ -29,36 +27,37 @@ type Hold =
 
 /** Works through one chat's jobs, one platform call at a time, so that no chat delays another. */
 export class Outbox {
-  readonly lanes = new Lanes();
+  readonly queue = new JobQueue();
   /** The step under way, until its result has been recorded. Never rejects. */
   inFlight: Promise<void> | undefined;
   readonly #options: OutboxOptions;
-  readonly #pace: Pace;
+  readonly #limiter: RateLimiter;
   readonly #faults = new WeakMap<Job, number>();
-  /** Jobs that keep failing, each waiting out its own back-off, or with none, for a wake. */
+  /** Jobs that keep failing. Each waits for its back-off timer or, without one, for a wake. */
   readonly #setAside = new Map<Job, NodeJS.Timeout | undefined>();
-  /** Jobs that have held the chat since their last good step. */
+  /** Jobs that have found the chat unreachable, and so held it, since they last succeeded. */
   readonly #heldBy = new WeakSet<Job>();
-  #saidUnreachable = false;
-  #faultsInARow = 0;
+  #loggedUnreachable = false;
+  #consecutiveFaults = 0;
   #wakes = 0;
-  #spareTurn: "none" | "awaited" | "held" = "none";
+  /** The permit that the next job which can wait needs, from outside the reserved share. */
+  #unreserved: "none" | "awaited" | "held" = "none";
   #hold: Hold | undefined;
   #working: Promise<void> | undefined;
   #resumed = Promise.withResolvers<void>();
-  #retirement: NodeJS.Timeout | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(options: OutboxOptions) {
     this.#options = options;
-    this.#pace = new Pace(options.rate, options.stopped);
+    this.#limiter = new RateLimiter(options.rate, options.stopped);
   }
 
   /** Call it whenever a job may have become due, or stopped being so. */
   offer(job: Job): void {
     clearTimeout(this.#setAside.get(job));
     this.#setAside.delete(job);
-    if (job.due()) this.lanes.add(job);
-    else this.lanes.delete(job);
+    if (job.due()) this.queue.add(job);
+    else this.queue.delete(job);
     this.#work();
   }
 
@@ -71,7 +70,7 @@ export class Outbox {
 
   /** Resolves when nothing is left that could be sent without someone acting. */
   async flush(): Promise<void> {
-    while (this.#working ?? (this.#hold && "timer" in this.#hold && this.lanes.size > 0)) {
+    while (this.#working ?? (this.#hold && "timer" in this.#hold && this.queue.size > 0)) {
       await (this.#working ?? this.#resumed.promise);
     }
   }
@@ -80,21 +79,21 @@ export class Outbox {
   close(): void {
     this.#release();
     for (const timer of this.#setAside.values()) clearTimeout(timer);
-    clearTimeout(this.#retirement);
+    clearTimeout(this.#idleTimer);
   }
 
   #work(): void {
     if (this.#working || this.#options.stopped.aborted) return;
-    clearTimeout(this.#retirement);
+    clearTimeout(this.#idleTimer);
     this.#working = this.#drain();
   }
 
   async #drain(): Promise<void> {
-    const { started, stopped, overall, rate, retire } = this.#options;
+    const { started, stopped, overall, rate, onIdle } = this.#options;
     await started;
     for (let job = this.#next(); job; job = this.#next()) {
-      await this.#pace.turn(job.lane);
-      await overall.turn(job.lane);
+      await this.#limiter.acquire(job.lane);
+      await overall.acquire(job.lane);
       // An adapter that answers at once would otherwise keep input from being read.
       await new Promise((resolve) => setImmediate(resolve));
       // Something more urgent may have come during the wait.
@@ -104,47 +103,47 @@ export class Outbox {
       this.inFlight = undefined;
     }
     this.#working = undefined;
-    const empty = this.lanes.size + this.#setAside.size === 0;
+    const empty = this.queue.size + this.#setAside.size === 0;
     if (empty && !stopped.aborted && !(this.#hold && "timer" in this.#hold)) {
-      this.#retirement = setTimeout(retire, rate?.perMs ?? 0).unref();
+      this.#idleTimer = setTimeout(onIdle, rate?.perMs ?? 0).unref();
     }
   }
 
   #next(): Job | undefined {
-    const job = this.#hold || this.#options.stopped.aborted ? undefined : this.lanes.first();
-    if (!job || !canWait(job.lane) || this.#spareTurn === "held") return job;
-    if (this.#spareTurn === "none") void this.#awaitSpareTurn(job.lane);
+    const job = this.#hold || this.#options.stopped.aborted ? undefined : this.queue.first();
+    if (!job || !canWait(job.lane) || this.#unreserved === "held") return job;
+    if (this.#unreserved === "none") void this.#awaitUnreserved(job.lane);
     return undefined;
   }
 
-  /** Apart from the main loop, which stays free for whatever is more urgent. */
-  async #awaitSpareTurn(lane: Lane): Promise<void> {
-    this.#spareTurn = "awaited";
-    await this.#pace.spareTurn(lane);
-    await this.#options.overall.spareTurn(lane);
-    this.#spareTurn = "held";
+  /** Waits outside `#drain`, which stays free for more urgent jobs. */
+  async #awaitUnreserved(lane: Lane): Promise<void> {
+    this.#unreserved = "awaited";
+    await this.#limiter.acquireUnreserved(lane);
+    await this.#options.overall.acquireUnreserved(lane);
+    this.#unreserved = "held";
     this.#work();
   }
 
   async #step(job: Job): Promise<void> {
     const { lane } = job;
     const wakes = this.#wakes;
-    if (canWait(lane)) this.#spareTurn = "none";
+    if (canWait(lane)) this.#unreserved = "none";
     try {
       await job.step();
-      this.#faultsInARow = 0;
-      this.#saidUnreachable = false;
+      this.#consecutiveFaults = 0;
+      this.#loggedUnreachable = false;
       this.#faults.delete(job);
       this.#heldBy.delete(job);
-      this.lanes.stepped(job, lane);
+      this.queue.stepped(job, lane);
     } catch (error) {
       const { log, fields, stopped } = this.#options;
       if (stopped.aborted) return;
       const fault: ChannelFault =
         error instanceof ChannelError ? error.fault : { kind: "temporary" };
-      const quiet = fault.kind === "unreachable" && (fault.routine || this.#saidUnreachable);
+      const quiet = fault.kind === "unreachable" && (fault.routine || this.#loggedUnreachable);
       const level = quiet ? "debug" : "warn";
-      this.#saidUnreachable ||= fault.kind === "unreachable";
+      this.#loggedUnreachable ||= fault.kind === "unreachable";
       log[level]({ ...fields, fault: fault.kind }, `Could not send: ${messageOf(error)}`);
       this.#recover(job, fault, wakes !== this.#wakes);
     }
@@ -155,17 +154,17 @@ export class Outbox {
     switch (fault.kind) {
       case "rate-limited": {
         // The floor stops a platform that answers "wait 0" from being asked in a tight loop.
-        const floor = backoffMs(++this.#faultsInARow);
+        const floor = backoffMs(++this.#consecutiveFaults);
         const asked = Math.min(fault.retryAfterMs, LONGEST_RATE_WAIT_MS);
         return this.#pause("rate-limited", asked > 0 ? asked : floor);
       }
       case "temporary": {
         const faults = (this.#faults.get(job) ?? 0) + 1;
         this.#faults.set(job, faults);
-        if (faults <= TRIES_IN_LINE) {
-          return this.#pause("backing-off", backoffMs(++this.#faultsInARow));
+        if (faults <= TRIES_BEFORE_SET_ASIDE) {
+          return this.#pause("backing-off", backoffMs(++this.#consecutiveFaults));
         }
-        this.lanes.delete(job);
+        this.queue.delete(job);
         const timer = setTimeout(() => this.offer(job), backoffMs(faults));
         return void this.#setAside.set(job, timer);
       }
@@ -177,18 +176,19 @@ export class Outbox {
   }
 
   /**
-   * A chat can forbid a takedown, an edit or a picture and still take cards, so those wait alone.
-   * So does a job that is refused again after a wake, which would otherwise be first for ever.
+   * A chat can forbid a takedown, an edit or a picture and still take cards, so such a job is set
+   * aside and the chat is not held. A job that fails again after the chat wakes is set aside too,
+   * or it would block the head of the queue.
    */
   #awaitWake(job: Job, openLink: string | undefined): void {
-    const alone = job.lane === "answer" || job.lane === "update" || this.#heldBy.has(job);
-    if (!alone) {
+    const setAside = job.lane === "answer" || job.lane === "update" || this.#heldBy.has(job);
+    if (!setAside) {
       this.#hold = { kind: "unreachable" };
       this.#heldBy.add(job);
     }
     job.unreachable?.(openLink);
-    if (!alone || !job.due()) return;
-    this.lanes.delete(job);
+    if (!setAside || !job.due()) return;
+    this.queue.delete(job);
     this.#setAside.set(job, undefined);
   }
 

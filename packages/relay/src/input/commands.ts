@@ -1,16 +1,52 @@
-import { activeAttempt, type Approval, type ApproverGate } from "@countersign/gate";
-import type { Health, Intent, Notice } from "@countersign/renderer-sdk";
-import { listingOf, MOST_LISTED } from "../listing.ts";
+import {
+  activeAttempt,
+  type Answer,
+  type Approval,
+  type ApproverGate,
+  type Attempt,
+  type Trigger,
+} from "@countersign/gate";
+import type { Health, Intent, Notice, Receipt } from "@countersign/renderer-sdk";
+import type { Authorship, Cards } from "../cards/cards.ts";
+import type { Channel } from "../delivery/channel.ts";
+import { listingOf, MAX_LISTED, stateNotice, stillBlocking, viewOf } from "../view.ts";
 import type { Conversation } from "./conversation.ts";
-import { authorshipOf, decide, refusal, type Request } from "./decisions.ts";
-import { canonicalId } from "./ids.ts";
-import { type Outcome, stateNotice } from "./outcome.ts";
+
+/** What came of one input, and what to tell the person. */
+export interface Outcome {
+  readonly status: Receipt["status"];
+  /** The first is also the toast. */
+  readonly notices: readonly Notice[];
+  /** The chat will show the result anyway, so only a toast or an inline reply carries the notices. */
+  readonly quiet?: boolean;
+  /** The person is to be shown this attempt's challenge, which is then the only answer. */
+  readonly proving?: { readonly approval: Approval; readonly attempt: Attempt };
+}
 
 export interface CommandOptions {
   readonly health: () => Record<string, Health>;
   /** Practice only: answers a challenge as that approver's phone would. */
   readonly simulateScan?: ((link: string, approver: string) => Promise<void>) | undefined;
 }
+
+interface CommandContext extends CommandOptions {
+  readonly channel: Channel;
+  readonly cards: Cards;
+  readonly conversation: Conversation;
+  readonly approver: string;
+}
+
+type DecisionIntent = Extract<Intent, { kind: "deny" | "allow" | "verify" }>;
+type WhyNot = Extract<Notice, { kind: "choices" }>["why"];
+
+/** Only these refusals list the commands that allow. After any other, a yes is not the next step. */
+const ANOTHER_YES_WOULD_DO: ReadonlySet<WhyNot> = new Set([
+  "needs-proof",
+  "takes-no-proof",
+  "decision-not-offered",
+  "forgeable",
+  "no-input-id",
+]);
 
 const done = (...notices: Notice[]): Outcome => ({ status: "done", notices });
 const failed = (...notices: Notice[]): Outcome => ({ status: "failed", notices });
@@ -19,12 +55,12 @@ const failed = (...notices: Notice[]): Outcome => ({ status: "failed", notices }
  * Carries out an approver's command. They may act from any chat, but only some may see details.
  * @param aboutId The approval whose message the input replies or reacts to.
  */
-export async function carryOut(
+export async function runCommand(
   command: Intent,
   aboutId: string | undefined,
-  request: Request & CommandOptions,
+  context: CommandContext,
 ): Promise<Outcome> {
-  const { channel, conversation, approver } = request;
+  const { channel, conversation, approver } = context;
   const { gate } = channel;
   const ifSeen = (notice: () => Notice): Notice =>
     conversation.seesAll ? notice() : { kind: "elsewhere" };
@@ -35,13 +71,13 @@ export async function carryOut(
     case "verify":
     case "simulate-scan": {
       const id = command.id === undefined ? aboutId : canonicalId(command.id);
-      if (id === undefined) return failed({ kind: "which-approval" }, pendingList(request));
+      if (id === undefined) return failed({ kind: "which-approval" }, pendingList(context));
       const approval = await gate.find(id);
       if (!approval)
-        return failed({ kind: "unknown-id", id: command.id ?? id }, pendingList(request));
+        return failed({ kind: "unknown-id", id: command.id ?? id }, pendingList(context));
       const outcome = await (command.kind === "simulate-scan"
-        ? simulateScan(approval, command, request)
-        : decide(request, command, approval));
+        ? simulateScan(approval, command, context)
+        : decide(context, command, approval));
       if (conversation.maySee(approval) || outcome.proving) return outcome;
       const kind = outcome.status === "done" ? "done-elsewhere" : "elsewhere";
       return { status: outcome.status, notices: [{ kind }] };
@@ -66,11 +102,11 @@ export async function carryOut(
       return ended.length > 0 ? done(...ended) : done({ kind: "revoked", count: 0 });
     }
     case "approvals":
-      return done(pendingList(request));
+      return done(pendingList(context));
     case "grants":
       return done(ifSeen(() => grantList(gate)));
     case "status":
-      return done(ifSeen(() => statusOf(gate, request.health())));
+      return done(ifSeen(() => statusOf(gate, context.health())));
     case "help":
     case "whoami":
       return answerAnyone(command.kind, conversation);
@@ -79,6 +115,116 @@ export async function carryOut(
   }
 }
 
+/** Puts an approver's yes or no to the gate. */
+async function decide(
+  context: CommandContext,
+  intent: DecisionIntent,
+  found: Approval,
+): Promise<Outcome> {
+  const { channel, conversation, approver } = context;
+  const { gate } = channel;
+  const { id } = found;
+  if (intent.kind === "deny") {
+    return outcomeOf(await gate.deny({ id, approver, reason: intent.reason }), context, found);
+  }
+  if (found.ending) return outcomeOf({ kind: "late", approval: found }, context, found);
+
+  // Check here only what the gate cannot know, such as what the person saw. Other rules are its own.
+  const { inputId, input } = conversation;
+  const { decision } = intent;
+  if (inputId === undefined) return refusal("no-input-id", found);
+  const unread = await whyUnread(context, intent, found);
+  if (unread) return refusal(unread, found);
+  if (intent.kind === "allow") {
+    if (!input.forgeable) {
+      return outcomeOf(await gate.allow({ id, approver, decision }), context, found);
+    }
+    return refusal(found.terms.requirement === "tap" ? "forgeable" : "needs-proof", found);
+  }
+  const trigger = triggerOf(input.content.kind, intent.drawnAfter);
+  return outcomeOf(await gate.prove({ id, approver, decision, inputId, trigger }), context, found);
+}
+
+/** Whether we wrote the message that a yes was given on. A command that names an id needs none. */
+function authorshipOf(
+  { cards, conversation: { input, chat } }: CommandContext,
+  intent: { readonly id?: string | undefined },
+  approval: Approval,
+): Authorship {
+  const { kind, messageId } = input.content;
+  if (messageId === undefined || (kind === "text" && intent.id !== undefined)) return "ours";
+  return cards.authorshipOf(approval.id, chat, messageId);
+}
+
+/** Why the person may not have read the true call, whole. Where it would help, they are sent it. */
+async function whyUnread(
+  context: CommandContext,
+  intent: DecisionIntent,
+  approval: Approval,
+): Promise<WhyNot | undefined> {
+  const { channel, cards, conversation } = context;
+  const authorship = authorshipOf(context, intent, approval);
+  const why =
+    authorship === "ours" ? await cards.arrivalFor(approval, conversation.chat) : authorship;
+  if (why === "whole") return undefined;
+  if ((why === "not-arrived" || why === "not-our-card") && conversation.maySee(approval)) {
+    // Without edits, the message may be our only card, which we could then never recognise.
+    const resend = why === "not-our-card" && !channel.adapter.capabilities.edits;
+    cards.request(approval, conversation.chat, resend);
+  }
+  return why;
+}
+
+function triggerOf(kind: "text" | "button" | "reaction", drawnAfter: number | undefined): Trigger {
+  if (kind === "text") return { kind: "typed" };
+  return drawnAfter === undefined ? { kind: "reaction" } : { kind: "button", drawnAfter };
+}
+
+function outcomeOf(answer: Answer, context: CommandContext, { id }: Approval): Outcome {
+  switch (answer.kind) {
+    case "unknown":
+      return { status: "failed", notices: [{ kind: "unknown-id", id }] };
+    case "late":
+      return { status: "stale", notices: [stateNotice(answer.approval, true)] };
+    case "settled":
+      return settled(answer.approval, context);
+    case "started":
+    case "reused": {
+      const { kind, approval, attempt } = answer;
+      // Whoever holds a challenge can answer it, so it never goes to a second approver.
+      if (attempt.approver !== context.approver) {
+        return { status: "stale", notices: [stateNotice(approval)] };
+      }
+      const notices = [{ kind: kind === "started" ? "starting" : "under-way" }] as const;
+      return { status: "done", notices, proving: { approval, attempt } };
+    }
+    case "refused": {
+      const { why, approval } = answer;
+      if (why === "stale") return { status: "stale", notices: [stateNotice(approval)] };
+      if (why !== "not-permitted") return refusal(why, approval);
+      const mayAllow = approval.terms.approvers ?? context.channel.roster.names();
+      return { status: "forbidden", notices: [{ kind: why, mayAllow }] };
+    }
+  }
+}
+
+function settled(approval: Approval, { channel, cards, conversation }: CommandContext): Outcome {
+  const { chat, input, isInline } = conversation;
+  // A typed command has scrolled away from its card, so an edit alone would look like silence.
+  const needsReply = input.content.kind === "text" && channel.adapter.capabilities.edits;
+  const quiet = !isInline && !needsReply && cards.isShownIn(chat.id, approval.id);
+  if (quiet) return { status: "done", notices: [stateNotice(approval)], quiet };
+  cards.reminders.cancel(chat, approval);
+  const others = stillBlocking(channel.gate, approval, (other) => conversation.maySee(other));
+  return { status: "done", notices: [stateNotice(approval), ...others] };
+}
+
+function refusal(why: WhyNot, approval: Approval): Outcome {
+  const offers = ANOTHER_YES_WOULD_DO.has(why) ? viewOf(approval).offers : [];
+  return { status: "failed", notices: [{ kind: "choices", why, id: approval.id, offers }] };
+}
+
+/** The commands that need no approver. */
 export function answerAnyone(
   kind: "help" | "whoami",
   { senderId, chat, approver }: Conversation,
@@ -94,7 +240,7 @@ async function denyAll(
 ): Promise<number> {
   const waiting = [...gate.pending(), ...gate.held()];
   const answers = await Promise.all(waiting.map(({ id }) => gate.deny({ id, approver, reason })));
-  // One Deny ends the identical calls too, and their own then comes late.
+  // One Deny also ends identical calls, whose own denials then come back as "late". Count those too.
   return answers.filter((answer) => {
     const ending = answer.kind === "unknown" ? undefined : answer.approval.ending;
     return ending?.state === "denied" && ending.by === approver;
@@ -121,9 +267,9 @@ async function revoke(
 async function simulateScan(
   approval: Approval,
   command: Extract<Intent, { kind: "simulate-scan" }>,
-  request: Request & CommandOptions,
+  context: CommandContext,
 ): Promise<Outcome> {
-  const { channel, conversation, approver, simulateScan: scan } = request;
+  const { channel, conversation, approver, simulateScan: scan } = context;
   const { gate, log } = channel;
   if (!gate.practice || !scan) return failed({ kind: "not-practice" });
   if (approval.ending) return { status: "stale", notices: [stateNotice(approval, true)] };
@@ -134,12 +280,12 @@ async function simulateScan(
   if (!theirs || challenge?.kind !== "scan") {
     return { status: "stale", notices: [{ kind: "nothing-to-scan" }] };
   }
-  // It stands in for the phone, so it is held to the same standard as a tap that allows.
+  // A simulated scan stands in for the phone, so it is held to the same standard as a tap that allows.
   if (conversation.input.forgeable || conversation.inputId === undefined) {
     const why = conversation.input.forgeable ? "forgeable" : "no-input-id";
     return failed({ kind: "choices", why, id: approval.id, offers: [] });
   }
-  const authorship = authorshipOf(request, command, approval);
+  const authorship = authorshipOf(context, command, approval);
   if (authorship !== "ours") return refusal(authorship, approval);
   try {
     await scan(challenge.link, approver);
@@ -151,7 +297,7 @@ async function simulateScan(
   }
 }
 
-function pendingList({ conversation }: Request): Notice {
+function pendingList({ conversation }: CommandContext): Notice {
   const pending = conversation.pending();
   if (pending.length === 0 && !conversation.seesAll) return { kind: "elsewhere" };
   return { kind: "pending", ...listingOf(pending) };
@@ -159,7 +305,7 @@ function pendingList({ conversation }: Request): Notice {
 
 function grantList(gate: ApproverGate): Notice {
   const grants = gate.grants();
-  const first = grants.slice(0, MOST_LISTED).map((grant) => {
+  const first = grants.slice(0, MAX_LISTED).map((grant) => {
     const { id, tool, session, expiresAt } = grant;
     return { id, tool, session, expiresAt, who: grant.agent ?? grant.host, per: grant.scope.per };
   });
@@ -174,4 +320,17 @@ function statusOf(gate: ApproverGate, health: Record<string, Health>): Notice {
     grants: gate.grants().length,
     channels: Object.entries(health).map(([id, { state }]) => ({ id, up: state === "up" })),
   };
+}
+
+/**
+ * The gate's spelling of an id as a person typed it. Its ids are Crockford base32, which has no
+ * `i`, `l` or `o`, so each of those can only be a misread digit.
+ */
+export function canonicalId(typed: string): string {
+  return typed
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/^plugin:/, "")
+    .replaceAll(/[il]/g, "1")
+    .replaceAll("o", "0");
 }

@@ -3,7 +3,7 @@ import type { Chat, Input, Message, Notice } from "@countersign/renderer-sdk";
 import type { Channel } from "../delivery/channel.ts";
 import { NoticeJob } from "../delivery/notice-job.ts";
 import { hashOf } from "../keys.ts";
-import { isOrigin } from "../listing.ts";
+import { isOrigin } from "../view.ts";
 
 /** One input and what answers it: who asked, what their chat may see, and how to reply. */
 export class Conversation {
@@ -16,11 +16,11 @@ export class Conversation {
   readonly approver: string | undefined;
   /** Answers go back with the receipt, and are not sent. */
   readonly isInline: boolean;
-  /** Only the approver reads it. Forgeable input could name any chat as theirs. */
+  /** Only the approver reads this chat. Forgeable input could name any chat as theirs. */
   readonly isPrivate: boolean;
   readonly #channel: Channel;
   #budget: number;
-  /** Undefined once they have been taken. */
+  /** The inline replies so far. Undefined once `takeInline` has returned them. */
   #inline: Message[] | undefined = [];
 
   constructor(channel: Channel, input: Input) {
@@ -61,7 +61,7 @@ export class Conversation {
 
   say(notices: readonly Notice[]): void {
     if (notices.length === 0) return;
-    if (this.isInline) return this.returnInline(() => this.#channel.draw.notices(notices));
+    if (this.isInline) return this.returnInline(() => this.#channel.renderer.notices(notices));
     const job = new NoticeJob(this.#channel, this.chat, {
       lane: this.approver === undefined ? "stranger" : "answer",
       notices: () => notices,

@@ -1,23 +1,28 @@
 import { messageOf } from "@countersign/call";
 import { type Input, type Intent, intentOf, type Receipt } from "@countersign/renderer-sdk";
 import { within } from "@countersign/renderer-sdk/transport";
+import QuickLRU from "quick-lru";
 import type { Cards } from "../cards/cards.ts";
 import type { Challenges } from "../challenges/challenges.ts";
 import type { Channel } from "../delivery/channel.ts";
-import { Recent } from "../recent.ts";
+import { PersistedMap } from "../delivery/persisted-map.ts";
 import { viewOf } from "../view.ts";
-import { answerAnyone, carryOut, type CommandOptions } from "./commands.ts";
+import {
+  answerAnyone,
+  canonicalId,
+  type CommandOptions,
+  type Outcome,
+  runCommand,
+} from "./commands.ts";
 import { Conversation } from "./conversation.ts";
-import { canonicalId } from "./ids.ts";
-import type { Outcome } from "./outcome.ts";
-import { StrangerAllowance } from "./strangers.ts";
-import { Strays } from "./strays.ts";
-import { isSweep, Sweeps } from "./sweeps.ts";
 
+/** At least this many are kept, and at most twice as many. */
 const INPUTS_REMEMBERED = 2000;
+const BULK_COMMANDS_REMEMBERED = 200;
+const STRANGER_REPLIES = { perSender: 3, perChannel: 15, perMs: 60_000 };
 /** How long an inline reply waits for a challenge. */
 const CHALLENGE_WAIT_MS = 20_000;
-/** Tells a reaction that could be a yes from chatter, before its card is known. */
+/** Stands in for an unknown card's offers, to tell whether a reaction could be a yes. */
 const ANY_OFFER = [
   { kind: "allow", decision: "allow-once" },
   { kind: "allow", decision: "allow-always" },
@@ -31,20 +36,18 @@ interface InboxOptions extends CommandOptions {
 
 /** Turns one channel's input into gate commands. It queues its answers and waits for none. */
 export class Inbox {
-  readonly sweeps: Sweeps;
+  readonly bulkCommands: BulkCommandLog;
   readonly #options: InboxOptions;
-  readonly #strays: Strays;
-  /** Apart, so that strangers cannot push out what approvers sent. */
+  /** Receipts by input id, in two caches so that strangers cannot evict what approvers sent. */
   readonly #seen = {
-    approvers: new Recent<Promise<Receipt>>(INPUTS_REMEMBERED),
-    strangers: new Recent<Promise<Receipt>>(INPUTS_REMEMBERED),
+    approvers: new QuickLRU<string, Promise<Receipt>>({ maxSize: INPUTS_REMEMBERED }),
+    strangers: new QuickLRU<string, Promise<Receipt>>({ maxSize: INPUTS_REMEMBERED }),
   };
-  readonly #strangers = new StrangerAllowance();
+  readonly #strangers = new StrangerReplyLimit();
 
   constructor(options: InboxOptions) {
     this.#options = options;
-    this.sweeps = new Sweeps(options.channel);
-    this.#strays = new Strays(options.channel, options.cards);
+    this.bulkCommands = new BulkCommandLog(options.channel);
   }
 
   async receive(input: Input): Promise<Receipt> {
@@ -52,20 +55,22 @@ export class Inbox {
     const conversation = new Conversation(channel, input);
     try {
       const { content, chat } = input;
-      if (this.#needsItsMessage(conversation)) await channel.awaitInFlight([chat.id]);
+      if (this.#refersToUnknownMessage(conversation)) await channel.awaitInFlight([chat.id]);
       const aboutId =
         content.messageId === undefined
           ? undefined
           : channel.messages.approvalOf(chat.id, content.messageId);
       const intent = await this.#intentOf(input, aboutId);
       if (intent) {
-        const adopted = this.#strays.notice(intent, conversation);
+        const adopted = this.#adoptUnknownCard(intent, conversation).catch((error: unknown) => {
+          channel.log.warn({}, `Could not look up a tapped card: ${messageOf(error)}`);
+        });
         // Only a yes depends on what becomes of the message.
         if (intent.kind === "allow" || intent.kind === "verify") await adopted;
-        return await this.#once(intent, aboutId, conversation);
+        return await this.#actOnce(intent, aboutId, conversation);
       }
       if (!conversation.isInline) return { status: "ignored" };
-      // Nobody else is listening there, so silence would look like a fault.
+      // On an inline channel all input is meant for us, so silence would look like a fault.
       const notices = [{ kind: "malformed", problem: "unknown-command" }] as const;
       return this.#answer({ status: "ignored", notices }, conversation);
     } catch (error) {
@@ -74,13 +79,13 @@ export class Inbox {
       return this.#answer({ status: "failed", notices: [{ kind: "not-stored" }] }, conversation);
     } finally {
       if (input.chat.private && conversation.approver !== undefined) {
-        challenges.carryOn(conversation);
+        challenges.resume(conversation);
       }
     }
   }
 
   /** Whether an approver's answer turns on a message that we do not know, or not yet. */
-  #needsItsMessage({ input: { content }, chat, approver }: Conversation): boolean {
+  #refersToUnknownMessage({ input: { content }, chat, approver }: Conversation): boolean {
     const { messages } = this.#options.channel;
     const { kind, messageId } = content;
     if (approver === undefined || messageId === undefined) return false;
@@ -109,8 +114,31 @@ export class Inbox {
     return approval && intentOf(content, viewOf(approval).offers);
   }
 
+  /**
+   * Overwrites a tapped message that we do not know with the true card. It may be our own, whose send
+   * lost its reply, or a look-alike.
+   */
+  async #adoptUnknownCard(intent: Intent, conversation: Conversation): Promise<void> {
+    const { input, chat, approver, isInline } = conversation;
+    const { adapter, gate, messages } = this.#options.channel;
+    const { kind, messageId } = input.content;
+    if (approver === undefined || input.forgeable || isInline) return;
+    if (kind !== "button" || messageId === undefined || !adapter.capabilities.edits) return;
+    // Only a card has these buttons.
+    if (intent.kind !== "deny" && intent.kind !== "allow" && intent.kind !== "verify") return;
+    if (intent.id === undefined || messages.isKnown(chat.id, messageId)) return;
+
+    const found = await gate.find(canonicalId(intent.id));
+    if (!found) return;
+    // The approval may have changed during the look-up, and no event would tell the new copy so.
+    const approval =
+      gate.pending(found).find(({ id }) => id === found.id) ?? (await gate.find(found.id));
+    if (!approval || messages.isKnown(chat.id, messageId)) return;
+    this.#options.cards.adopt(approval, chat.id, messageId);
+  }
+
   /** Acts on an input once, however often the platform delivers it. */
-  async #once(
+  async #actOnce(
     intent: Intent,
     aboutId: string | undefined,
     conversation: Conversation,
@@ -118,12 +146,13 @@ export class Inbox {
     const { inputId, approver, isInline } = conversation;
     const act = async (): Promise<Receipt> =>
       this.#answer(await this.#act(intent, aboutId, conversation), conversation);
-    // A repeated request wants the link again, and no link is kept here. The gate knows the repeat.
+    // A repeated inline request wants its link again, which is not kept here. The gate spots the repeat.
     if (inputId === undefined || (isInline && intent.kind === "verify")) return act();
     const seen = approver === undefined ? this.#seen.strangers : this.#seen.approvers;
-    const earlier = seen.get(inputId);
+    // `get` would refresh an old entry, which can evict a newer one early.
+    const earlier = seen.peek(inputId);
     if (earlier) return { ...(await earlier), status: "stale" };
-    if (this.sweeps.has(inputId)) return { status: "stale" };
+    if (this.bulkCommands.has(inputId)) return { status: "stale" };
     const receipt = act();
     seen.set(inputId, receipt);
     receipt.catch(() => seen.delete(inputId));
@@ -137,8 +166,12 @@ export class Inbox {
   ): Promise<Outcome> {
     const { approver, inputId } = conversation;
     if (approver !== undefined) {
-      const outcome = await carryOut(intent, aboutId, { ...this.#options, conversation, approver });
-      if (isSweep(intent) && inputId !== undefined) await this.sweeps.add(inputId);
+      const outcome = await runCommand(intent, aboutId, {
+        ...this.#options,
+        conversation,
+        approver,
+      });
+      if (isBulkCommand(intent) && inputId !== undefined) await this.bulkCommands.add(inputId);
       return outcome;
     }
     if (intent.kind === "help" || intent.kind === "whoami") {
@@ -151,7 +184,7 @@ export class Inbox {
   #answer({ status, notices, quiet, proving }: Outcome, conversation: Conversation): Receipt {
     const { channel, challenges } = this.#options;
     const { approver, senderId, isInline } = conversation;
-    const toast = notices[0] && channel.draw.toast(notices[0]);
+    const toast = notices[0] && channel.renderer.toast(notices[0]);
     let shown = Promise.resolve();
     if (proving) {
       shown = challenges.show(conversation, proving.approval, proving.attempt);
@@ -171,7 +204,7 @@ export class Inbox {
     return { status, toast, replies };
   }
 
-  /** Names are for chats that get cards, and not for whoever finds the bot. */
+  /** Approvers' names are told only to chats that get cards, not to whoever finds the bot. */
   async #whoMayAllow(
     intent: Intent,
     aboutId: string | undefined,
@@ -183,5 +216,66 @@ export class Inbox {
     if (approval && conversation.maySee(approval))
       return approval.terms.approvers ?? roster.names();
     return conversation.seesAll ? roster.names() : [];
+  }
+}
+
+/** Any other command names its target, so doing it twice changes nothing. */
+function isBulkCommand({ kind }: Intent): boolean {
+  return kind === "deny-all" || kind === "revoke-all";
+}
+
+/** The inputs that denied or revoked everything, stored so that a replay spares what is newer. */
+class BulkCommandLog {
+  readonly #channel: Channel;
+  readonly #stored: PersistedMap<{ readonly inputId: string; readonly at: number }>;
+  /** Oldest first. */
+  readonly #done = new Set<string>();
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+    this.#stored = new PersistedMap(channel, "sweeps");
+  }
+
+  async restore(): Promise<void> {
+    const stored = await this.#stored.load();
+    for (const { inputId } of stored.toSorted((a, b) => a.at - b.at)) this.#done.add(inputId);
+  }
+
+  has(inputId: string): boolean {
+    return this.#done.has(inputId);
+  }
+
+  /** Call it after the command: a crash in between may repeat a revocation, but never lose one. */
+  add(inputId: string): Promise<void> {
+    this.#done.add(inputId);
+    this.#stored.save(inputId, { inputId, at: this.#channel.gate.now() });
+    for (const oldest of [...this.#done].slice(0, -BULK_COMMANDS_REMEMBERED)) {
+      this.#done.delete(oldest);
+      this.#stored.save(oldest, undefined);
+    }
+    return this.flush();
+  }
+
+  flush(): Promise<void> {
+    return this.#stored.flush();
+  }
+}
+
+/** Rations replies to people who are not approvers, so that they cannot make the bot flood. */
+class StrangerReplyLimit {
+  #replies: { readonly senderId: string; readonly at: number }[] = [];
+
+  /** Spends one reply, if there is one left. */
+  take(senderId: string, now: number): boolean {
+    this.#replies = this.#replies.filter(({ at }) => now - at < STRANGER_REPLIES.perMs);
+    const theirs = this.#replies.filter((reply) => reply.senderId === senderId);
+    if (
+      theirs.length >= STRANGER_REPLIES.perSender ||
+      this.#replies.length >= STRANGER_REPLIES.perChannel
+    ) {
+      return false;
+    }
+    this.#replies.push({ senderId, at: now });
+    return true;
   }
 }

@@ -12,17 +12,17 @@ import {
   type Message,
   type Notice,
   toastOf,
+  withoutMarkup,
 } from "@countersign/renderer-sdk";
-import { type Fallback, reduced } from "./fallback.ts";
+import type { Refusal } from "./queue.ts";
 
-/** A card keeps its allows only where it, or what goes before it, holds the whole call. */
-export function offersAll({ subject }: Message, { offers }: ApprovalView): boolean {
-  const actions = subject?.kind === "card" ? subject.card.actions : [];
-  return actions.filter(({ kind }) => kind !== "deny").length === offers.length;
-}
+type Feature = "markup" | "links" | "files" | "images";
+
+/** What a card, a challenge or a notice does without, since the platform refused it. */
+export type Fallback = readonly Feature[];
 
 /** The renderer, set up for one channel. */
-export class Drawing {
+export class ChannelRenderer {
   readonly #capabilities: Capabilities;
   readonly #locale: Locale;
   readonly #now: () => number;
@@ -62,7 +62,35 @@ export class Drawing {
   }
 
   #options(fallback: Fallback): FitOptions {
-    const capabilities = reduced(this.#capabilities, fallback);
+    const capabilities = withFallback(this.#capabilities, fallback);
     return { capabilities, locale: this.#locale, now: this.#now() };
   }
+}
+
+/** Drops one more feature, the likeliest cause first. Undefined when nothing plainer is left. */
+export function nextFallback(
+  current: Fallback,
+  refusal: Refusal,
+  refused?: Message,
+): Fallback | undefined {
+  const suspects: Feature[] = [];
+  if (refusal === "markup-refused") suspects.push("markup");
+  if (refusal === "link-refused") suspects.push("links");
+  if (refused?.attachment) suspects.push(refused.attachment.kind === "file" ? "files" : "images");
+  suspects.push("markup", "links");
+  const next = suspects.find((feature) => !current.includes(feature));
+  return next && [...current, next];
+}
+
+function withFallback(capabilities: Capabilities, fallback: Fallback): Capabilities {
+  return fallback.reduce(
+    (left, feature) => (feature === "markup" ? withoutMarkup(left) : { ...left, [feature]: false }),
+    capabilities,
+  );
+}
+
+/** A card keeps its allows only where it, or what goes before it, holds the whole call. */
+export function offersAll({ subject }: Message, { offers }: ApprovalView): boolean {
+  const actions = subject?.kind === "card" ? subject.card.actions : [];
+  return actions.filter(({ kind }) => kind !== "deny").length === offers.length;
 }

@@ -1,12 +1,18 @@
 import type { Approval, Attempt, Challenge } from "@countersign/gate";
-import type { ChallengeView, Chat } from "@countersign/renderer-sdk";
+import {
+  type Adapter,
+  type ChallengeView,
+  ChannelError,
+  type Chat,
+} from "@countersign/renderer-sdk";
+import { backoffMs, within } from "@countersign/renderer-sdk/transport";
 import type { Channel } from "../delivery/channel.ts";
-import type { Places } from "../delivery/places.ts";
+import type { PersistedMap } from "../delivery/persisted-map.ts";
 import type { Conversation } from "../input/conversation.ts";
 import { viewOf } from "../view.ts";
-import { type Arrival, ChallengeCopy } from "./copy.ts";
-import { findPrivateChat } from "./private-chat.ts";
-import { type ChallengePlace, Takedown } from "./takedown.ts";
+import { ChallengeCopy, type DeliveryResult, type SentChallenge, Takedown } from "./copy.ts";
+
+const PRIVATE_CHAT_TRIES = 5;
 
 type Scan = Extract<Challenge, { kind: "scan" }>;
 
@@ -14,29 +20,29 @@ type Scan = Extract<Challenge, { kind: "scan" }>;
 type Audience = Pick<Conversation, "chat" | "maySee">;
 
 /** Gets one attempt's challenge to its approver on one channel, and takes it down afterwards. */
-export class Showing {
+export class ChallengeDelivery {
   readonly attempt: Attempt;
-  /** The latest input that asked for it, by chat. */
+  /** The latest input that asked for the challenge, by chat. */
   readonly askers = new Map<string, Conversation>();
   readonly #channel: Channel;
-  readonly #places: Places<ChallengePlace>;
+  readonly #stored: PersistedMap<SentChallenge>;
   readonly #approval: Approval;
   readonly #copies = new Map<string, ChallengeCopy>();
-  /** Undefined when the attempt ended without one. */
+  /** Resolves with undefined if the attempt ends without a challenge. */
   readonly #presented = Promise.withResolvers<Scan | undefined>();
   readonly #ended = Promise.withResolvers<true>();
-  #over = false;
+  #hasEnded = false;
   /** Set while the approver has been asked to open a private chat. */
   #awaitingPrivateChat: { readonly scan: Scan; readonly asker: Conversation } | undefined;
 
   constructor(
     channel: Channel,
-    places: Places<ChallengePlace>,
+    stored: PersistedMap<SentChallenge>,
     approval: Approval,
     attempt: Attempt,
   ) {
     this.#channel = channel;
-    this.#places = places;
+    this.#stored = stored;
     this.#approval = approval;
     this.attempt = attempt;
   }
@@ -46,7 +52,7 @@ export class Showing {
   }
 
   end(): void {
-    this.#over = true;
+    this.#hasEnded = true;
     this.#presented.resolve(undefined);
     this.#ended.resolve(true);
     for (const copy of this.#copies.values()) copy.end();
@@ -57,13 +63,13 @@ export class Showing {
     const askedBefore = this.askers.has(asker.chat.id);
     this.askers.set(asker.chat.id, asker);
     const scan = await this.#presented.promise;
-    if (!scan || this.#over) return;
+    if (!scan || this.#hasEnded) return;
     const { id } = this.#approval;
     if (asker.isPrivate || (!scan.private && asker.maySee(this.#approval))) {
-      asker.returnInline(() => this.#channel.draw.challenge(this.#viewOf(scan, asker)));
-      const arrival = this.#showIn(asker, scan, asker);
+      asker.returnInline(() => this.#channel.renderer.challenge(this.#viewOf(scan, asker)));
+      const result = this.#sendToChat(asker, scan, asker);
       if (asker.isInline || askedBefore) return;
-      if ((await arrival).kind === "refused" && !this.#over) {
+      if ((await result).kind === "refused" && !this.#hasEnded) {
         asker.say([{ kind: "challenge-refused", id }]);
       }
     } else if (!askedBefore) {
@@ -71,24 +77,24 @@ export class Showing {
     }
   }
 
-  /** A private chat may have opened: the one that the approver has just written in, if any. */
-  async carryOn(opened?: Conversation): Promise<void> {
+  /** Tries again to reach the approver in private. `opened` is input that they have just sent there. */
+  async resume(opened?: Conversation): Promise<void> {
     if (!this.#awaitingPrivateChat) return;
     const { scan, asker } = this.#awaitingPrivateChat;
-    const arrival = opened?.isPrivate
-      ? await this.#showIn(opened, scan, opened)
-      : await this.#seek(asker, scan);
-    if (arrival.kind === "delivered") this.#awaitingPrivateChat = undefined;
+    const result = opened?.isPrivate
+      ? await this.#sendToChat(opened, scan, opened)
+      : await this.#sendToApprover(asker, scan);
+    if (result.kind === "delivered") this.#awaitingPrivateChat = undefined;
   }
 
   async #showPrivately(asker: Conversation, scan: Scan): Promise<void> {
     const { id } = this.#approval;
-    const arrival = await this.#seek(asker, scan);
-    if (this.#over) return;
-    if (arrival.kind === "unreachable") {
+    const result = await this.#sendToApprover(asker, scan);
+    if (this.#hasEnded) return;
+    if (result.kind === "unreachable") {
       this.#awaitingPrivateChat = { scan, asker };
-      asker.say([{ kind: "open-private-chat", id, openLink: arrival.openLink }]);
-    } else if (arrival.kind === "refused") {
+      asker.say([{ kind: "open-private-chat", id, openLink: result.openLink }]);
+    } else if (result.kind === "refused") {
       asker.say([{ kind: "challenge-refused", id }]);
     } else if (!asker.chat.private) {
       asker.say([{ kind: "sent-privately", id }]);
@@ -96,42 +102,42 @@ export class Showing {
   }
 
   /** Tries each of the approver's ids: some platforms give one in groups and another in private. */
-  async #seek(asker: Conversation, scan: Scan): Promise<Arrival> {
+  async #sendToApprover(asker: Conversation, scan: Scan): Promise<DeliveryResult> {
     const identities = this.#channel.roster.identitiesOf(this.attempt.approver ?? "");
-    let best: Arrival = { kind: "refused" };
+    let best: DeliveryResult = { kind: "refused" };
     for (const userId of new Set([asker.senderId, ...identities])) {
-      if (this.#over) break;
-      const arrival = await this.#showTo(userId, scan, asker);
-      if (arrival.kind === "delivered") return arrival;
-      if (best.kind === "refused") best = arrival;
+      if (this.#hasEnded) break;
+      const result = await this.#sendToUser(userId, scan, asker);
+      if (result.kind === "delivered") return result;
+      if (best.kind === "refused") best = result;
     }
     return best;
   }
 
-  async #showTo(userId: string, scan: Scan, asker: Conversation): Promise<Arrival> {
+  async #sendToUser(userId: string, scan: Scan, asker: Conversation): Promise<DeliveryResult> {
     const found = await findPrivateChat(this.#channel.adapter, userId, this.#ended.promise);
     if (found.kind === "unreachable") return found;
     const chat = { id: found.chatId, private: true };
-    return this.#showIn({ chat, maySee: () => true }, scan, asker);
+    return this.#sendToChat({ chat, maySee: () => true }, scan, asker);
   }
 
-  async #showIn(audience: Audience, scan: Scan, asker: Conversation): Promise<Arrival> {
-    if (this.#over) return { kind: "refused" };
+  async #sendToChat(audience: Audience, scan: Scan, asker: Conversation): Promise<DeliveryResult> {
+    if (this.#hasEnded) return { kind: "refused" };
     const { chat } = audience;
     const copy = this.#copies.get(chat.id) ?? this.#newCopy(chat, this.#viewOf(scan, audience));
     if (asker.chat.id === chat.id) copy.answers = () => asker.spendReply();
     this.#channel.offer(chat, copy);
-    return copy.arrival;
+    return copy.result;
   }
 
   #newCopy(chat: Chat, view: ChallengeView): ChallengeCopy {
-    const place = {
+    const sent = {
       approvalId: this.#approval.id,
       attempt: this.attempt.number,
       chat,
       messageIds: [],
     };
-    const takedown = new Takedown(this.#channel, this.#places, place);
+    const takedown = new Takedown(this.#channel, this.#stored, sent);
     const copy = new ChallengeCopy(this.#channel, chat, view, takedown);
     this.#copies.set(chat.id, copy);
     return copy;
@@ -156,4 +162,29 @@ export class Showing {
       practice: call.practice,
     };
   }
+}
+
+type PrivateChat =
+  | { readonly kind: "found"; readonly chatId: string }
+  | { readonly kind: "unreachable"; readonly openLink: string | undefined };
+
+/** Asks the platform for a user's private chat, waiting out passing faults until `ended`. */
+async function findPrivateChat(
+  adapter: Adapter,
+  userId: string,
+  ended: Promise<true>,
+): Promise<PrivateChat> {
+  for (let tries = 1; tries <= PRIVATE_CHAT_TRIES; tries += 1) {
+    try {
+      return { kind: "found", chatId: await adapter.privateChat(userId) };
+    } catch (error) {
+      const fault = error instanceof ChannelError ? error.fault : ({ kind: "temporary" } as const);
+      if (fault.kind === "unreachable") return { kind: "unreachable", openLink: fault.openLink };
+      if (fault.kind !== "temporary" && fault.kind !== "rate-limited") break;
+      const wait = fault.kind === "rate-limited" ? fault.retryAfterMs : backoffMs(tries);
+      if (await within(wait, ended)) break;
+    }
+  }
+  // Whatever the fault was, the person can get round it by writing to the bot first.
+  return { kind: "unreachable", openLink: undefined };
 }

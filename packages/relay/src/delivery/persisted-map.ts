@@ -4,14 +4,14 @@ import { backoffMs } from "@countersign/renderer-sdk/transport";
 import PQueue from "p-queue";
 import type { Channel, StorePurpose } from "./channel.ts";
 
-/** Where messages went, kept so that the next gate can finish what this one began. */
-export class Places<Place extends object> {
+/** Records written to the store in the background, so the next gate can finish what this one began. */
+export class PersistedMap<Value extends object> {
   readonly #channel: Channel;
   readonly #store: KeyValueStore;
-  /** One at a time, so that a removal never overtakes the write before it. */
+  /** Writes go one at a time, so that a removal never overtakes the write before it. */
   readonly #writes = new PQueue({ concurrency: 1 });
   /** The latest value of each key that the store does not have yet. */
-  readonly #unsaved = new Map<string, Place | undefined>();
+  readonly #unsaved = new Map<string, Value | undefined>();
   #retry: NodeJS.Timeout | undefined;
   #failedRounds = 0;
 
@@ -20,13 +20,13 @@ export class Places<Place extends object> {
     this.#store = channel.keyValueStore(purpose);
   }
 
-  async load(): Promise<Place[]> {
-    return (await this.#store.entries()).map(([, value]) => JSON.parse(value) as Place);
+  async load(): Promise<Value[]> {
+    return (await this.#store.entries()).map(([, json]) => JSON.parse(json) as Value);
   }
 
-  /** Holds up no delivery: a write that fails is tried again later. */
-  save(key: string, place: Place | undefined): void {
-    this.#unsaved.set(key, place);
+  /** Returns at once, and retries a failed write later. `undefined` removes the key. */
+  save(key: string, value: Value | undefined): void {
+    this.#unsaved.set(key, value);
     void this.#writes.add(() => this.#write(key));
   }
 
@@ -40,10 +40,10 @@ export class Places<Place extends object> {
 
   async #write(key: string): Promise<void> {
     if (!this.#unsaved.has(key) || this.#channel.stopped) return;
-    const place = this.#unsaved.get(key);
+    const value = this.#unsaved.get(key);
     try {
-      await this.#store.set(key, place && JSON.stringify(place));
-      if (this.#unsaved.get(key) === place) this.#unsaved.delete(key);
+      await this.#store.set(key, value && JSON.stringify(value));
+      if (this.#unsaved.get(key) === value) this.#unsaved.delete(key);
       this.#failedRounds = 0;
     } catch (error) {
       if (this.#retry) return;
