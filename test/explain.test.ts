@@ -98,3 +98,70 @@ test("a bad ask, and a missing config, each get the fix", async () => {
     stderr: expect.stringContaining("--config"),
   });
 });
+
+const WITH_WORLD = `
+otherwise = "verify"
+[approvers.ana]
+[approvers.ben]
+[world]
+app_id = "app_0123456789abcdef0123456789abcdef"
+rp_id = "rp_0123456789abcdef"
+
+[[rules]]
+tool = "message"
+args = { to = 'boss' }
+then = "tap"
+approvers = "ana"
+
+[[rules]]
+tool = "message"
+args = { to = 'press' }
+then = "tap"
+approvers = "ben"
+
+[[rules]]
+tool = ["post", "exec"]
+then = "verify"
+trust_per = "cwd"
+`;
+
+async function explainWithWorld(args, ask) {
+  const box = sandbox();
+  box.writeConfig(WITH_WORLD);
+  const { status, stdout, stderr } = await box.cli(["explain", ...args], {
+    input: JSON.stringify(ask),
+  });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  return stdout;
+}
+
+test.for([
+  [
+    "two rules share no approver",
+    { tool: "message", args: { to: ["boss", "press"] } },
+    /in common/,
+  ],
+  [
+    "the ask's decisions leave no way to allow",
+    { tool: "message", args: { to: "boss" }, decisions: ["allow-always"] },
+    /decisions rule out allow-once/,
+  ],
+])("it gives the gate's own cause where %s", async ([, ask, cause]) => {
+  expect(JSON.parse(await explainWithWorld(["--json"], ask)).refusal).toMatch(cause);
+});
+
+test.for([
+  ["its trust_per arguments", { session: "s", args: {} }],
+  ["allow-always among its decisions", { session: "s", decisions: ["allow-once"] }],
+  ["a session", {}],
+])("it promises no trust to an ask without %s", async ([, fields]) => {
+  const stdout = await explainWithWorld([], { tool: "post", args: { cwd: "/" }, ...fields });
+  expect(stdout).toContain("It waits for a World ID proof, every time.\nMay allow: ana, ben.");
+  expect(stdout).not.toMatch(/trust/i);
+});
+
+test("it describes trust for words as a host with a session would get it", async () => {
+  expect(await explainWithWorld(["--", "git", "push"])).toContain(
+    "unless its session is already trusted.\nMay allow: ana, ben.\nTrust covers only calls with the same cwd.",
+  );
+});

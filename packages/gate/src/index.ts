@@ -2,7 +2,14 @@ export type * from "./api.ts";
 export * from "./approval.ts";
 export { type AskOptions, Gate } from "./gate.ts";
 export type * from "./history.ts";
-export { DEFAULT_LIMITS, type Limits, type Policy } from "./policy.ts";
+export {
+  assess,
+  type Assessment,
+  DEFAULT_LIMITS,
+  type Limits,
+  type Obstacle,
+  type Policy,
+} from "./policy.ts";
 export { askTooLarge, readAsk } from "./read-ask.ts";
 export * from "./rules.ts";
 export type { Database } from "./store/database.ts";

@@ -48,8 +48,15 @@ export interface VerifierIds {
 
 /** What the policy makes of an ask, before the session's state is looked at. */
 export type Assessment =
-  | { readonly kind: "skipped" | "denied" | "refused"; readonly reason: string }
+  | { readonly kind: "skipped" | "denied"; readonly reason: string }
+  | { readonly kind: "refused"; readonly reason: string; readonly obstacle?: Obstacle }
   | { readonly kind: "ask-a-person"; readonly terms: Terms };
+
+/** Why nobody could allow a call. `problem` says it as a clause, for people. */
+export interface Obstacle {
+  readonly code: "no-delegate" | "no-common-approver" | "no-approver" | "no-world" | "no-decision";
+  readonly problem: string;
+}
 
 export function assess(
   ask: Ask,
@@ -74,26 +81,22 @@ export function assess(
   }
 
   if (action === "delegate") {
-    if (!verifiers.delegate)
-      return refused(`Nobody could allow it: no delegate is listed (${source}).`);
+    if (!verifiers.delegate) return unanswerable("no-delegate", "no delegate is listed", source);
   } else if (!policy.approvers.some((name) => approvers?.includes(name) ?? true)) {
-    const why =
-      approvers?.length === 0
-        ? "the rules that it falls under have no approver in common"
-        : "none of its approvers is configured";
-    return refused(`Nobody could allow it: ${why} (${source}).`);
+    if (approvers?.length === 0) {
+      const problem = "the rules that it falls under have no approver in common";
+      return unanswerable("no-common-approver", problem, source);
+    }
+    return unanswerable("no-approver", "none of its approvers is configured", source);
   } else if (action !== "tap" && !verifiers.person) {
-    return refused(
-      `Nobody could allow it: it needs a proof, and World ID is not set up (${source}).`,
-    );
+    return unanswerable("no-world", "it needs a proof, and World ID is not set up", source);
   }
 
   const offered = offeredBy(judgement, ask);
   const decisions = offered.filter((decision) => ask.decisions?.includes(decision) ?? true);
   if (decisions.length === 0) {
-    return refused(
-      `Nobody could allow it: the ask's decisions rule out ${offered.join(" and ")} (${source}).`,
-    );
+    const problem = `the ask's decisions rule out ${offered.join(" and ")}`;
+    return unanswerable("no-decision", problem, source);
   }
   const trust = decisions.includes("allow-always")
     ? trustScope(ask, call, judgement, policy.trustMinutes)
@@ -101,8 +104,13 @@ export function assess(
   return { kind: "ask-a-person", terms: { requirement: action, decisions, approvers, trust } };
 }
 
-function refused(why: string): Assessment {
+function refused(why: string): Extract<Assessment, { kind: "refused" }> {
   return { kind: "refused", reason: `${why} Do not repeat the call until that is changed.` };
+}
+
+function unanswerable(code: Obstacle["code"], problem: string, source: string): Assessment {
+  const refusal = refused(`Nobody could allow it: ${problem} (${source}).`);
+  return { ...refusal, obstacle: { code, problem } };
 }
 
 function offeredBy({ action, trustPer = [] }: Judgement, ask: Ask): AllowDecision[] {

@@ -1,6 +1,13 @@
 import { styleText } from "node:util";
-import { type Ask, CountersignError, isJsonObject, maskArgs } from "@countersign/call";
-import { type Judgement, readAsk, type RuleAction } from "@countersign/gate";
+import { type Ask, CountersignError, digestOf, isJsonObject, maskArgs } from "@countersign/call";
+import {
+  assess,
+  type Assessment,
+  type Judgement,
+  type Obstacle,
+  readAsk,
+  type RuleAction,
+} from "@countersign/gate";
 import { revealLine } from "@countersign/renderer-sdk";
 import { type Config, policyOf } from "@countersign/server/operator";
 import type { Command } from "commander";
@@ -25,9 +32,17 @@ const MEANINGS: Record<RuleAction, string> = {
   skip: "It runs with no card.",
   deny: "It is blocked with no card.",
   tap: "It waits for an approver's tap, with no proof.",
-  verify: "It waits for a World ID proof, unless its session is already trusted.",
+  verify: "It waits for a World ID proof.",
   "verify-once": "It waits for a World ID proof, every time.",
   delegate: "It waits for a listed wallet's signature. No person is asked.",
+};
+
+const FIXES: Record<Obstacle["code"], string> = {
+  "no-delegate": "Add [[delegates]].",
+  "no-common-approver": "Add one name to the approvers of each.",
+  "no-approver": "Add [approvers.NAME].",
+  "no-world": "Add [world], unless the gate is for practice.",
+  "no-decision": "Add allow-once to them.",
 };
 
 export function define(command: Command): void {
@@ -51,11 +66,15 @@ export function define(command: Command): void {
       const ask = await askOf(words, options, config);
       const host = options.host.trim();
       const judgement = policyOf(config).rules.judge(host, ask);
+      const assessment = assessUnder(config, host, ask);
       if (words.length > 0 && !SHELL_TOOLS.includes(ask.tool)) console.error(NOT_A_SHELL);
-      if (!options.json) return print(ask, host, judgement, config);
-      const { source, action, approvers, trustPer, passedOver } = judgement;
-      const refusal = refusalOf(judgement, config);
-      printJson({ source, action, approvers, trustPer, passedOver, refusal });
+      if (options.json) {
+        const { source, action, approvers, trustPer, passedOver } = judgement;
+        const refusal = refusalText(assessment);
+        return printJson({ source, action, approvers, trustPer, passedOver, refusal });
+      }
+      printRules(ask, host, judgement);
+      printOutcome(judgement, assessment, config);
     });
 }
 
@@ -66,13 +85,29 @@ async function askOf(words: string[], { agent, tool }: Options, config: Config):
       : {
           tool: HOOKED_AGENTS.includes(agent ?? "") ? "Bash" : "exec",
           args: { command: words.length === 1 ? words.join() : join(words), cwd: process.cwd() },
+          // An agent's host names a session, and the gate offers no trust without one.
+          session: "explain",
         };
   const flags = { ...(agent && { agent }), ...(tool && { tool }) };
   return readAsk(isJsonObject(given) ? { ...given, ...flags } : given, config.limits).ask;
 }
 
-function print(ask: Ask, host: string, judgement: Judgement, config: Config): void {
-  const { source, action, passedOver, approvers, trustPer } = judgement;
+/** What a real gate with this config makes of the ask. */
+function assessUnder(config: Config, host: string, ask: Ask): Assessment {
+  const call = { ...ask, host, digest: digestOf(ask), practice: false };
+  return assess(ask, call, policyOf(config), {
+    person: config.world && "world",
+    delegate: config.delegates.length > 0 ? "agentkit" : undefined,
+  });
+}
+
+function refusalText(assessment: Assessment): string | undefined {
+  if (assessment.kind !== "refused") return undefined;
+  const { obstacle, reason } = assessment;
+  return obstacle ? `${obstacle.problem}. ${FIXES[obstacle.code]}` : reason;
+}
+
+function printRules(ask: Ask, host: string, { source, action, passedOver }: Judgement): void {
   const call = summaryOf({ tool: ask.tool, args: maskArgs(ask.args) });
   console.log(
     revealLine(`${call}  (host ${host}, ${ask.agent ? `agent ${ask.agent}` : "no agent"})`),
@@ -82,29 +117,28 @@ function print(ask: Ask, host: string, judgement: Judgement, config: Config): vo
     console.log(styleText("dim", `rule ${index + 1}: ${revealLine(why)}`));
   }
   console.log(styleText("bold", `${source} decides: ${action}`));
-  console.log(`\n${MEANINGS[action]}`);
-
-  const refusal = refusalOf(judgement, config);
-  if (refusal) console.log(`But it would be refused: ${refusal}`);
-  else if (action === "tap" || action.startsWith("verify")) {
-    const names = Object.keys(config.approvers).filter((name) => approvers?.includes(name) ?? true);
-    console.log(`May allow: ${names.join(", ")}.`);
-  }
-  if (action === "verify" && trustPer?.length) {
-    console.log(revealLine(`Trust covers only calls with the same ${trustPer.join(" and ")}.`));
-  }
+  console.log();
 }
 
-/** Why nobody could allow the call under this config. */
-function refusalOf({ action, approvers }: Judgement, config: Config): string | undefined {
-  if (action === "skip" || action === "deny") return undefined;
-  if (action === "delegate") {
-    return config.delegates.length === 0 ? "no wallet is listed. Add [[delegates]]." : undefined;
+function printOutcome(
+  { action, trustPer }: Judgement,
+  assessment: Assessment,
+  config: Config,
+): void {
+  if (assessment.kind !== "ask-a-person") {
+    const refusal = refusalText(assessment);
+    console.log(MEANINGS[action]);
+    if (refusal) console.log(`But it would be refused: ${refusal}`);
+    return;
   }
-  if (approvers?.every((name) => !Object.hasOwn(config.approvers, name))) {
-    return "none of the rule's approvers is configured. Add [approvers.NAME].";
+  const { approvers, trust } = assessment.terms;
+  if (trust) console.log("It waits for a World ID proof, unless its session is already trusted.");
+  else console.log(MEANINGS[action === "verify" ? "verify-once" : action]);
+  if (action === "delegate") return;
+
+  const names = Object.keys(config.approvers).filter((name) => approvers?.includes(name) ?? true);
+  console.log(`May allow: ${names.join(", ")}.`);
+  if (trust && trustPer?.length) {
+    console.log(revealLine(`Trust covers only calls with the same ${trustPer.join(" and ")}.`));
   }
-  return action === "tap" || config.world
-    ? undefined
-    : "outside practice, a proof takes World settings. Add [world].";
 }
