@@ -1,15 +1,37 @@
-import { type Adapter, ChannelError } from "@countersign/renderer-sdk";
+import { type Adapter, type Capabilities, ChannelError } from "@countersign/renderer-sdk";
 import { reportingChanges } from "@countersign/renderer-sdk/transport";
-import { TELEGRAM_CAPABILITIES } from "./capabilities.ts";
-import { Chats, configuredPlaces } from "./chats.ts";
-import { apiFor, Client, type Credentials } from "./client.ts";
-import { isPrivate, parsePlace, placeId } from "./ids.ts";
-import type { Session } from "./inbox.ts";
-import { publishMenu } from "./menu.ts";
-import { type GrammyBot, middleware } from "./middleware.ts";
-import { Outbox } from "./outbox.ts";
-import { poll } from "./polling.ts";
-import { answerWebhook, keepWebhook, webhookSecret } from "./webhook.ts";
+import { Api, createGrammyApi, type Credentials } from "./api.ts";
+import { Chats, formatChatId, isPrivate, parseChatId, parseConfiguredChats } from "./chats.ts";
+import {
+  answerWebhook,
+  type GrammyBot,
+  maintainWebhook,
+  middleware,
+  poll,
+  webhookSecret,
+} from "./connection.ts";
+import { publishMenu, type Session } from "./inbox.ts";
+import { Sender } from "./sender.ts";
+
+export const TELEGRAM_CAPABILITIES: Capabilities = {
+  text: { maxLength: 4096, unit: "utf16" },
+  markup: true,
+  // One to a row: a phone clips labels that share a row, and Deny should not sit beside an allow.
+  buttons: { maxLabelLength: 40, maxDataBytes: 64, perRow: 1 },
+  reactions: false,
+  edits: true,
+  images: true,
+  files: true,
+  links: true,
+  rates: {
+    // One a second, in the short bursts that Telegram allows: one approval takes up to eight calls.
+    privateChat: { count: 10, perMs: 10_000 },
+    sharedChat: { count: 20, perMs: 60_000 },
+    overall: { count: 30, perMs: 1000 },
+  },
+  commands: { prefix: "/" },
+  defaultLocale: "en",
+};
 
 interface CommonOptions {
   /** Where cards go: user ids, group ids, or `"CHAT:topic:TOPIC"` for a forum topic. */
@@ -50,21 +72,23 @@ export interface TelegramAdapter extends Required<Omit<Adapter, "isWithheld">> {
  */
 export function createTelegram(options: TelegramOptions): TelegramAdapter {
   const ownsBot = !("bot" in options);
-  const api = ownsBot ? apiFor(options) : options.bot.api;
+  const grammy = ownsBot ? createGrammyApi(options) : options.bot.api;
   const webhookUrl = ownsBot ? options.webhookUrl : undefined;
-  const secret = webhookSecret(api.token);
-  const client = new Client(api, options.timeoutMs);
-  const chats = new Chats(configuredPlaces(options.chats));
+  const secret = webhookSecret(grammy.token);
+  const api = new Api(grammy, options.timeoutMs);
+  const chats = new Chats(parseConfiguredChats(options.chats));
 
-  let running: { session: Session; stopper: AbortController; ended: Promise<unknown> } | undefined;
-  const outbox = new Outbox(client, chats, () => running?.session.signal);
+  let running:
+    | { session: Session; controller: AbortController; ended: Promise<unknown> }
+    | undefined;
+  const sender = new Sender(api, chats, () => running?.session.signal);
   if (!ownsBot) options.bot.use(middleware(() => running?.session));
 
   async function listen(session: Session): Promise<unknown> {
     if (!ownsBot) return session.port.health({ state: "up" });
     return Promise.all([
-      webhookUrl === undefined ? poll(session) : keepWebhook(session, webhookUrl, secret),
-      publishMenu(client, session.signal),
+      webhookUrl === undefined ? poll(session) : maintainWebhook(session, webhookUrl, secret),
+      publishMenu(api, session.signal),
     ]);
   }
 
@@ -76,27 +100,27 @@ export function createTelegram(options: TelegramOptions): TelegramAdapter {
     async start(port) {
       await chats.load(port.state);
       if (running) return;
-      const stopper = new AbortController();
-      const { signal } = stopper;
-      const session = { client, chats, port: reportingChanges(port, signal), signal, ownsBot };
-      running = { session, stopper, ended: listen(session) };
+      const controller = new AbortController();
+      const { signal } = controller;
+      const session = { api, chats, port: reportingChanges(port, signal), signal, ownsBot };
+      running = { session, controller, ended: listen(session) };
     },
 
     async stop() {
       const stopping = running;
       running = undefined;
-      stopping?.stopper.abort();
+      stopping?.controller.abort();
       await stopping?.ended;
     },
 
-    send: (chatId, message, sendOptions) => outbox.send(chatId, message, sendOptions),
-    edit: (chatId, messageId, message) => outbox.edit(chatId, messageId, message),
-    remove: (chatId, messageId) => outbox.remove(chatId, messageId),
+    send: (chatId, message, sendOptions) => sender.send(chatId, message, sendOptions),
+    edit: (chatId, messageId, message) => sender.edit(chatId, messageId, message),
+    remove: (chatId, messageId) => sender.remove(chatId, messageId),
 
-    // Whether the bot may write there shows only on sending.
+    // Only a send shows whether the bot may write to this user.
     async privateChat(userId) {
-      const place = parsePlace(userId);
-      if (place && isPrivate(place)) return placeId({ chat: place.chat });
+      const address = parseChatId(userId);
+      if (address && isPrivate(address)) return formatChatId({ chat: address.chat });
       throw new ChannelError(
         { kind: "unreachable" },
         `${JSON.stringify(userId)} is not a Telegram user id.`,

@@ -1,11 +1,10 @@
 import { messageOf } from "@countersign/renderer-sdk";
 import type { OwnBotOptions } from "./adapter.ts";
-import { configuredPlaces } from "./chats.ts";
-import { apiFor, Client } from "./client.ts";
-import { TelegramError } from "./faults.ts";
-import type { Place } from "./ids.ts";
-import { howToReach } from "./outbox.ts";
-import { deliveryProblem, foreignWebhook, webhookInfo } from "./webhook.ts";
+import { Api, createGrammyApi } from "./api.ts";
+import { type ChatAddress, parseConfiguredChats } from "./chats.ts";
+import { deliveryProblem, foreignWebhookProblem, webhookInfo } from "./connection.ts";
+import { TelegramError } from "./errors.ts";
+import { howToReach } from "./sender.ts";
 
 export interface TelegramCheck {
   /** Present once Telegram has accepted the token. */
@@ -20,12 +19,12 @@ export interface TelegramCheck {
  */
 export async function checkTelegram(options: OwnBotOptions): Promise<TelegramCheck> {
   try {
-    const client = new Client(apiFor(options), options.timeoutMs);
-    const places = configuredPlaces(options.chats);
-    const { id, username } = await client.me();
+    const api = new Api(createGrammyApi(options), options.timeoutMs);
+    const addresses = parseConfiguredChats(options.chats);
+    const { id, username } = await api.me();
     const findings = await Promise.all([
-      checkWebhook(client, options.webhookUrl).catch(messageOf),
-      ...places.map((place) => checkChat(client, place, username)),
+      checkWebhook(api, options.webhookUrl).catch(messageOf),
+      ...addresses.map((address) => checkChat(api, address, username)),
     ]);
     return { bot: { id, username }, problems: findings.filter((found) => found !== undefined) };
   } catch (error) {
@@ -33,28 +32,28 @@ export async function checkTelegram(options: OwnBotOptions): Promise<TelegramChe
   }
 }
 
-async function checkWebhook(client: Client, ours: string | undefined): Promise<string | undefined> {
-  const info = await webhookInfo(client);
+async function checkWebhook(api: Api, ours: string | undefined): Promise<string | undefined> {
+  const info = await webhookInfo(api);
   if (!info.url) return undefined;
-  return info.url === ours ? deliveryProblem(info) : foreignWebhook(info.url);
+  return info.url === ours ? deliveryProblem(info) : foreignWebhookProblem(info.url);
 }
 
 /** "Typing…" is the one thing that needs the right to write and leaves nothing behind. */
 async function checkChat(
-  client: Client,
-  place: Place,
+  api: Api,
+  address: ChatAddress,
   username: string,
 ): Promise<string | undefined> {
   try {
-    const payload = { chat_id: place.chat, message_thread_id: place.topic, action: "typing" };
-    await client.call("sendChatAction", payload);
+    const payload = { chat_id: address.chat, message_thread_id: address.topic, action: "typing" };
+    await api.call("sendChatAction", payload);
     return undefined;
   } catch (error) {
     if (!(error instanceof TelegramError)) throw error;
-    if (error.migratedTo !== undefined && error.migratedTo !== place.chat) {
-      return checkChat(client, { ...place, chat: error.migratedTo }, username);
+    if (error.migratedTo !== undefined && error.migratedTo !== address.chat) {
+      return checkChat(api, { ...address, chat: error.migratedTo }, username);
     }
-    const fix = error.fault.kind === "unreachable" ? ` ${howToReach(place, username)}` : "";
+    const fix = error.fault.kind === "unreachable" ? ` ${howToReach(address, username)}` : "";
     return error.message + fix;
   }
 }

@@ -1,8 +1,8 @@
-import type { AdapterPort, Receipt } from "@countersign/renderer-sdk";
+// Turns Telegram's updates into input for the port. The command menu is here, as a kind of input.
+import type { AdapterPort, Input, Receipt } from "@countersign/renderer-sdk";
 import type { CallbackQuery, Message, Update } from "grammy/types";
-import type { Chats } from "./chats.ts";
-import type { Client } from "./client.ts";
-import { type Listener, messageToInput, tapToInput } from "./input.ts";
+import type { Api } from "./api.ts";
+import { type ChatAddress, type Chats, messageId } from "./chats.ts";
 
 /** Edits and channel posts decide nothing, so they are not even asked for. */
 export const ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member"] as const;
@@ -12,7 +12,7 @@ export const NOT_STORED =
 
 /** One run of the adapter, from `start` to `stop`. */
 export interface Session {
-  readonly client: Client;
+  readonly api: Api;
   readonly chats: Chats;
   readonly port: AdapterPort;
   readonly signal: AbortSignal;
@@ -29,9 +29,9 @@ export async function deliver(
   update: Update,
   username: string,
 ): Promise<boolean> {
-  const listener = { username, chats: session.chats, shortcuts: session.ownsBot };
-  if (update.callback_query) return deliverTap(session, update.callback_query, listener);
-  if (update.message) return deliverMessage(session, update.message, listener);
+  const context = { username, chats: session.chats, shortcuts: session.ownsBot };
+  if (update.callback_query) return deliverTap(session, update.callback_query, context);
+  if (update.message) return deliverMessage(session, update.message, context);
   if (update.my_chat_member) {
     const { chat, new_chat_member: member } = update.my_chat_member;
     if (member.status !== "left" && member.status !== "kicked") wake(session, chat.id);
@@ -42,9 +42,9 @@ export async function deliver(
 async function deliverTap(
   session: Session,
   query: CallbackQuery,
-  listener: Listener,
+  context: InputContext,
 ): Promise<boolean> {
-  const input = tapToInput(query, listener);
+  const input = tapToInput(query, context);
   const receipt: Receipt = input ? await session.port.receive(input) : { status: "ignored" };
   const ours = receipt.status !== "ignored";
   if (ours || session.ownsBot) acknowledge(session, query, receipt);
@@ -54,19 +54,19 @@ async function deliverTap(
 async function deliverMessage(
   session: Session,
   message: Message,
-  listener: Listener,
+  context: InputContext,
 ): Promise<boolean> {
   const { chat, migrate_to_chat_id: to, migrate_from_chat_id: from } = message;
   if (to !== undefined) await session.chats.noticeMigration(chat.id, to);
   if (from !== undefined) await session.chats.noticeMigration(from, chat.id);
   if (chat.type === "private" || message.forum_topic_reopened) wake(session, chat.id);
 
-  const input = messageToInput(message, listener);
+  const input = messageToInput(message, context);
   return input !== undefined && (await session.port.receive(input)).status !== "ignored";
 }
 
 function wake({ chats, port }: Session, chat: number): void {
-  for (const id of chats.within(chat)) port.wake(id);
+  for (const id of chats.idsWithTopics(chat)) port.wake(id);
 }
 
 /**
@@ -74,7 +74,7 @@ function wake({ chats, port }: Session, chat: number): void {
  * nothing: the decision stands, and the card will show it.
  */
 export function acknowledge(
-  { client, signal }: Session,
+  { api, signal }: Session,
   query: CallbackQuery,
   receipt: Receipt,
 ): void {
@@ -84,5 +84,113 @@ export function acknowledge(
     // A toast fades. When a tap did nothing, the person must not miss that.
     show_alert: receipt.toast !== undefined && receipt.status !== "done",
   };
-  client.call("answerCallbackQuery", payload, { signal }).catch(() => {});
+  api.call("answerCallbackQuery", payload, { signal }).catch(() => {});
+}
+
+interface InputContext {
+  readonly username: string;
+  readonly chats: Chats;
+  /** Whether `/start` and the menu's words are ours. In someone else's bot they are theirs. */
+  readonly shortcuts: boolean;
+}
+
+/** All who post as a group or a channel share one user id, which must never be an approver's. */
+const ANONYMOUS = { senderId: "anonymous", forgeable: true } as const;
+
+function tapToInput(query: CallbackQuery, { chats }: InputContext): Input | undefined {
+  const { id, from, message, data } = query;
+  // A tap with no message came from an inline result, and we send none.
+  if (!message || data === undefined) return undefined;
+  return {
+    id: `tap:${id}`,
+    chat: chats.toChat(addressOf(message)),
+    senderId: String(from.id),
+    content: { kind: "button", data, messageId: messageId(message.chat.id, message.message_id) },
+  };
+}
+
+function messageToInput(message: Message, context: InputContext): Input | undefined {
+  const { from, chat, sender_chat, reply_to_message: repliedTo } = message;
+  if (!from || (from.is_bot && !sender_chat)) return undefined;
+  if (message.forward_origin || message.is_automatic_forward || message.via_bot) return undefined;
+
+  const own = addressedText(unquotedText(message), context.username);
+  if (!own?.text) return undefined;
+  // In a group, a bare /status or /help may well be meant for another bot.
+  const isShortcut = context.shortcuts && (chat.type === "private" || own.namesBot);
+  // In a topic, a message that replies to nothing arrives as a reply to the topic's creation.
+  const isReply = repliedTo && !repliedTo.forum_topic_created;
+  return {
+    id: messageId(chat.id, message.message_id),
+    chat: context.chats.toChat(addressOf(message)),
+    ...(sender_chat ? ANONYMOUS : { senderId: String(from.id) }),
+    content: {
+      kind: "text",
+      text: (isShortcut ? expandShortcut(own.text) : undefined) ?? own.text,
+      messageId: isReply ? messageId(chat.id, repliedTo.message_id) : undefined,
+    },
+  };
+}
+
+/** Outside a forum, `message_thread_id` only marks a chain of replies. */
+function addressOf(
+  message: Pick<Message, "chat" | "is_topic_message" | "message_thread_id">,
+): ChatAddress {
+  const topic = message.is_topic_message ? message.message_thread_id : undefined;
+  return { chat: message.chat.id, topic };
+}
+
+function unquotedText({ text = "", entities = [] }: Message): string {
+  return entities
+    .filter(({ type }) => type === "blockquote" || type === "expandable_blockquote")
+    .toSorted((a, b) => b.offset - a.offset)
+    .reduce((rest, { offset, length }) => rest.slice(0, offset) + rest.slice(offset + length), text)
+    .trim();
+}
+
+/** Takes our name out of `/approve@bot …` or `@bot /approve …`. Another bot's command gives nothing. */
+function addressedText(
+  text: string,
+  username: string,
+): { readonly text: string; readonly namesBot: boolean } | undefined {
+  const isUs = (name = ""): boolean =>
+    name.normalize("NFKC").toLowerCase() === username.toLowerCase();
+
+  const mention = /^[@＠](\S+)\s+/.exec(text);
+  const mentionsUs = mention !== null && isUs(mention[1]);
+  const rest = mentionsUs ? text.slice(mention[0].length) : text;
+
+  const suffixed = /^([/!／！][^\s@＠]+)[@＠](\S+)/.exec(rest);
+  if (!suffixed) return { text: rest, namesBot: mentionsUs };
+  if (!isUs(suffixed[2])) return undefined;
+  return { text: `${suffixed[1]}${rest.slice(suffixed[0].length)}`, namesBot: true };
+}
+
+/** A menu entry is one word, sent on a tap. Each stands for `/agentkit` and that word. */
+const MENU = {
+  approvals: { en: "Calls that wait for an answer", zh: "等待审批的调用" },
+  grants: { en: "Tools that are trusted for now", zh: "当前受信任的工具" },
+  status: { en: "How the gate is doing", zh: "网关状态" },
+  whoami: { en: "Your id and this chat's, for the config", zh: "你的 ID 和本聊天的 ID，用于配置" },
+  help: { en: "All commands", zh: "全部命令" },
+} as const;
+
+/** The command that a menu entry or `/start` stands for, if the text is one. */
+function expandShortcut(text: string): string | undefined {
+  const [, command = "", payload = ""] = /^\/(\w+)(?:\s+(\S+))?\s*$/.exec(text.toLowerCase()) ?? [];
+  if (command === "start") return `/agentkit ${Object.hasOwn(MENU, payload) ? payload : "whoami"}`;
+  return Object.hasOwn(MENU, command) ? `/agentkit ${command}` : undefined;
+}
+
+/** The menu is a convenience: every command works without it, so a failure is ignored. */
+export async function publishMenu(api: Api, signal: AbortSignal): Promise<void> {
+  const languages = (["en", "zh"] as const).map((language) => {
+    const commands = Object.entries(MENU).map(([command, words]) => ({
+      command,
+      description: words[language],
+    }));
+    const payload = { commands, ...(language !== "en" && { language_code: language }) };
+    return api.call("setMyCommands", payload, { signal });
+  });
+  await Promise.allSettled(languages);
 }

@@ -1,4 +1,8 @@
-export { createTelegram, type TelegramAdapter, type TelegramOptions } from "./adapter.ts";
-export { TELEGRAM_CAPABILITIES } from "./capabilities.ts";
+export {
+  createTelegram,
+  TELEGRAM_CAPABILITIES,
+  type TelegramAdapter,
+  type TelegramOptions,
+} from "./adapter.ts";
 export { checkTelegram, type TelegramCheck } from "./check.ts";
-export { telegramRequests } from "./requests.ts";
+export { telegramRequests } from "./render.ts";

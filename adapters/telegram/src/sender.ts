@@ -5,36 +5,41 @@ import {
   type SendOptions,
 } from "@countersign/renderer-sdk";
 import { InputFile } from "grammy";
-import type { Chats } from "./chats.ts";
-import { type Client, nonsense } from "./client.ts";
-import { ENTITIES_REFUSED, refusedWith, TelegramError } from "./faults.ts";
-import { isPrivate, messageId, messageNumbers, parsePlace, type Place } from "./ids.ts";
-import { type Destination, editRequest, sendRequests } from "./requests.ts";
-import { plainerForms } from "./unformatted.ts";
+import type { Api } from "./api.ts";
+import {
+  type ChatAddress,
+  type Chats,
+  isPrivate,
+  messageId,
+  messageNumbers,
+  parseChatId,
+} from "./chats.ts";
+import { ENTITIES_REFUSED, malformedAnswer, refusedWith, TelegramError } from "./errors.ts";
+import { type Destination, editRequest, plainFallbacks, sendRequests } from "./render.ts";
 
 /** Sends, edits and deletes. Each is one try: the caller decides whether there is another. */
-export class Outbox {
-  readonly #client: Client;
+export class Sender {
+  readonly #api: Api;
   readonly #chats: Chats;
   readonly #signal: () => AbortSignal | undefined;
 
-  constructor(client: Client, chats: Chats, signal: () => AbortSignal | undefined) {
-    this.#client = client;
+  constructor(api: Api, chats: Chats, signal: () => AbortSignal | undefined) {
+    this.#api = api;
     this.#chats = chats;
     this.#signal = signal;
   }
 
   send(chatId: string, message: Message, { answers, about }: SendOptions): Promise<string> {
-    return this.#at(chatId, (place) => {
-      // In a private chat it is plain what an answer is to.
-      const followsUp = about ?? (isPrivate(place) ? undefined : answers);
-      const [replyTo] = messageNumbers(followsUp, place.chat);
-      return orUnformatted(message, (form) => this.#post(form, { ...place, replyTo }));
+    return this.#inChat(chatId, (address) => {
+      // A private chat needs no quotation to show which command is being answered.
+      const followsUp = about ?? (isPrivate(address) ? undefined : answers);
+      const [replyTo] = messageNumbers(followsUp, address.chat);
+      return withPlainFallback(message, (form) => this.#post(form, { ...address, replyTo }));
     });
   }
 
   edit(chatId: string, id: string, message: Message): Promise<void> {
-    return this.#at(chatId, async ({ chat }) => {
+    return this.#inChat(chatId, async ({ chat }) => {
       const [number] = messageNumbers(id, chat);
       if (number === undefined) {
         throw new ChannelError(
@@ -42,7 +47,7 @@ export class Outbox {
           "The message is not in this Telegram chat any more.",
         );
       }
-      await orUnformatted(message, (form) => {
+      await withPlainFallback(message, (form) => {
         const { method, payload } = editRequest(form, chat, number);
         return this.#call(method, payload);
       }).catch((error: unknown) => {
@@ -52,7 +57,7 @@ export class Outbox {
   }
 
   remove(chatId: string, id: string): Promise<void> {
-    return this.#at(chatId, ({ chat }) => this.#delete(chat, messageNumbers(id, chat)));
+    return this.#inChat(chatId, ({ chat }) => this.#delete(chat, messageNumbers(id, chat)));
   }
 
   async #post(message: Message, to: Destination): Promise<string> {
@@ -60,11 +65,11 @@ export class Outbox {
     try {
       for (const { method, payload } of sendRequests(message, to, upload)) {
         const result = await this.#call<{ message_id?: unknown } | null>(method, payload);
-        if (typeof result?.message_id !== "number") throw nonsense(method);
+        if (typeof result?.message_id !== "number") throw malformedAnswer(method);
         sent.push(result.message_id);
       }
     } catch (error) {
-      // Nobody else learns the id of a first half, so nobody else could take it down.
+      // The caller never learns the id of a half-sent message, so it must be deleted here.
       await this.#delete(to.chat, sent).catch(() => {});
       throw error;
     }
@@ -85,46 +90,49 @@ export class Outbox {
     }
   }
 
-  /** Acts on a chat where it is now, following it if it turns out to have become a supergroup. */
-  async #at<Result>(chatId: string, act: (place: Place) => Promise<Result>): Promise<Result> {
-    const named = parsePlace(chatId);
-    if (!named) {
+  /** Acts on the chat's current id, and again on the new one if the group has become a supergroup. */
+  async #inChat<Result>(
+    chatId: string,
+    act: (address: ChatAddress) => Promise<Result>,
+  ): Promise<Result> {
+    const address = parseChatId(chatId);
+    if (!address) {
       throw new ChannelError(
         { kind: "rejected" },
         `${JSON.stringify(chatId)} is not a Telegram chat id.`,
       );
     }
     try {
-      return await act(this.#chats.locate(named));
+      return await act(this.#chats.currentAddress(address));
     } catch (error) {
       if (!(error instanceof TelegramError)) throw error;
       if (error.migratedTo !== undefined) {
-        await this.#chats.migrate(named.chat, error.migratedTo);
-        return act(this.#chats.locate(named));
+        await this.#chats.migrate(address.chat, error.migratedTo);
+        return act(this.#chats.currentAddress(address));
       }
-      throw error.fault.kind === "unreachable" ? await this.#unreachable(named, error) : error;
+      throw error.fault.kind === "unreachable" ? await this.#unreachable(address, error) : error;
     }
   }
 
-  async #unreachable(place: Place, error: TelegramError): Promise<ChannelError> {
-    const me = await this.#client.me(this.#signal()).catch(() => undefined);
-    const openLink = me && isPrivate(place) ? startLink(me.username) : undefined;
-    const message = `${error.message} ${howToReach(place, me?.username)}`;
+  async #unreachable(address: ChatAddress, error: TelegramError): Promise<ChannelError> {
+    const me = await this.#api.me(this.#signal()).catch(() => undefined);
+    const openLink = me && isPrivate(address) ? startLink(me.username) : undefined;
+    const message = `${error.message} ${howToReach(address, me?.username)}`;
     return new ChannelError({ kind: "unreachable", openLink }, message);
   }
 
   #call<Result>(method: string, payload: object): Promise<Result> {
-    return this.#client.call(method, payload, { signal: this.#signal() });
+    return this.#api.call(method, payload, { signal: this.#signal() });
   }
 }
 
-/** The caller can take buttons off a message, but not entities: those are made here. */
-async function orUnformatted<Result>(
+/** Retries with less formatting. The relay can drop refused buttons, but only we make entities. */
+async function withPlainFallback<Result>(
   message: Message,
   act: (form: Message) => Promise<Result>,
 ): Promise<Result> {
   let form = message;
-  for (const plainer of plainerForms(message)) {
+  for (const plainer of plainFallbacks(message)) {
     try {
       return await act(form);
     } catch (error) {
@@ -141,11 +149,11 @@ function startLink(username: string): string {
   return `https://t.me/${username}?start=approvals`;
 }
 
-export function howToReach(place: Place, username: string | undefined): string {
+export function howToReach(address: ChatAddress, username: string | undefined): string {
   const bot = username === undefined ? "the bot" : `@${username}`;
-  return isPrivate(place)
-    ? `User ${place.chat} must open ${bot} and press Start.`
-    : `Check that ${bot} is in chat ${place.chat} and may post there.`;
+  return isPrivate(address)
+    ? `User ${address.chat} must open ${bot} and press Start.`
+    : `Check that ${bot} is in chat ${address.chat} and may post there.`;
 }
 
 function upload(attachment: Attachment): InputFile {

@@ -15,10 +15,10 @@ export class TelegramError extends ChannelError {
   }
 }
 
-/** A mention of someone whom the bot has never met counts too. */
+/** Telegram says "user not found" of a mention of someone whom the bot has never met. */
 export const ENTITIES_REFUSED = /entit(y|ies)|user not found/i;
 
-/** A group can forbid pictures or files, and still take words. */
+/** A group can forbid pictures or files, and still take text. */
 const MEDIA_FORBIDDEN = /rights to send (?!text|messages)|CHAT_SEND_(?!PLAIN)\w+_FORBIDDEN/i;
 
 /** Nearly everything is a 400, so only the wording tells the causes apart. The first match wins. */
@@ -66,7 +66,7 @@ function faultOf({ error_code: status, description, parameters }: GrammyError): 
   if (status === 403) return { kind: "unreachable" };
   if (status === 413) return { kind: "rejected" };
   if (status !== 400) return { kind: "temporary" };
-  return { kind: BAD_REQUESTS.find(([, words]) => words.test(description))?.[0] ?? "rejected" };
+  return { kind: BAD_REQUESTS.find(([, pattern]) => pattern.test(description))?.[0] ?? "rejected" };
 }
 
 /** Telegram quotes a link that it refuses, and a proxy may quote the path, which holds the token. */
@@ -76,6 +76,15 @@ function withoutSecrets(description: string, token: string): string {
 }
 
 /** Whether a call failed with this wording from Telegram. */
-export function refusedWith(error: unknown, words: RegExp): error is TelegramError {
-  return error instanceof TelegramError && error.status !== undefined && words.test(error.message);
+export function refusedWith(error: unknown, pattern: RegExp): error is TelegramError {
+  return (
+    error instanceof TelegramError && error.status !== undefined && pattern.test(error.message)
+  );
+}
+
+export function malformedAnswer(method: string): TelegramError {
+  return new TelegramError(
+    { kind: "temporary" },
+    `The answer to ${method} is not the Bot API's. Check api_root and any proxy on the way.`,
+  );
 }

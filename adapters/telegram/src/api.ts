@@ -1,7 +1,7 @@
 import { CountersignError } from "@countersign/renderer-sdk";
-import { Api } from "grammy";
+import { Api as GrammyApi } from "grammy";
 import type { UserFromGetMe } from "grammy/types";
-import { TelegramError, toTelegramError } from "./faults.ts";
+import { malformedAnswer, TelegramError, toTelegramError } from "./errors.ts";
 
 const DEFAULT_TIMEOUT_MS = 20_000;
 
@@ -19,7 +19,7 @@ interface CallOptions {
 
 type RawMethod = (...args: unknown[]) => Promise<unknown>;
 
-export function apiFor({ token, apiRoot }: Credentials): Api {
+export function createGrammyApi({ token, apiRoot }: Credentials): GrammyApi {
   if (!/^[\w:-]*[\w-]$/.test(token.trim())) {
     throw new CountersignError(
       "TELEGRAM_TOKEN_MALFORMED",
@@ -27,17 +27,17 @@ export function apiFor({ token, apiRoot }: Credentials): Api {
         "Copy it from @BotFather, without quotes: it looks like 123456:ABC-DEF.",
     );
   }
-  return new Api(token.trim(), apiRoot ? { apiRoot: apiRoot.replace(/\/+$/, "") } : {});
+  return new GrammyApi(token.trim(), apiRoot ? { apiRoot: apiRoot.replace(/\/+$/, "") } : {});
 }
 
-/** The one way to Telegram: every call has a time limit, and fails only with a `TelegramError`. */
-export class Client {
-  readonly #api: Api;
+/** The Bot API. Every call has a time limit, and fails only with a `TelegramError`. */
+export class Api {
+  readonly #grammy: GrammyApi;
   readonly #timeoutMs: number;
   #me: UserFromGetMe | undefined;
 
-  constructor(api: Api, timeoutMs = DEFAULT_TIMEOUT_MS) {
-    this.#api = api;
+  constructor(grammy: GrammyApi, timeoutMs = DEFAULT_TIMEOUT_MS) {
+    this.#grammy = grammy;
     this.#timeoutMs = timeoutMs;
   }
 
@@ -49,14 +49,14 @@ export class Client {
   ): Promise<Result> {
     const timeout = AbortSignal.timeout(timeoutMs);
     const abort = signal ? AbortSignal.any([signal, timeout]) : timeout;
-    const run = Reflect.get(this.#api.raw, method) as RawMethod;
+    const run = Reflect.get(this.#grammy.raw, method) as RawMethod;
     try {
       return (await (payload ? run(payload, abort) : run(abort))) as Result;
     } catch (error) {
-      if (!timeout.aborted) throw toTelegramError(error, method, this.#api.token);
+      if (!timeout.aborted) throw toTelegramError(error, method, this.#grammy.token);
       throw new TelegramError(
         { kind: "temporary" },
-        `Telegram did not answer ${method} within ${timeoutMs / 1000} s. ` +
+        `Telegram did not answer ${method} idsWithTopics ${timeoutMs / 1000} s. ` +
           "Check that this machine can reach the Bot API.",
       );
     }
@@ -64,14 +64,7 @@ export class Client {
 
   async me(signal?: AbortSignal): Promise<UserFromGetMe> {
     const me = this.#me ?? (await this.call<UserFromGetMe | null>("getMe", undefined, { signal }));
-    if (typeof me?.username !== "string") throw nonsense("getMe");
+    if (typeof me?.username !== "string") throw malformedAnswer("getMe");
     return (this.#me = me);
   }
-}
-
-export function nonsense(method: string): TelegramError {
-  return new TelegramError(
-    { kind: "temporary" },
-    `The answer to ${method} is not the Bot API's. Check api_root and any proxy on the way.`,
-  );
 }
