@@ -1,19 +1,40 @@
 import {
   type Adapter,
   type AdapterPort,
+  type Capabilities,
   ChannelError,
   type Health,
 } from "@countersign/renderer-sdk";
 import { reportingChanges } from "@countersign/renderer-sdk/transport";
 import { createApi, type QqbotLogin } from "./api.ts";
-import { QQBOT_CAPABILITIES } from "./capabilities.ts";
+import { bareIds, parseChatId, People, type Scene, toChat } from "./chats.ts";
 import { fetchProfile } from "./check.ts";
-import { isRefused } from "./faults.ts";
-import { runGateway } from "./gateway.ts";
+import { runGateway } from "./connection.ts";
+import { refusedWith } from "./errors.ts";
 import { createInbox } from "./inbox.ts";
-import { People } from "./people.ts";
-import { bareIds, chatAt, placeOf, type Scene } from "./place.ts";
 import { Sender } from "./sender.ts";
+
+export const QQBOT_CAPABILITIES: Capabilities = {
+  // QQ publishes no limit. OpenClaw's QQ plugin stays under 3,600 bytes, markup included.
+  text: { maxLength: 3000, unit: "utf8-bytes" },
+  markup: true,
+  // No limit is published for a button's data either. 100 is the limit for a tappable command.
+  buttons: { maxLabelLength: 10, maxDataBytes: 100, perRow: 2 },
+  reactions: false,
+  edits: false,
+  images: true,
+  files: true,
+  links: true,
+  // What a bot whose owner has not been verified may send unprompted.
+  rates: {
+    privateChat: { count: 20, perMs: 60_000 },
+    sharedChat: { count: 20, perMs: 60_000 },
+    overall: { count: 30, perMs: 60_000 },
+  },
+  replyBudget: 4,
+  commands: { prefix: "/" },
+  defaultLocale: "zh-CN",
+};
 
 const WITHOUT_FILES = { ...QQBOT_CAPABILITIES, files: false };
 
@@ -29,7 +50,7 @@ export interface QqbotOptions extends QqbotLogin {
   readonly channels?: readonly string[] | undefined;
   /** Each person's ids, one list a person. It leads from a tap in a group to their private chat. */
   readonly people?: readonly (readonly string[])[] | undefined;
-  /** Told of what the operator should know, though nothing failed. */
+  /** Receives warnings for the operator about things that did not fail. */
   readonly warn?: ((message: string) => void) | undefined;
 }
 
@@ -48,7 +69,7 @@ export function createQqbot(options: QqbotOptions): Adapter {
     () => options.people ?? [],
     () => bareIds("user", options.users),
   );
-  let running: { readonly stopper: AbortController; readonly ended: Promise<void> } | undefined;
+  let running: { readonly controller: AbortController; readonly ended: Promise<void> } | undefined;
   let openLink: string | undefined;
 
   async function noPrivateChat(message: string): Promise<ChannelError> {
@@ -68,32 +89,34 @@ export function createQqbot(options: QqbotOptions): Adapter {
       const { users: user, groups: group, channels: channel } = options;
       return (["user", "group", "channel"] satisfies Scene[]).flatMap((scene) =>
         [...new Set(bareIds(scene, { user, group, channel }[scene]))].map((id) =>
-          chatAt({ scene, id }),
+          toChat({ scene, id }),
         ),
       );
     },
 
     async start(port) {
       await people.load(port.state);
-      const stopper = new AbortController();
-      const { signal } = stopper;
+      const controller = new AbortController();
+      const { signal } = controller;
       const part = healthByPart(reportingChanges(port, signal));
       const inbox = createInbox({ api, port: part("inbox"), sender, people, signal });
-      running = { stopper, ended: runGateway(api, part("gateway"), inbox, signal) };
+      running = { controller, ended: runGateway(api, part("gateway"), inbox, signal) };
     },
 
     async stop() {
-      running?.stopper.abort();
+      running?.controller.abort();
       api.abort();
       await running?.ended;
     },
 
     async send(chatId, message, sendOptions) {
-      const place = placeOf(chatId);
+      const address = parseChatId(chatId);
       try {
-        return await sender.send(place, message, sendOptions, (id) => people.idIn(place, id));
+        return await sender.send(address, message, sendOptions, (id) =>
+          people.mentionIdIn(address, id),
+        );
       } catch (error) {
-        if (place.scene !== "user" || !isRefused(error, "unreachable")) throw error;
+        if (address.scene !== "user" || !refusedWith(error, "unreachable")) throw error;
         throw await noPrivateChat(error.message);
       }
     },
@@ -101,13 +124,13 @@ export function createQqbot(options: QqbotOptions): Adapter {
     isWithheld: (messageId) => sender.isUnderReview(messageId),
 
     async remove(chatId, messageId) {
-      await sender.remove(placeOf(chatId), messageId);
+      await sender.remove(parseChatId(chatId), messageId);
     },
 
     async privateChat(userId) {
       const known = people.privateId(userId);
-      const place = { scene: "user", id: known ?? userId } as const;
-      if (known || sender.windows.isOpen(place)) return chatAt(place).id;
+      const address = { scene: "user", id: known ?? userId } as const;
+      if (known || sender.windows.isOpen(address)) return toChat(address).id;
       throw await noPrivateChat(
         "This person has not written to the bot in private, or their private openid is not listed with their other ids.",
       );
@@ -115,7 +138,7 @@ export function createQqbot(options: QqbotOptions): Adapter {
   };
 }
 
-/** The connection and the storage of input fail apart, so neither's recovery may hide the other. */
+/** The gateway and the inbox fail separately, so the channel is up only while both are. */
 function healthByPart(port: AdapterPort): (part: string) => AdapterPort {
   const latest = new Map<string, Health>();
   return (part) => ({

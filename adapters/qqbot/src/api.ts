@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
+import { networkCode, tryParseJson } from "@countersign/renderer-sdk/transport";
 import { createOpenAPI } from "qq-guild-bot";
-import { isRefused } from "./faults.ts";
-import { exchange } from "./http.ts";
-import { createTokens, type Tokens } from "./tokens.ts";
+import { z } from "zod";
+import { refusedWith, temporary, toQqbotError } from "./errors.ts";
 
 export interface QqbotLogin {
   readonly appId: string;
@@ -19,7 +19,7 @@ export interface QqbotLogin {
 type Method = "GET" | "POST" | "PUT" | "DELETE";
 
 /** What the SDK hands to a transport. */
-interface Built {
+interface SdkRequest {
   readonly headers: Readonly<Record<string, unknown>>;
   readonly data?: string | FormData | undefined;
 }
@@ -61,7 +61,7 @@ export function createApi(login: QqbotLogin): Api {
       url: path,
       data,
       transformResponse: [],
-      adapter: async (config: Built) => {
+      adapter: async (config: SdkRequest) => {
         const headers = new Headers({
           authorization,
           "user-agent": String(config.headers["User-Agent"]),
@@ -70,7 +70,7 @@ export function createApi(login: QqbotLogin): Api {
         const body = config.data;
         if (typeof body === "string") headers.set("content-type", "application/json");
         const init = { method, headers, body: body ?? null, signal: deadline() };
-        const answer = await exchange(root + path, init);
+        const answer = await fetchJson(root + path, init);
         return { data: answer, status: 200, statusText: "OK", headers: {}, config };
       },
     });
@@ -78,7 +78,7 @@ export function createApi(login: QqbotLogin): Api {
     try {
       return (await response).data;
     } catch (error) {
-      if (isRefused(error, "token-expired")) tokens.discard(authorization);
+      if (refusedWith(error, "token-expired")) tokens.discard(authorization);
       throw error;
     }
   }
@@ -88,7 +88,7 @@ export function createApi(login: QqbotLogin): Api {
     timeoutMs,
     call: (method, path, body) =>
       request(method, path, body).catch((error: unknown) => {
-        if (isRefused(error, "token-expired")) return request(method, path, body);
+        if (refusedWith(error, "token-expired")) return request(method, path, body);
         throw error;
       }),
     abort() {
@@ -96,4 +96,90 @@ export function createApi(login: QqbotLogin): Api {
       running = new AbortController();
     },
   };
+}
+
+/** QQ hands out the same token until its last 60 seconds, so asking sooner gains nothing. */
+const RENEW_BEFORE_MS = 45_000;
+
+const issued = z.object({
+  // Anything else is no header value, and the error that says so would quote it.
+  access_token: z.string().regex(/^[!-~]+$/),
+  expires_in: z.coerce.number(),
+});
+
+interface Tokens {
+  /** The value of the `Authorization` header, which the gateway takes too. */
+  authorization(): Promise<string>;
+  /** Drops the token, unless it has already been replaced. */
+  discard(authorization: string): void;
+}
+
+/** One access token at a time, fetched when it is needed and shared by all who wait for it. */
+function createTokens(
+  url: string,
+  credentials: { readonly appId: string; readonly clientSecret: string },
+  deadline: () => AbortSignal,
+): Tokens {
+  let current: { readonly authorization: string; readonly renewAt: number } | undefined;
+  let renewal: Promise<string> | undefined;
+
+  async function renew(): Promise<string> {
+    const body = await fetchJson(url, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(credentials),
+      signal: deadline(),
+    });
+    const { access_token, expires_in } = expectShape(issued, body, "access token");
+    current = {
+      authorization: `QQBot ${access_token}`,
+      renewAt: Date.now() + expires_in * 1000 - RENEW_BEFORE_MS,
+    };
+    return current.authorization;
+  }
+
+  return {
+    async authorization() {
+      if (current && Date.now() < current.renewAt) return current.authorization;
+      renewal ??= renew().finally(() => (renewal = undefined));
+      return renewal;
+    },
+    discard(authorization) {
+      if (current?.authorization === authorization) current = undefined;
+    },
+  };
+}
+
+const errorCodes = z.object({
+  err_code: z.coerce.number().optional().catch(undefined),
+  code: z.coerce.number().optional().catch(undefined),
+});
+
+/**
+ * Makes one request and returns its JSON, or undefined where there is none.
+ * @throws {ChannelError} also where QQ reports a failure under HTTP 200.
+ */
+async function fetchJson(url: string, init: RequestInit): Promise<unknown> {
+  let response: Response;
+  let text: string;
+  try {
+    // A redirect would carry the secret or the token to wherever it points.
+    response = await fetch(url, { ...init, redirect: "error" });
+    text = await response.text();
+  } catch (error) {
+    throw temporary(
+      `No answer from QQ at ${new URL(url).host} (${networkCode(error)}). Check this machine's connection.`,
+    );
+  }
+  const body = tryParseJson(text);
+  const { err_code, code } = errorCodes.safeParse(body).data ?? {};
+  const failure = err_code || code || undefined;
+  if (!response.ok || failure !== undefined) throw toQqbotError(response, failure);
+  return body;
+}
+
+export function expectShape<T>(shape: z.ZodType<T>, body: unknown, what: string): T {
+  const { success, data } = shape.safeParse(body);
+  if (success) return data;
+  throw temporary(`QQ's answer held no ${what}. Check api_root and token_url, and any proxy.`);
 }

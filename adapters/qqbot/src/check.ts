@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { type Api, createApi, type QqbotLogin } from "./api.ts";
-import { expectShape } from "./http.ts";
+import { type Api, createApi, expectShape, type QqbotLogin } from "./api.ts";
 
-export interface QqbotProfile {
+interface QqbotProfile {
   readonly id: string;
   readonly name: string;
   /** Opens the bot's page in QQ, from which a person starts a private chat. */

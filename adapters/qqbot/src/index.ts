@@ -1,4 +1,3 @@
-export { createQqbot, type QqbotOptions } from "./adapter.ts";
-export { QQBOT_CAPABILITIES } from "./capabilities.ts";
+export { createQqbot, QQBOT_CAPABILITIES, type QqbotOptions } from "./adapter.ts";
 export { checkQqbot } from "./check.ts";
-export { qqbotRequests } from "./requests.ts";
+export { qqbotRequests } from "./render.ts";

@@ -6,19 +6,25 @@ import {
 } from "@countersign/renderer-sdk";
 import QuickLRU from "quick-lru";
 import { z } from "zod";
-import type { Api } from "./api.ts";
-import { isRefused } from "./faults.ts";
-import { expectShape } from "./http.ts";
-import { type Mentions, unlink } from "./markdown.ts";
-import { chatAt, type Place, routeTo } from "./place.ts";
-import { formBody, hasLink, messageBody, postFor, uploadBody } from "./requests.ts";
-import { ReplyWindows, type Transmit } from "./windows.ts";
+import { type Api, expectShape } from "./api.ts";
+import { type ChatAddress, routeTo, type Scene, toChat } from "./chats.ts";
+import { refusedWith } from "./errors.ts";
+import type { ReplyTo } from "./inbox.ts";
+import {
+  formBody,
+  hasLink,
+  type Mentions,
+  messageBody,
+  postFor,
+  unlink,
+  uploadBody,
+} from "./render.ts";
 
 /** Stands for the id of a message that QQ took without naming it. */
 const UNNAMED = "unnamed:";
-/** The same, where it shows only if it passes QQ's review. */
+/** Stands for the id of a message that shows only if it passes QQ's review. */
 const UNDER_REVIEW = `${UNNAMED}under-review:`;
-const REMEMBERED = 5000;
+const MAX_QUOTE_INDEXES = 5000;
 
 const uploaded = z.object({ file_info: z.string().min(1) });
 const sent = z.object({
@@ -26,13 +32,13 @@ const sent = z.object({
   ext_info: z.object({ ref_idx: z.string() }).optional().catch(undefined),
 });
 
-/** Puts messages into chats and takes them out. */
+/** Sends and recalls messages. Each is one try: the caller decides whether there is another. */
 export class Sender {
   readonly windows = new ReplyWindows();
   readonly #api: Api;
   readonly #warn: (message: string) => void;
   /** A quotation names a message by an index of its own, not by its id. */
-  readonly #idByQuoteIndex = new QuickLRU<string, string>({ maxSize: REMEMBERED });
+  readonly #idByQuoteIndex = new QuickLRU<string, string>({ maxSize: MAX_QUOTE_INDEXES });
 
   constructor(api: Api, warn: (message: string) => void) {
     this.#warn = warn;
@@ -40,55 +46,58 @@ export class Sender {
   }
 
   async send(
-    place: Place,
+    address: ChatAddress,
     message: Message,
     options: SendOptions,
     mentions: Mentions,
   ): Promise<string> {
     const post = postFor(message, mentions);
     const { attachment } = message;
-    const fileInfo = attachment && (await this.#upload(place, attachment));
+    const fileInfo = attachment && (await this.#upload(address, attachment));
     let { text } = post;
 
     const transmit: Transmit = async (fields) => {
-      const json = { ...messageBody({ ...post, text }, place.scene, fileInfo), ...fields };
-      const body = attachment && place.scene === "channel" ? formBody(json, attachment) : json;
+      const json = { ...messageBody({ ...post, text }, address.scene, fileInfo), ...fields };
+      const body = attachment && address.scene === "channel" ? formBody(json, attachment) : json;
       try {
-        const answer = await this.#api.call("POST", `${routeTo(place)}/messages`, body);
+        const answer = await this.#api.call("POST", `${routeTo(address)}/messages`, body);
         const { id, ext_info } = expectShape(sent, answer, "message id");
         if (ext_info) this.#idByQuoteIndex.set(ext_info.ref_idx, id);
         return id;
       } catch (error) {
-        if (isRefused(error, "under-review")) {
+        if (refusedWith(error, "under-review")) {
           // Sending it again would only put a second copy under review.
           this.#warn(
-            `${error.message} It shows in ${chatAt(place).id} only if it passes. Use the web chat meanwhile.`,
+            `${error.message} It shows in ${toChat(address).id} only if it passes. Use the web chat meanwhile.`,
           );
           return UNDER_REVIEW + options.key;
         }
         // An address among a call's arguments was never meant as a link, and has to be shown.
-        if (isRefused(error, "link-refused") && !hasLink(message) && unlink(text) !== text) {
+        if (refusedWith(error, "link-refused") && !hasLink(message) && unlink(text) !== text) {
           text = unlink(text);
           return transmit(fields);
         }
         throw error;
       }
     };
-    return (await this.windows.send(place, options, transmit)) ?? UNNAMED + options.key;
+    return (await this.windows.send(address, options, transmit)) ?? UNNAMED + options.key;
   }
 
-  /** @throws {ChannelError} `rejected` where it stays up, as after two minutes: the caller says so. */
-  async remove(place: Place, messageId: string): Promise<void> {
+  /** @throws {ChannelError} `rejected` if the message stays up, as it does after two minutes. */
+  async remove(address: ChatAddress, messageId: string): Promise<void> {
     if (messageId.startsWith(UNNAMED)) {
       throw new ChannelError({ kind: "rejected" }, "QQ gave that message no id to recall it by.");
     }
     try {
-      await this.#api.call("DELETE", `${routeTo(place)}/messages/${encodeURIComponent(messageId)}`);
+      await this.#api.call(
+        "DELETE",
+        `${routeTo(address)}/messages/${encodeURIComponent(messageId)}`,
+      );
     } catch (error) {
       // A chat that forbids a recall may still take messages.
-      if (isRefused(error, "unreachable"))
+      if (refusedWith(error, "unreachable"))
         throw new ChannelError({ kind: "rejected" }, error.message);
-      if (!isRefused(error, "gone")) throw error;
+      if (!refusedWith(error, "gone")) throw error;
     }
   }
 
@@ -101,12 +110,111 @@ export class Sender {
     return this.#idByQuoteIndex.get(named) ?? named;
   }
 
-  async #upload(place: Place, attachment: Attachment): Promise<string | undefined> {
-    if (place.scene === "channel") {
+  async #upload(address: ChatAddress, attachment: Attachment): Promise<string | undefined> {
+    if (address.scene === "channel") {
       if (attachment.kind === "image") return undefined;
       throw new ChannelError({ kind: "rejected" }, "A QQ guild channel takes no files.");
     }
-    const answer = await this.#api.call("POST", `${routeTo(place)}/files`, uploadBody(attachment));
+    const answer = await this.#api.call(
+      "POST",
+      `${routeTo(address)}/files`,
+      uploadBody(attachment),
+    );
     return expectShape(uploaded, answer, "file").file_info;
   }
+}
+
+const WINDOW_MS: Record<Scene, number> = {
+  user: 60 * 60_000,
+  group: 5 * 60_000,
+  channel: 5 * 60_000,
+};
+const MAX_WINDOWS_PER_CHAT = 5;
+
+/** Sends one message with these extra fields, and resolves with its id if QQ gave one. */
+type Transmit = (fields: object) => Promise<string | undefined>;
+
+interface ReplyWindow {
+  readonly inputId: string | undefined;
+  readonly replyTo: ReplyTo;
+  closesAt: number;
+  lastSeq: number;
+  /** The `msg_seq` of each send that QQ may have taken, by the send's key. */
+  readonly seqs: Map<string, number>;
+}
+
+/**
+ * QQ takes a message either unprompted ("proactive"), which people can switch off, or as one of a
+ * few replies to something recent. This remembers what can be replied to, and picks a way. It does
+ * not count replies: QQ's budgets have changed before, and it says when one is spent.
+ */
+class ReplyWindows {
+  readonly #byChat = new QuickLRU<string, ReplyWindow[]>({ maxSize: 1000 });
+
+  open(address: ChatAddress, replyTo: ReplyTo, inputId?: string): void {
+    const others = this.#openIn(address);
+    if (inputId !== undefined && others.some((window) => window.inputId === inputId)) return;
+    const closesAt = Date.now() + WINDOW_MS[address.scene];
+    const window = { inputId, replyTo, closesAt, lastSeq: 0, seqs: new Map<string, number>() };
+    this.#byChat.set(toChat(address).id, [window, ...others].slice(0, MAX_WINDOWS_PER_CHAT));
+  }
+
+  isOpen(address: ChatAddress): boolean {
+    return this.#openIn(address).length > 0;
+  }
+
+  /** Sends in the first way that QQ takes. At most one of them delivers anything. */
+  async send(
+    address: ChatAddress,
+    { key, answers }: { readonly key: string; readonly answers?: string | undefined },
+    transmit: Transmit,
+  ): Promise<string | undefined> {
+    const open = this.#openIn(address);
+    const preferred = new Set([
+      ...open.filter((window) => window.seqs.has(key)),
+      ...open.filter((window) => answers !== undefined && window.inputId === answers),
+      // A guild channel takes only 20 proactive messages a day.
+      ...(address.scene === "channel" ? open : []),
+    ]);
+    const early = await replyInAny(preferred, key, transmit);
+    if (early) return early.id;
+    try {
+      return await transmit({});
+    } catch (error) {
+      if (!refusedWith(error, "unreachable", "rate-limited")) throw error;
+      const late = await replyInAny(new Set(open).difference(preferred), key, transmit);
+      if (late) return late.id;
+      throw error;
+    }
+  }
+
+  #openIn(address: ChatAddress): ReplyWindow[] {
+    return (
+      this.#byChat.get(toChat(address).id)?.filter(({ closesAt }) => Date.now() < closesAt) ?? []
+    );
+  }
+}
+
+async function replyInAny(
+  windows: Iterable<ReplyWindow>,
+  key: string,
+  transmit: Transmit,
+): Promise<{ id: string | undefined } | undefined> {
+  for (const window of windows) {
+    const { replyTo, seqs } = window;
+    const repeat = seqs.has(key);
+    const seq = seqs.get(key) ?? ++window.lastSeq;
+    seqs.set(key, seq);
+    try {
+      // Beside `event_id`, a `msg_seq` is reported to make the message proactive.
+      return { id: await transmit("msg_id" in replyTo ? { ...replyTo, msg_seq: seq } : replyTo) };
+    } catch (error) {
+      // A duplicate is this very message only if it was tried before, under a number of its own.
+      const ownNumber = "msg_id" in replyTo || seqs.size === 1;
+      if (refusedWith(error, "duplicate") && repeat && ownNumber) return { id: undefined };
+      if (!refusedWith(error, "duplicate", "window-closed")) throw error;
+      window.closesAt = 0;
+    }
+  }
+  return undefined;
 }

@@ -1,16 +1,17 @@
+// Translates a message into QQ's request bodies. Nothing here touches the network.
 import {
   type Action,
   type Attachment,
+  type Block,
   ChannelError,
   type Message,
   plainText,
   type Span,
 } from "@countersign/renderer-sdk";
-import { defuse, type Mentions, mentionTag, toMarkdown } from "./markdown.ts";
-import type { Scene } from "./place.ts";
+import type { Scene } from "./chats.ts";
 
 /** One message as QQ takes it. With an attachment, `text` is the caption. */
-export type Post =
+type Post =
   | { readonly kind: "markdown"; readonly text: string; readonly buttons: Message["buttons"] }
   | { readonly kind: "plain"; readonly text: string; readonly attachment?: Attachment | undefined };
 
@@ -55,7 +56,7 @@ export function uploadBody(attachment: Attachment): object {
 }
 
 export function messageBody(post: Post, scene: Scene, fileInfo?: string): object {
-  // A guild channel goes by the fields that are present.
+  // A guild channel takes no `msg_type`: it infers the type from the fields.
   const typed = (type: number): object => (scene === "channel" ? {} : { msg_type: type });
   if (post.kind === "markdown") {
     return {
@@ -115,4 +116,91 @@ function keyboardOf(rows: Message["buttons"]): object {
 
 function bytesOf(attachment: Attachment): Buffer<ArrayBuffer> {
   return attachment.kind === "image" ? Buffer.from(attachment.png) : Buffer.from(attachment.text);
+}
+
+/** Gives the id by which to mention a person in the chat being written to, if one is known. */
+export type Mentions = (userId: string) => string | undefined;
+
+/**
+ * U+2060 WORD JOINER, which has no width. Cards spell out an agent's own invisible characters, so
+ * one that is really sent is always ours and hides nothing.
+ */
+const JOINER = "\u2060";
+
+/**
+ * The first character of each thing that QQ might act on wherever it stands, since nothing says
+ * that a code block protects it: a tag, known or not, a mention of everyone, an entity, a link.
+ */
+const ACTIVE_MARKUP = /<(?=[@#!/a-z])|@(?=everyone)|&(?=#?\w+;)|\](?=\()/gi;
+
+/** Breaks up what QQ would act on, and leaves what the reader sees as it was. */
+function defuse(text: string): string {
+  return text.replace(ACTIVE_MARKUP, `$&${JOINER}`);
+}
+
+/** Turns each web address, and each `name.sh` that QQ takes for one, into mere text. */
+export function unlink(text: string): string {
+  return text.replace(/(?<=[a-z\d])\.(?=[a-z]{2}|\d+\.\d)|:(?=\/\/)/gi, `$&${JOINER}`);
+}
+
+function toMarkdown(blocks: readonly Block[], mentions: Mentions): string {
+  return blocks
+    .map((block, index) => {
+      if (block.kind === "pre") return fenced(block.text, block.format);
+      const line = block.spans.reduce((drawn, span) => join(drawn, draw(span, mentions)), "");
+      // Two spaces keep the line break in a client that follows CommonMark to the letter.
+      const next = blocks[index + 1];
+      return line !== "" && next?.kind === "line" && next.spans.length > 0 ? `${line}  ` : line;
+    })
+    .join("\n");
+}
+
+function mentionTag(id: string): string {
+  return `<qqbot-at-user id="${id}" />`;
+}
+
+function draw(span: Span, mentions: Mentions): string {
+  switch (span.kind) {
+    case "text":
+      return escape(span.text);
+    case "strong":
+      // Stars only close after a letter when no space follows, which is the rule in Chinese.
+      return escape(span.text).replace(/[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/gu, "**$&**");
+    case "code":
+      return span.text.split("\n").map(inlineCode).join("  \n");
+    case "link":
+      return `[${escape(span.text)}](${span.url.replace(/[\\()]/g, "\\$&")})`;
+    case "mention": {
+      const id = mentions(span.userId);
+      return id === undefined ? escape(span.text) : mentionTag(id);
+    }
+  }
+}
+
+/** Keeps two code spans from merging, and a span's backticks from opening a fence. */
+function join(drawn: string, next: string): string {
+  const clashes = next.startsWith("```") || (drawn.endsWith("`") && next.startsWith("`"));
+  return drawn + (clashes ? JOINER : "") + next;
+}
+
+function escape(text: string): string {
+  return defuse(text).replace(/[\\`*_~[\]<>#|$]/g, "\\$&");
+}
+
+function inlineCode(text: string): string {
+  if (text === "") return "";
+  const ticks = ticksAround(text, 1);
+  const pad = /^[ `]|[ `]$/.test(text) && /[^ ]/.test(text) ? " " : "";
+  return ticks + pad + defuse(text) + pad + ticks;
+}
+
+function fenced(text: string, language = ""): string {
+  const fence = ticksAround(text, 3);
+  return `${fence}${language}\n${defuse(text)}\n${fence}`;
+}
+
+/** A run of backticks that nothing in `text` can close. */
+function ticksAround(text: string, atLeast: number): string {
+  const runs = text.match(/`+/g) ?? [];
+  return "`".repeat(runs.reduce((longest, run) => Math.max(longest, run.length + 1), atLeast));
 }
