@@ -1,7 +1,40 @@
 import { z } from "zod";
-import { isNotFound, ofThisAlone, temporary, toChannelError } from "./errors.ts";
-import { RoomEvents } from "./events.ts";
-import type { MatrixBot, MatrixClientLike, MatrixLogin } from "./options.ts";
+import type { MatrixBot, MatrixClientLike, MatrixLogin } from "./adapter.ts";
+import { asRejected, isNotFound, temporary, toMatrixError } from "./errors.ts";
+
+/** Anyone in a room chooses the content of their events, so a bad field is only a missing one. */
+export function lenient<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
+  return schema.optional().catch(undefined);
+}
+
+/** A list in which one bad item spoils no other. */
+export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  return z.array(lenient(item)).transform((items) => items.filter((each) => each !== undefined));
+}
+
+/** An event without its id, as an invitation shows a room's state. */
+export const StrippedEvent = z.looseObject({
+  type: z.string(),
+  sender: z.string(),
+  state_key: z.string().optional(),
+  content: z.record(z.string(), z.unknown()),
+});
+export type StrippedEvent = z.output<typeof StrippedEvent>;
+
+export const RoomEvent = StrippedEvent.extend({
+  event_id: z.string(),
+  origin_server_ts: z.number(),
+  unsigned: lenient(
+    z.object({
+      age: lenient(z.number()),
+      membership: lenient(z.string()),
+      prev_content: lenient(z.object({ membership: lenient(z.string()) })),
+    }),
+  ),
+});
+export type RoomEvent = z.output<typeof RoomEvent>;
+
+export const RoomEvents = listOf(RoomEvent);
 
 const DEFAULT_TIMEOUT_MS = 20_000;
 
@@ -10,7 +43,7 @@ const Account = z
   .transform((who) => ({ userId: who.user_id, deviceId: who.device_id }));
 export type Account = z.output<typeof Account>;
 
-export const Anything = z.looseObject({});
+export const AnyObject = z.looseObject({});
 const Sent = z.object({ event_id: z.string() }).transform((sent) => sent.event_id);
 
 export interface Request {
@@ -37,7 +70,7 @@ export async function openApi(
   return new Api(client, timeoutMs, signal);
 }
 
-/** The homeserver, one try at a time: in a time limit, with checked replies and safe errors. */
+/** The homeserver's API. Every call is one try, with a time limit, a checked reply and a safe error. */
 export class Api {
   readonly #client: MatrixClientLike;
   readonly timeoutMs: number;
@@ -49,9 +82,9 @@ export class Api {
     this.#stopped = stopped;
   }
 
-  /** `doing` completes "Could not …". */
+  /** `action` completes "Could not …". */
   async call<T>(
-    doing: string,
+    action: string,
     reply: z.ZodType<T>,
     work: (client: MatrixClientLike) => Promise<unknown>,
     longPollMs = 0,
@@ -66,19 +99,19 @@ export class Api {
       const parsed = reply.safeParse(await Promise.race([work(this.#client), gaveUp.promise]));
       if (parsed.success) return parsed.data;
       throw temporary(
-        `Could not ${doing}: the reply was not Matrix. ` +
+        `Could not ${action}: the reply was not Matrix. ` +
           "Check that matrix.homeserver is the client API's address.",
       );
     } catch (error) {
-      throw toChannelError(error, doing, this.#client.accessToken);
+      throw toMatrixError(error, action, this.#client.accessToken);
     } finally {
       for (const signal of [limit, this.#stopped]) signal.removeEventListener("abort", giveUp);
     }
   }
 
-  request<T>(doing: string, reply: z.ZodType<T>, request: Request): Promise<T> {
+  request<T>(action: string, reply: z.ZodType<T>, request: Request): Promise<T> {
     return this.call(
-      doing,
+      action,
       reply,
       (client) =>
         client.doRequest(request.method, request.path, { ...request.query }, request.body),
@@ -99,7 +132,7 @@ export class Api {
   /** `undefined` only when the homeserver says that the room has no such state. */
   async roomState(roomId: string, type: string): Promise<Record<string, unknown> | undefined> {
     try {
-      return await this.call(`read ${type} of ${roomId}`, Anything, (client) =>
+      return await this.call(`read ${type} of ${roomId}`, AnyObject, (client) =>
         client.getRoomStateEvent(roomId, type, ""),
       );
     } catch (error) {
@@ -133,14 +166,14 @@ export class Api {
 
   async redact(roomId: string, eventId: string): Promise<void> {
     try {
-      await this.request(`take down a message in ${roomId}`, Anything, {
+      await this.request(`take down a message in ${roomId}`, AnyObject, {
         method: "PUT",
         path: path`/v3/rooms/${roomId}/redact/${eventId}/${`redact-${eventId}`}`,
         body: {},
       });
     } catch (error) {
       if (isNotFound(error)) return;
-      throw ofThisAlone(error, "Give the bot the power level to send m.room.redaction.");
+      throw asRejected(error, "Give the bot the power level to send m.room.redaction.");
     }
   }
 }

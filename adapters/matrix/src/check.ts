@@ -1,11 +1,9 @@
 import { CountersignError, messageOf } from "@countersign/renderer-sdk";
 import { z } from "zod";
+import { assertValidOptions, type MatrixOptions } from "./adapter.ts";
 import { type Account, type Api, openApi } from "./api.ts";
-import { publishedKeys, UNSIGNED_DEVICE } from "./crypto/published.ts";
-import { recoverSigningKeys } from "./crypto/recovery.ts";
-import { isLasting, Refusal } from "./errors.ts";
-import type { MatrixOptions } from "./options.ts";
-import { assertUsable } from "./usable.ts";
+import { publishedKeys, recoverSigningKeys, UNSIGNED_DEVICE } from "./crypto/account-keys.ts";
+import { isPermanent, MatrixError } from "./errors.ts";
 
 const WellKnown = z.object({ "m.homeserver": z.object({ base_url: z.url() }) });
 
@@ -21,7 +19,7 @@ export interface MatrixReport {
  * @throws {CountersignError} MATRIX_OPTIONS_INVALID, MATRIX_CHECK_FAILED
  */
 export async function checkMatrix(options: MatrixOptions): Promise<MatrixReport> {
-  assertUsable(options);
+  assertValidOptions(options);
   const api = await openApi(options, new AbortController().signal);
   try {
     const account = await api.whoAmI();
@@ -63,14 +61,14 @@ async function signingProblems(
     await recoverSigningKeys(api, account.userId, recoveryKey);
     return [];
   } catch (error) {
-    if (isLasting(error)) return [error.message];
+    if (isPermanent(error)) return [error.message];
     throw error;
   }
 }
 
 /** The domain in a user id is often not where its homeserver is, but it says where. */
 async function realAddress(api: Api, error: unknown, given: string): Promise<string | undefined> {
-  if (!(error instanceof Refusal) || error.status !== 404) return undefined;
+  if (!(error instanceof MatrixError) || error.status !== 404) return undefined;
   const found = await api
     .request("find the homeserver", WellKnown, {
       method: "GET",

@@ -1,19 +1,46 @@
+import { once } from "node:events";
 import type { AdapterPort } from "@countersign/renderer-sdk";
-import { backoffMs, pause, reportingChanges } from "@countersign/renderer-sdk/transport";
-import { openApi } from "./api.ts";
-import { BorrowedClient } from "./borrowed-client.ts";
-import { asChannelError, isLasting, temporary } from "./errors.ts";
-import type { MatrixOptions } from "./options.ts";
-import { OwnSync } from "./own-sync.ts";
-import { Rooms } from "./rooms.ts";
+import {
+  backoffMs,
+  pause,
+  reportingChanges,
+  untilStored,
+} from "@countersign/renderer-sdk/transport";
+import PQueue from "p-queue";
+import type { ClientCrypto, MatrixClientLike, MatrixOptions } from "./adapter.ts";
+import { type Account, AnyObject, type Api, openApi, RoomEvent } from "./api.ts";
+import { Rooms } from "./chats.ts";
+import { asChannelError, isPermanent, temporary, unreachable } from "./errors.ts";
+import { deliver } from "./inbox.ts";
+import type { ReplyTarget } from "./render.ts";
 import { Sender } from "./sender.ts";
-import type { Session, Source } from "./session.ts";
+import { SyncLoop } from "./sync.ts";
 
 const MAX_WARNINGS_REMEMBERED = 200;
 
+/** What sending and receiving share, from logging in until the adapter stops. */
+export interface Session {
+  readonly api: Api;
+  readonly account: Account;
+  readonly port: AdapterPort;
+  readonly rooms: Rooms;
+  readonly signal: AbortSignal;
+  readonly warn: (message: string) => void;
+  /** Where recent commands were typed, by input id, so that answers can follow them. */
+  readonly replyTargets: Map<string, ReplyTarget & { readonly roomId: string }>;
+}
+
+/** Where events come from: the adapter's own sync, or a client that someone else runs. */
+export interface Receiver {
+  /** Resolves only when the session stops. */
+  run(): Promise<void>;
+  /** @throws {ChannelError} where the bot cannot encrypt. */
+  crypto(): Promise<ClientCrypto>;
+}
+
 export interface Connected {
   readonly session: Session;
-  readonly source: Source;
+  readonly receiver: Receiver;
   readonly sender: Sender;
 }
 
@@ -21,8 +48,8 @@ export interface Connected {
 export class Connection {
   readonly #options: MatrixOptions;
   readonly #port: AdapterPort;
-  readonly #stopping = new AbortController();
-  readonly #openSource: (session: Session) => Source | Promise<Source>;
+  readonly #controller = new AbortController();
+  readonly #openReceiver: (session: Session) => Receiver | Promise<Receiver>;
   readonly #warned = new Set<string>();
   readonly #running: Promise<void>;
   #loggingIn: Promise<Connected> | undefined;
@@ -32,12 +59,12 @@ export class Connection {
 
   constructor(options: MatrixOptions, port: AdapterPort) {
     this.#options = options;
-    this.#port = reportingChanges(port, this.#stopping.signal);
+    this.#port = reportingChanges(port, this.#controller.signal);
     if ("client" in options) {
-      const borrowed = new BorrowedClient(options.client, this.#stopping.signal);
-      this.#openSource = (session) => borrowed.attach(session);
+      const shared = new SharedClient(options.client, this.#controller.signal);
+      this.#openReceiver = (session) => shared.attach(session);
     } else {
-      this.#openSource = (session) => OwnSync.open(session, options, options.rooms);
+      this.#openReceiver = (session) => SyncLoop.open(session, options, options.rooms);
     }
     this.#running = this.#run();
   }
@@ -50,23 +77,23 @@ export class Connection {
   connected(): Promise<Connected> {
     this.#loggingIn ??= this.#logIn().catch((error: unknown) => {
       this.#loggingIn = undefined;
-      // It says nothing of the message that was being sent, which must not be given up.
-      throw isLasting(error) ? temporary(error.message) : error;
+      // A failed login is no fault of the message being sent, so the relay must try it again.
+      throw isPermanent(error) ? temporary(error.message) : error;
     });
     return this.#loggingIn;
   }
 
   async stop(): Promise<void> {
-    this.#stopping.abort();
+    this.#controller.abort();
     await this.#running;
   }
 
   async #run(): Promise<void> {
-    const { signal } = this.#stopping;
+    const { signal } = this.#controller;
     // A send may have logged in during our pause, and only `run` closes what that opened.
     for (let failures = 1; !signal.aborted || this.#loggingIn; failures++) {
       try {
-        return await (await this.connected()).source.run();
+        return await (await this.connected()).receiver.run();
       } catch (error) {
         this.#port.health({ state: "down", problem: asChannelError(error).message });
         const loggedIn = (this.#wake = new AbortController());
@@ -76,18 +103,18 @@ export class Connection {
   }
 
   async #logIn(): Promise<Connected> {
-    const { signal } = this.#stopping;
+    const { signal } = this.#controller;
     const port = this.#port;
     const api = await openApi(this.#options, signal);
     const account = await api.whoAmI();
     const rooms = new Rooms(api, port.state, account.userId, this.#options.rooms);
     const warn = (message: string): void => this.#warnOnce(message);
-    const session: Session = { api, account, port, rooms, signal, warn, places: new Map() };
+    const session: Session = { api, account, port, rooms, signal, warn, replyTargets: new Map() };
     await Promise.all(this.#options.rooms.map((roomId) => rooms.partnerIn(roomId)));
-    const source = await this.#openSource(session);
+    const receiver = await this.#openReceiver(session);
     this.#rooms = rooms;
     this.#wake?.abort();
-    return { session, source, sender: new Sender(session, source) };
+    return { session, receiver, sender: new Sender(session, receiver) };
   }
 
   #warnOnce(message: string): void {
@@ -95,5 +122,71 @@ export class Connection {
     if (this.#warned.size >= MAX_WARNINGS_REMEMBERED) this.#warned.clear();
     this.#warned.add(message);
     this.#options.warn?.(message);
+  }
+}
+
+/**
+ * Listens to a client that its owner runs. A second sync would take that client's encryption keys
+ * from it, so the cursor, invitations and decryption stay the owner's.
+ */
+class SharedClient implements Receiver {
+  readonly #client: MatrixClientLike;
+  readonly #startedAt = Date.now();
+  readonly #queue = new PQueue({ concurrency: 1 });
+  readonly #session = Promise.withResolvers<Session>();
+
+  constructor(client: MatrixClientLike, signal: AbortSignal) {
+    this.#client = client;
+    const listener = (roomId: string, event: unknown): void => this.#onEvent(roomId, event);
+    client.on("room.event", listener);
+    signal.addEventListener("abort", () => client.off("room.event", listener), { once: true });
+  }
+
+  attach(session: Session): this {
+    this.#session.resolve(session);
+    return this;
+  }
+
+  async run(): Promise<void> {
+    const { port, signal } = await this.#session.promise;
+    if (signal.aborted) return;
+    port.health({ state: "up" });
+    await once(signal, "abort");
+    await this.#queue.onIdle();
+  }
+
+  async crypto(): Promise<ClientCrypto> {
+    const { api } = await this.#session.promise;
+    const { crypto } = this.#client;
+    if (!crypto) {
+      throw unreachable("The room is encrypted, and this client is not. Give it a crypto store.");
+    }
+    // Its requests can fail with errors that hold the token, so they too go through `call`.
+    return {
+      encryptMedia: (file) => crypto.encryptMedia(file),
+      encryptRoomEvent: (roomId, type, content) =>
+        api.call(`encrypt for ${roomId}`, AnyObject, () =>
+          crypto.encryptRoomEvent(roomId, type, content),
+        ),
+    };
+  }
+
+  #onEvent(roomId: string, raw: unknown): void {
+    const event = RoomEvent.safeParse(raw).data;
+    if (!event) return;
+    // A client with no stored cursor replays history. An age needs no agreement between clocks.
+    const age = event.unsigned?.age;
+    const sentAt = age === undefined ? event.origin_server_ts : Date.now() - age;
+    if (sentAt >= this.#startedAt) void this.#queue.add(() => this.#deliver(roomId, event));
+  }
+
+  /** The owner's cursor has moved on, so nobody but us can deliver this event again. */
+  async #deliver(roomId: string, event: RoomEvent): Promise<void> {
+    const session = await this.#session.promise;
+    const store = async (): Promise<void> => {
+      await session.rooms.observe(roomId, event);
+      await deliver(session, roomId, event);
+    };
+    await untilStored(session, store, (error) => asChannelError(error).message);
   }
 }

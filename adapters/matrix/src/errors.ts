@@ -6,8 +6,8 @@ const DEFAULT_WAIT_MS = 5000;
 const MAX_QUOTE_LENGTH = 200;
 const HOW_TO_REACH = "Check that the bot was invited, and may post there.";
 
-/** The homeserver answered, and said no. */
-export class Refusal extends ChannelError {
+/** The homeserver answered, and refused the request. */
+export class MatrixError extends ChannelError {
   readonly status: number;
   readonly errcode: string | undefined;
 
@@ -18,8 +18,8 @@ export class Refusal extends ChannelError {
   }
 }
 
-/** The SDK throws a `MatrixError`, or the raw response, which holds the token. Both fit this. */
-const Answered = z.object({
+/** The SDK throws an error of its own, or the raw response, which holds the token. Both fit this. */
+const ErrorResponse = z.object({
   statusCode: z.number(),
   body: z
     .object({
@@ -34,13 +34,13 @@ const Answered = z.object({
     .catch({}),
 });
 
-/** Keeps only what is safe to log. `doing` completes "Could not …". */
-export function toChannelError(error: unknown, doing: string, token: string): ChannelError {
+/** Keeps only what is safe to log. `action` completes "Could not …". */
+export function toMatrixError(error: unknown, action: string, token: string): ChannelError {
   if (error instanceof ChannelError) return error;
-  const answered = Answered.safeParse(error);
+  const answered = ErrorResponse.safeParse(error);
   if (!answered.success) {
     return temporary(
-      `Could not ${doing}: no answer from the Matrix homeserver (${networkCode(error)}). ` +
+      `Could not ${action}: no answer from the Matrix homeserver (${networkCode(error)}). ` +
         "Check matrix.homeserver and the network.",
     );
   }
@@ -48,8 +48,8 @@ export function toChannelError(error: unknown, doing: string, token: string): Ch
   const said = [status, body.errcode, body.error].filter(Boolean).join(" ");
   const quote = said.replaceAll(token, "[token]").slice(0, MAX_QUOTE_LENGTH);
   const [fault, fix] = diagnose(status, body.errcode, body.retry_after_ms);
-  const message = `Could not ${doing}: the Matrix homeserver answered ${JSON.stringify(quote)}. ${fix}`;
-  return new Refusal(fault, message.trimEnd(), status, body.errcode);
+  const message = `Could not ${action}: the Matrix homeserver answered ${JSON.stringify(quote)}. ${fix}`;
+  return new MatrixError(fault, message.trimEnd(), status, body.errcode);
 }
 
 function diagnose(
@@ -76,9 +76,9 @@ function diagnose(
   return [{ kind: "rejected" }, ""];
 }
 
-/** For a request other than a send: being forbidden it does not show that the room is closed. */
-export function ofThisAlone(error: unknown, fix: string): unknown {
-  if (!(error instanceof Refusal) || error.fault.kind !== "unreachable") return error;
+/** Turns `unreachable` into `rejected`: a room that forbids this request may still take messages. */
+export function asRejected(error: unknown, fix: string): unknown {
+  if (!(error instanceof MatrixError) || error.fault.kind !== "unreachable") return error;
   return new ChannelError({ kind: "rejected" }, error.message.replace(HOW_TO_REACH, fix));
 }
 
@@ -91,15 +91,15 @@ export function unreachable(message: string, openLink?: string): ChannelError {
 }
 
 export function isNotFound(error: unknown): boolean {
-  return error instanceof Refusal && error.errcode === "M_NOT_FOUND";
+  return error instanceof MatrixError && error.errcode === "M_NOT_FOUND";
 }
 
 /** Whether trying the same thing again is of no use. */
-export function isLasting(error: unknown): error is ChannelError {
+export function isPermanent(error: unknown): error is ChannelError {
   return error instanceof ChannelError && !["temporary", "rate-limited"].includes(error.fault.kind);
 }
 
-/** For faults of the store or the crypto library, which never see the token. */
+/** Wraps an error of the store or the crypto library. Neither sees the token, so it is quoted. */
 export function asChannelError(error: unknown): ChannelError {
   if (error instanceof ChannelError) return error;
   return temporary(`Matrix failed: ${messageOf(error)}`);

@@ -1,5 +1,3 @@
-export { createMatrix } from "./adapter.ts";
-export { MATRIX_CAPABILITIES } from "./capabilities.ts";
+export { createMatrix, MATRIX_CAPABILITIES, type MatrixOptions } from "./adapter.ts";
 export { checkMatrix, type MatrixReport } from "./check.ts";
-export type { MatrixOptions } from "./options.ts";
-export { matrixRequests } from "./requests.ts";
+export { matrixRequests } from "./render.ts";

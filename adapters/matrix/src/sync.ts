@@ -1,7 +1,141 @@
+import { messageOf } from "@countersign/renderer-sdk";
+import { backoffMs, pause } from "@countersign/renderer-sdk/transport";
 import { z } from "zod";
-import { type Api, path } from "./api.ts";
-import { isLasting } from "./errors.ts";
-import { listOf, type RoomEvent, RoomEvents, StrippedEvent } from "./events.ts";
+import type { ClientCrypto, MatrixLogin } from "./adapter.ts";
+import { type Api, listOf, path, type RoomEvent, RoomEvents, StrippedEvent } from "./api.ts";
+import type { Receiver, Session } from "./connection.ts";
+import { EncryptedEvents } from "./encrypted-events.ts";
+import { asChannelError, isPermanent } from "./errors.ts";
+import { deliver } from "./inbox.ts";
+
+/** Keeps a server that will not hold a long poll from being asked in a tight loop. */
+const IDLE_PAUSE_MS = 100;
+
+/** The `/sync` loop of the bot's own login. The SDK's loop skips gaps and waits for no listener. */
+export class SyncLoop implements Receiver {
+  readonly #session: Session;
+  readonly #configured: readonly string[];
+  readonly #invitations: Invitations;
+  readonly #encrypted: EncryptedEvents;
+  readonly #cursorKey: string;
+  #since: string | undefined;
+
+  /** Resolves with a cursor in hand, so that no answer to a card can be taken for history. */
+  static async open(
+    session: Session,
+    login: MatrixLogin,
+    configured: readonly string[],
+  ): Promise<SyncLoop> {
+    const sync = new SyncLoop(session, login, configured);
+    try {
+      await sync.#invitations.joinConfigured();
+      sync.#since = await session.port.state.get(sync.#cursorKey);
+      if (sync.#since === undefined) await sync.#syncOnce(false);
+      return sync;
+    } catch (error) {
+      await sync.#encrypted.close();
+      throw error;
+    }
+  }
+
+  private constructor(session: Session, login: MatrixLogin, configured: readonly string[]) {
+    this.#session = session;
+    this.#configured = configured;
+    this.#invitations = new Invitations(session, configured, () => login.approvers ?? []);
+    this.#encrypted = new EncryptedEvents(session, login);
+    this.#cursorKey = `sync:${session.account.userId}`;
+  }
+
+  crypto(): Promise<ClientCrypto> {
+    return this.#encrypted.encryption();
+  }
+
+  async run(): Promise<void> {
+    const { port, signal } = this.#session;
+    for (let failures = 0, connected = false; !signal.aborted;) {
+      try {
+        // Until a sync succeeds, skip the long poll, so that recovery is reported at once.
+        const problem = await this.#syncOnce(connected);
+        port.health(problem === undefined ? { state: "up" } : { state: "down", problem });
+        [failures, connected] = [0, true];
+      } catch (error) {
+        if (signal.aborted) break;
+        port.health({ state: "down", problem: asChannelError(error).message });
+        [failures, connected] = [failures + 1, false];
+        await pause(backoffMs(failures, error), signal);
+      }
+    }
+    await this.#encrypted.close();
+  }
+
+  /** The cursor moves only when every key and every input in the batch is stored. */
+  async #syncOnce(wait: boolean): Promise<string | undefined> {
+    const { api, account, port } = this.#session;
+    const batch = await this.#fetch(wait);
+    const problem = await this.#encrypted.receive(batch, await this.#readState(batch));
+    // Join only once the bot's keys are published, so that it can read the first message.
+    this.#invitations.answerWaiting();
+
+    for (const [roomId, room] of Object.entries(batch.rooms.join)) {
+      if (this.#since === undefined) break;
+      const events = await timelineSince(api, roomId, room, this.#since);
+      for (const event of afterJoining(events, account.userId)) {
+        if (event.type === "m.room.encrypted") await this.#encrypted.deliver(roomId, event);
+        else await deliver(this.#session, roomId, event);
+      }
+    }
+    if (batch.next_batch !== this.#since) await port.state.set(this.#cursorKey, batch.next_batch);
+    else if (wait) await pause(IDLE_PAUSE_MS, this.#session.signal);
+    this.#since = batch.next_batch;
+    return problem;
+  }
+
+  async #fetch(wait: boolean): Promise<SyncBatch> {
+    const { api, warn } = this.#session;
+    try {
+      return await fetchBatch(api, this.#since, wait);
+    } catch (error) {
+      // A homeserver that was restored from a backup rejects our cursor. Start afresh then.
+      if (this.#since === undefined || !isPermanent(error) || error.fault.kind !== "rejected")
+        throw error;
+      const fresh = await fetchBatch(api, undefined, false);
+      warn("The homeserver refused the stored sync position. What was said meanwhile is skipped.");
+      this.#since = undefined;
+      return fresh;
+    }
+  }
+
+  /** Says whether the batch shows an encrypted room that the bot is in, or is about to join. */
+  async #readState({ rooms: { join, invite } }: SyncBatch): Promise<boolean> {
+    let encrypted = false;
+    for (const [roomId, { invite_state: state }] of Object.entries(invite)) {
+      if (!this.#invitations.consider(roomId, state.events)) continue;
+      encrypted ||= state.events.some(({ type }) => type === "m.room.encryption");
+    }
+    for (const [roomId, { state, timeline }] of Object.entries(join)) {
+      const changes = [...state.events, ...timeline.events].filter(
+        (e) => e.state_key !== undefined,
+      );
+      for (const event of changes) {
+        if (await this.#session.rooms.observe(roomId, event)) encrypted = true;
+      }
+      if (changes.length > 0 && this.#configured.includes(roomId))
+        await this.#onStateChange(roomId, changes);
+    }
+    return encrypted;
+  }
+
+  async #onStateChange(roomId: string, changes: readonly StrippedEvent[]): Promise<void> {
+    const { rooms, port, warn } = this.#session;
+    await rooms.partnerIn(roomId);
+    port.wake(roomId);
+    const successor = changes.find(({ type }) => type === "m.room.tombstone")?.content;
+    if (successor) {
+      const next = JSON.stringify(successor.replacement_room);
+      warn(`${roomId} was upgraded. Invite the bot to ${next}, and put that id in matrix.rooms.`);
+    }
+  }
+}
 
 const PAGE_SIZE = 100;
 
@@ -47,7 +181,7 @@ const InvitedRoom = z.object({
 
 const UserIds = z.array(z.string()).default([]);
 
-const Batch = z.object({
+const SyncBatch = z.object({
   next_batch: z.string(),
   rooms: z
     .object({
@@ -60,13 +194,13 @@ const Batch = z.object({
   device_one_time_keys_count: z.record(z.string(), z.number()).default({}),
   device_unused_fallback_key_types: z.array(z.string()).nullish(),
 });
-export type Batch = z.output<typeof Batch>;
+export type SyncBatch = z.output<typeof SyncBatch>;
 
-const Page = z.object({ chunk: RoomEvents, end: z.string().nullish() });
+const MessagesPage = z.object({ chunk: RoomEvents, end: z.string().nullish() });
 
 /** Waits for what follows `since`, unless told to return at once. */
-export function fetchBatch(api: Api, since: string | undefined, wait: boolean): Promise<Batch> {
-  return api.request("sync", Batch, {
+function fetchBatch(api: Api, since: string | undefined, wait: boolean): Promise<SyncBatch> {
+  return api.request("sync", SyncBatch, {
     method: "GET",
     path: path`/v3/sync`,
     query: {
@@ -78,7 +212,7 @@ export function fetchBatch(api: Api, since: string | undefined, wait: boolean): 
 }
 
 /** A room's events after `since`, oldest first, with those that the homeserver left out. */
-export async function timelineSince(
+async function timelineSince(
   api: Api,
   roomId: string,
   { timeline }: JoinedRoom,
@@ -89,7 +223,7 @@ export async function timelineSince(
   try {
     // A page may be empty and still not be the last.
     for (let from = since; ;) {
-      const page = await api.request(`catch up on ${roomId}`, Page, {
+      const page = await api.request(`catch up on ${roomId}`, MessagesPage, {
         method: "GET",
         path: path`/v3/rooms/${roomId}/messages`,
         query: {
@@ -106,13 +240,13 @@ export async function timelineSince(
     }
   } catch (error) {
     // The bot may have lost the right to read this room. That must not hold up the others.
-    if (!isLasting(error)) throw error;
+    if (!isPermanent(error)) throw error;
   }
   return [...new Map([...gap, ...timeline.events].map((e) => [e.event_id, e])).values()];
 }
 
 /** Joining a room also delivers what was written before. A change of name is a "join" too. */
-export function afterJoining(events: readonly RoomEvent[], botId: string): RoomEvent[] {
+function afterJoining(events: readonly RoomEvent[], botId: string): RoomEvent[] {
   const joined = events.findLastIndex(
     (event) =>
       event.type === "m.room.member" &&
@@ -121,4 +255,60 @@ export function afterJoining(events: readonly RoomEvent[], botId: string): RoomE
       event.unsigned?.prev_content?.membership !== "join",
   );
   return events.slice(joined + 1);
+}
+
+type InvitationAnswer = "join" | "decline";
+
+/** Joins the configured rooms and those that an approver invites the bot to, and declines the rest. */
+class Invitations {
+  readonly #session: Session;
+  readonly #rooms: readonly string[];
+  readonly #approvers: () => readonly string[];
+  readonly #waiting = new Map<string, InvitationAnswer>();
+
+  constructor(session: Session, rooms: readonly string[], approvers: () => readonly string[]) {
+    this.#session = session;
+    this.#rooms = rooms;
+    this.#approvers = approvers;
+  }
+
+  async joinConfigured(): Promise<void> {
+    const joined = await this.#session.api.joinedRooms();
+    const missing = this.#rooms.filter((roomId) => !joined.includes(roomId));
+    await Promise.all(missing.map((roomId) => this.#answer(roomId, "join")));
+  }
+
+  /** Says whether the bot is going to join. */
+  consider(roomId: string, state: readonly StrippedEvent[]): boolean {
+    const { account, warn } = this.#session;
+    const inviter = state.find(
+      (event) => event.type === "m.room.member" && event.state_key === account.userId,
+    )?.sender;
+    const welcome = this.#rooms.includes(roomId) || this.#approvers().some((id) => id === inviter);
+    if (!welcome) {
+      warn(
+        `Declined an invitation from ${JSON.stringify(inviter)}, who is no approver's matrix id.`,
+      );
+    }
+    this.#waiting.set(roomId, welcome ? "join" : "decline");
+    return welcome;
+  }
+
+  /** Does not wait: a join goes through another homeserver, which must not hold up input. */
+  answerWaiting(): void {
+    for (const [roomId, answer] of this.#waiting) void this.#answer(roomId, answer);
+    this.#waiting.clear();
+  }
+
+  async #answer(roomId: string, answer: InvitationAnswer): Promise<void> {
+    const { api, warn } = this.#session;
+    try {
+      await api.call(`${answer} ${roomId}`, z.unknown(), (client) =>
+        answer === "join" ? client.joinRoom(roomId) : client.leaveRoom(roomId),
+      );
+    } catch (error) {
+      if (isPermanent(error)) warn(messageOf(error));
+      else this.#waiting.set(roomId, answer);
+    }
+  }
 }

@@ -1,11 +1,15 @@
 import { type ChannelState, messageOf } from "@countersign/renderer-sdk";
-import { type Account, Anything, type Api, path } from "../api.ts";
-import { isLasting, Refusal, unreachable } from "../errors.ts";
+import { type Account, AnyObject, type Api, path } from "../api.ts";
+import { isPermanent, MatrixError, unreachable } from "../errors.ts";
+import {
+  publishedKeys,
+  recoverSigningKeys,
+  type SigningKeys,
+  UNSIGNED_DEVICE,
+} from "./account-keys.ts";
 import type { Device } from "./device.ts";
-import { publishedKeys, UNSIGNED_DEVICE } from "./published.ts";
-import { recoverSigningKeys, type SigningKeys } from "./recovery.ts";
 
-/** Before Matrix 1.11, even an account's first cross-signing keys took one. */
+/** Before Matrix 1.11, even an account's first cross-signing keys needed a password. */
 const NEEDS_PASSWORD =
   "This homeserver asks for a password to set up cross-signing. Open the bot's account in " +
   "Element, set up recovery there, and set MATRIX_RECOVERY_KEY to the key that it shows.";
@@ -30,8 +34,8 @@ export async function crossSign(device: Device, context: CrossSigningContext): P
     else await createIdentity(device, context);
     await device.refreshKeysOf(context.account.userId);
   } catch (error) {
-    const wantsPassword = error instanceof Refusal && error.status === 401 && !error.errcode;
-    if (!wantsPassword && !isLasting(error)) throw error;
+    const wantsPassword = error instanceof MatrixError && error.status === 401 && !error.errcode;
+    if (!wantsPassword && !isPermanent(error)) throw error;
     const why = wantsPassword ? NEEDS_PASSWORD : messageOf(error);
     context.warn(`The bot's device is not cross-signed. ${why}`);
   }
@@ -44,7 +48,7 @@ async function createIdentity(device: Device, context: CrossSigningContext): Pro
   const exported = [keys?.masterKey, keys?.self_signing_key, keys?.userSigningKey];
   await context.state.set(stateKey(context.account), JSON.stringify(exported));
   await device.save();
-  await context.api.request("publish the bot's cross-signing keys", Anything, {
+  await context.api.request("publish the bot's cross-signing keys", AnyObject, {
     method: "POST",
     path: path`/v3/keys/device_signing/upload`,
     body: JSON.parse(requests.uploadSigningKeysRequest.body) as object,

@@ -7,9 +7,9 @@ import {
   ToDeviceRequest,
   UserId,
 } from "@matrix-org/matrix-sdk-crypto-wasm";
-import { type Account, Anything, type Api, path, type Request } from "../api.ts";
+import { type Account, AnyObject, type Api, path, type Request } from "../api.ts";
 import { unreachable } from "../errors.ts";
-import { publishedKeys } from "./published.ts";
+import { publishedKeys } from "./account-keys.ts";
 import { KeyStore } from "./store.ts";
 
 const STATE_KEY = "crypto";
@@ -108,7 +108,7 @@ export class Device {
     for (const outgoing of requests) {
       const request = toRequest(outgoing);
       if (!request) continue;
-      const reply = await this.#api.request("exchange encryption keys", Anything, request);
+      const reply = await this.#api.request("exchange encryption keys", AnyObject, request);
       if (outgoing.id === undefined) continue;
       await this.machine.markRequestAsSent(outgoing.id, outgoing.type, JSON.stringify(reply));
     }

@@ -10,17 +10,17 @@ import {
   UserId,
 } from "@matrix-org/matrix-sdk-crypto-wasm";
 import PQueue from "p-queue";
+import type { ClientCrypto } from "../adapter.ts";
+import { type RoomEvent, StrippedEvent } from "../api.ts";
 import { temporary } from "../errors.ts";
-import { type RoomEvent, StrippedEvent } from "../events.ts";
-import type { ClientCrypto } from "../options.ts";
-import type { Batch } from "../sync.ts";
+import type { SyncBatch } from "../sync.ts";
 import { crossSign, type CrossSigningContext } from "./cross-signing.ts";
 import { Device } from "./device.ts";
 import { Trust, type TrustContext } from "./trust.ts";
 
 const Payload = StrippedEvent.pick({ type: true, content: true });
 
-export interface Decrypted {
+interface Decrypted {
   readonly event: RoomEvent;
   /** All of it came from a device that the sender's pinned identity has signed. */
   readonly authentic: boolean;
@@ -31,7 +31,7 @@ export class Encryption implements ClientCrypto {
   readonly #device: Device;
   readonly #trust: Trust;
   readonly #context: CrossSigningContext;
-  readonly #turns = new PQueue({ concurrency: 1 });
+  readonly #queue = new PQueue({ concurrency: 1 });
   #closed = false;
 
   static async open(context: CrossSigningContext & TrustContext): Promise<Encryption> {
@@ -55,8 +55,8 @@ export class Encryption implements ClientCrypto {
   }
 
   /** Resolves once the batch's keys are saved: the homeserver deletes them at the next sync. */
-  receive(batch: Batch): Promise<void> {
-    return this.#inTurn(async () => {
+  receive(batch: SyncBatch): Promise<void> {
+    return this.#enqueue(async () => {
       const { changed, left } = batch.device_lists;
       const fallbacks = batch.device_unused_fallback_key_types;
       await this.#device.machine.receiveSyncChanges(
@@ -76,7 +76,7 @@ export class Encryption implements ClientCrypto {
       api.roomState(roomId, "m.room.encryption"),
     ]);
     const readers = members.map(({ userId }) => userId).filter((id) => id !== account.userId);
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const device = this.#device;
       const { machine } = device;
       await machine.updateTrackedUsers(userIds(readers));
@@ -104,7 +104,7 @@ export class Encryption implements ClientCrypto {
 
   /** `undefined` when we hold no key for it, or not yet. */
   decrypt(roomId: string, event: RoomEvent): Promise<Decrypted | undefined> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       await this.#device.machine.updateTrackedUsers(userIds([event.sender]));
       await this.#device.flush();
       const first = await this.#decrypt(roomId, event);
@@ -116,7 +116,7 @@ export class Encryption implements ClientCrypto {
   }
 
   async close(): Promise<void> {
-    await this.#inTurn(() => {
+    await this.#enqueue(() => {
       this.#closed = true;
       return this.#device.close();
     });
@@ -125,10 +125,10 @@ export class Encryption implements ClientCrypto {
   async #decrypt(roomId: string, event: RoomEvent): Promise<Decrypted | undefined> {
     // The relation that counts travels in the clear, where a homeserver can change it. The library
     // would merge it in, so hold it back, to compare it with the encrypted copy.
-    const { "m.relates_to": clearRelation, ...sealed } = event.content;
+    const { "m.relates_to": clearRelation, ...withoutRelation } = event.content;
     const decrypted = await this.#device.machine
       .decryptRoomEvent(
-        JSON.stringify({ ...event, content: sealed, unsigned: {} }),
+        JSON.stringify({ ...event, content: withoutRelation, unsigned: {} }),
         new RoomId(roomId),
         new DecryptionSettings(TrustRequirement.Untrusted),
       )
@@ -144,8 +144,8 @@ export class Encryption implements ClientCrypto {
     return { event: { ...event, type: payload.type, content }, authentic };
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    return this.#turns.add(() => {
+  #enqueue<T>(work: () => Promise<T>): Promise<T> {
+    return this.#queue.add(() => {
       if (this.#closed) throw temporary("The Matrix adapter has stopped.");
       return work();
     });

@@ -8,7 +8,7 @@ if (!("indexedDB" in globalThis)) {
   await import("fake-indexeddb/auto");
 }
 
-interface Pending<T> {
+interface IdbRequest<T> {
   readonly result: T;
   readonly error: Error;
   addEventListener(event: "success" | "error" | "upgradeneeded", listener: () => void): void;
@@ -26,8 +26,8 @@ interface Table {
   readonly indexNames: Iterable<string>;
   index(name: string): Index;
   createIndex(name: string, keyPath: Index["keyPath"], options: Index): void;
-  getAllKeys(): Pending<unknown[]>;
-  getAll(): Pending<unknown[]>;
+  getAllKeys(): IdbRequest<unknown[]>;
+  getAll(): IdbRequest<unknown[]>;
   put(value: unknown, key: unknown): void;
 }
 
@@ -42,8 +42,8 @@ interface Database {
 
 declare const indexedDB: {
   databases(): Promise<{ name: string }[]>;
-  open(name: string, version?: number): Pending<Database>;
-  deleteDatabase(name: string): Pending<undefined>;
+  open(name: string, version?: number): IdbRequest<Database>;
+  deleteDatabase(name: string): IdbRequest<undefined>;
 };
 
 interface TableDump extends Pick<Table, "keyPath" | "autoIncrement"> {
@@ -128,9 +128,9 @@ function forgetFinishedTransactions({ _rawDatabase: raw }: Database): void {
   if (raw) raw.transactions = raw.transactions.filter(({ _state }) => _state !== "finished");
 }
 
-function settled<T>(pending: Pending<T>): Promise<T> {
+function settled<T>(request: IdbRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    pending.addEventListener("success", () => resolve(pending.result));
-    pending.addEventListener("error", () => reject(pending.error));
+    request.addEventListener("success", () => resolve(request.result));
+    request.addEventListener("error", () => reject(request.error));
   });
 }

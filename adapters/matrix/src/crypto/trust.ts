@@ -12,7 +12,7 @@ export interface TrustContext {
   readonly warn: (message: string) => void;
 }
 
-type Standing = "pinned" | "changed" | "no-cross-signing";
+type IdentityStatus = "pinned" | "changed" | "no-cross-signing";
 
 /**
  * Which devices are really a person's. A homeserver can add devices and replace keys at will, so a
@@ -28,7 +28,7 @@ export class Trust {
   }
 
   async ownsDevice(userId: string, curve25519Key: string): Promise<boolean> {
-    if ((await this.#standingOf(userId)) !== "pinned") return false;
+    if ((await this.#identityStatusOf(userId)) !== "pinned") return false;
     using handles = new DisposableStack();
     const devices = await this.#devicesOf(userId, handles);
     return devices.some(
@@ -39,18 +39,18 @@ export class Trust {
 
   /** Keeps room keys from devices that are not the person's own, where there is a way to tell. */
   async screenDevicesOf(userId: string): Promise<void> {
-    const standing = await this.#standingOf(userId);
+    const status = await this.#identityStatusOf(userId);
     using handles = new DisposableStack();
     for (const device of await this.#devicesOf(userId, handles)) {
       const mayRead =
-        standing === "no-cross-signing" || (standing === "pinned" && device.isCrossSignedByOwner());
+        status === "no-cross-signing" || (status === "pinned" && device.isCrossSignedByOwner());
       if (device.isBlacklisted() === mayRead) {
         await device.setLocalTrust(mayRead ? LocalTrust.Unset : LocalTrust.BlackListed);
       }
     }
   }
 
-  async #standingOf(userId: string): Promise<Standing> {
+  async #identityStatusOf(userId: string): Promise<IdentityStatus> {
     const { state, masterKeys, warn } = this.#context;
     const current = await this.#masterKeyOf(userId);
     const remembered = await state.get(`master-key:${userId}`);

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import type { MatrixLogin } from "./adapter.ts";
+import { RoomEvent } from "./api.ts";
+import type { Session } from "./connection.ts";
 import type { Encryption } from "./crypto/encryption.ts";
-import { deliver } from "./deliver.ts";
-import { isLasting } from "./errors.ts";
-import { RoomEvent } from "./events.ts";
-import type { MatrixLogin } from "./options.ts";
-import type { Session } from "./session.ts";
-import type { Batch } from "./sync.ts";
+import { isPermanent } from "./errors.ts";
+import { deliver } from "./inbox.ts";
+import type { SyncBatch } from "./sync.ts";
 
 const STATE_KEY = "awaiting-keys";
 const KEY_WAIT_MS = 5 * 60_000;
@@ -14,8 +14,8 @@ const MAX_AWAITING = 20;
 
 const Awaiting = z.array(z.object({ roomId: z.string(), event: RoomEvent, until: z.number() }));
 
-/** Loads encryption when a room first needs it, and delivers encrypted events, late keys and all. */
-export class SealedEvents {
+/** Loads encryption when a room first needs it, and delivers encrypted events, even if keys come late. */
+export class EncryptedEvents {
   readonly #session: Session;
   readonly #login: MatrixLogin;
   #opening: Promise<Encryption> | undefined;
@@ -26,18 +26,18 @@ export class SealedEvents {
     this.#login = login;
   }
 
-  /** A fault that a restart alone can cure is kept; after any other, the next call tries again. */
+  /** A permanent failure is remembered until a restart. After any other, the next call tries again. */
   encryption(): Promise<Encryption> {
     this.#wanted = true;
     this.#opening ??= this.#open().catch((error: unknown) => {
-      if (!isLasting(error)) this.#opening = undefined;
+      if (!isPermanent(error)) this.#opening = undefined;
       throw error;
     });
     return this.#opening;
   }
 
   /** Takes in a batch's keys. Resolves with what keeps encryption from working, if anything. */
-  async receive(batch: Batch, showsEncryption: boolean): Promise<string | undefined> {
+  async receive(batch: SyncBatch, showsEncryption: boolean): Promise<string | undefined> {
     const { state } = this.#session.port;
     if (!this.#wanted && !showsEncryption && (await state.get("crypto")) === undefined) {
       return undefined;
@@ -45,7 +45,7 @@ export class SealedEvents {
     try {
       await (await this.encryption()).receive(batch);
     } catch (error) {
-      if (isLasting(error)) return error.message;
+      if (isPermanent(error)) return error.message;
       throw error;
     }
     await this.#retryAwaiting(batch.to_device.events.length > 0);
@@ -78,7 +78,7 @@ export class SealedEvents {
     const decrypted = await this.encryption()
       .then((encryption) => encryption.decrypt(roomId, event))
       .catch((error: unknown) => {
-        if (!isLasting(error)) throw error;
+        if (!isPermanent(error)) throw error;
       });
     if (!decrypted) return false;
     const ciphertext = Buffer.from(String(event.content.ciphertext), "base64");

@@ -1,12 +1,51 @@
+// The bot's keys as the homeserver holds them. `checkMatrix` reads them, so this loads no WASM.
 import { createDecipheriv, createHmac, hkdfSync } from "node:crypto";
 import { z } from "zod";
-import { type Api, path } from "../api.ts";
+import { type Account, type Api, path } from "../api.ts";
 import { isNotFound, unreachable } from "../errors.ts";
+
+const Keys = z.object({
+  keys: z.record(z.string(), z.string()),
+  signatures: z.record(z.string(), z.record(z.string(), z.string())).default({}),
+});
+const ByUser = z.record(z.string(), Keys).default({});
+const KeysReply = z.object({
+  device_keys: z.record(z.string(), ByUser).default({}),
+  master_keys: ByUser,
+  self_signing_keys: ByUser,
+});
+
+interface PublishedKeys {
+  readonly deviceKey: string | undefined;
+  readonly hasCrossSigning: boolean;
+  readonly deviceIsSigned: boolean;
+}
+
+/** What the homeserver shows others of the bot's own keys. */
+export async function publishedKeys(api: Api, account: Account): Promise<PublishedKeys> {
+  const { userId, deviceId = "" } = account;
+  const reply = await api.request("look up the bot's encryption keys", KeysReply, {
+    method: "POST",
+    path: path`/v3/keys/query`,
+    body: { device_keys: { [userId]: [] } },
+  });
+  const device = reply.device_keys[userId]?.[deviceId];
+  const signers = Object.keys(reply.self_signing_keys[userId]?.keys ?? {});
+  return {
+    deviceKey: device?.keys[`ed25519:${deviceId}`],
+    hasCrossSigning: userId in reply.master_keys,
+    deviceIsSigned: signers.some((signer) => device?.signatures[userId]?.[signer] !== undefined),
+  };
+}
+
+export const UNSIGNED_DEVICE =
+  "The bot's account has cross-signing keys that this gate does not hold, so clients may mark or " +
+  "hide its encrypted cards. Set MATRIX_RECOVERY_KEY to the account's recovery key.";
 
 const BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
 
-const Sealed = z.object({ iv: z.string(), ciphertext: z.string(), mac: z.string() });
-const Secret = z.object({ encrypted: z.record(z.string(), Sealed) });
+const EncryptedSecret = z.object({ iv: z.string(), ciphertext: z.string(), mac: z.string() });
+const Secret = z.object({ encrypted: z.record(z.string(), EncryptedSecret) });
 
 /** Private keys, in base64. */
 export type SigningKeys = readonly [master: string, selfSigning: string, userSigning: string];
@@ -28,7 +67,9 @@ export async function recoverSigningKeys(
         if (isNotFound(error)) return { encrypted: {} };
         throw error;
       });
-    const opened = Object.values(stored.encrypted).map((sealed) => unseal(sealed, key, name));
+    const opened = Object.values(stored.encrypted).map((encrypted) =>
+      decryptSecret(encrypted, key, name),
+    );
     const secret = opened.find((each) => each !== undefined);
     if (secret !== undefined) return secret;
     throw unreachable(
@@ -57,11 +98,15 @@ function decodeRecoveryKey(typed: string): Buffer {
   return bytes.subarray(2, 34);
 }
 
-function unseal(sealed: z.output<typeof Sealed>, key: Buffer, name: string): string | undefined {
+function decryptSecret(
+  encrypted: z.output<typeof EncryptedSecret>,
+  key: Buffer,
+  name: string,
+): string | undefined {
   const keys = Buffer.from(hkdfSync("sha256", key, Buffer.alloc(32), name, 64));
-  const ciphertext = Buffer.from(sealed.ciphertext, "base64");
+  const ciphertext = Buffer.from(encrypted.ciphertext, "base64");
   const mac = createHmac("sha256", keys.subarray(32)).update(ciphertext).digest();
-  if (!mac.equals(Buffer.from(sealed.mac, "base64"))) return undefined;
-  const iv = Buffer.from(sealed.iv, "base64");
+  if (!mac.equals(Buffer.from(encrypted.mac, "base64"))) return undefined;
+  const iv = Buffer.from(encrypted.iv, "base64");
   return createDecipheriv("aes-256-ctr", keys.subarray(0, 32), iv).update(ciphertext).toString();
 }

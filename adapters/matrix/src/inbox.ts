@@ -1,6 +1,54 @@
+// Turns a room's events into input for the port.
 import type { InputContent } from "@countersign/renderer-sdk";
 import { z } from "zod";
-import { lenient, type RoomEvent } from "./events.ts";
+import { lenient, type RoomEvent } from "./api.ts";
+import type { Session } from "./connection.ts";
+import { isPermanent } from "./errors.ts";
+
+const MAX_REPLY_TARGETS = 500;
+
+/** How an event reached us, when it came encrypted. */
+interface EncryptionInfo {
+  /** Stays the same when a homeserver plays the ciphertext again as a new event. */
+  readonly id: string;
+  readonly authentic: boolean;
+}
+
+/** Reports an event as input, if it is any. Resolves once that is committed. */
+export async function deliver(
+  session: Session,
+  roomId: string,
+  event: RoomEvent,
+  encryption?: EncryptionInfo,
+): Promise<void> {
+  const { rooms, replyTargets, port } = session;
+  const parsed = readEvent(event, session.account.userId);
+  const beforeJoining = (event.unsigned?.membership ?? "join") !== "join";
+  if (!parsed || beforeJoining) return;
+
+  const room = await rooms.describe(roomId, event.sender).catch((error: unknown) => {
+    if (!isPermanent(error)) throw error;
+    return { encrypted: true, private: false };
+  });
+  const typed = parsed.content.kind === "text";
+  // A reaction says only "that event", and the homeserver decides which event has which id.
+  const forgeable = encryption
+    ? !(encryption.authentic && typed)
+    : room.encrypted || (await rooms.needsEncryption(roomId));
+
+  const id = encryption?.id ?? event.event_id;
+  if (typed) replyTargets.set(id, { roomId, eventId: event.event_id, thread: parsed.thread });
+  const [oldest] = replyTargets.keys();
+  if (replyTargets.size > MAX_REPLY_TARGETS && oldest) replyTargets.delete(oldest);
+
+  await port.receive({
+    id,
+    chat: { id: roomId, private: room.private },
+    senderId: event.sender,
+    ...(forgeable && { forgeable }),
+    content: parsed.content,
+  });
+}
 
 const Relation = z.object({
   rel_type: lenient(z.string()),
@@ -18,16 +66,16 @@ const Text = z.object({
 });
 
 /** Edits, and the marks that some clients put on a forward (MSC2723). */
-const SECOND_HAND = ["m.new_content", "m.forwarded", "com.famedly.app.forwarded"];
+const EDIT_OR_FORWARD_KEYS = ["m.new_content", "m.forwarded", "com.famedly.app.forwarded"];
 
-export interface Reading {
+interface ParsedEvent {
   readonly content: InputContent;
   /** The root of the thread that it was written in. */
   readonly thread?: string | undefined;
 }
 
 /** What a person meant by a decrypted or plain event, if it is the kind that can decide. */
-export function readEvent(event: RoomEvent, botId: string): Reading | undefined {
+function readEvent(event: RoomEvent, botId: string): ParsedEvent | undefined {
   if (event.sender === botId || event.state_key !== undefined) return undefined;
   const relation = Relation.partial().catch({}).parse(event.content["m.relates_to"]);
 
@@ -39,7 +87,10 @@ export function readEvent(event: RoomEvent, botId: string): Reading | undefined 
 
   const message = Text.safeParse(event.content);
   if (event.type !== "m.room.message" || !message.success) return undefined;
-  if (relation.rel_type === "m.replace" || SECOND_HAND.some((key) => key in event.content)) {
+  if (
+    relation.rel_type === "m.replace" ||
+    EDIT_OR_FORWARD_KEYS.some((key) => key in event.content)
+  ) {
     return undefined;
   }
   const thread = relation.rel_type === "m.thread" ? relation.event_id : undefined;

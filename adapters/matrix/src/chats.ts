@@ -1,15 +1,14 @@
 import type { ChannelState } from "@countersign/renderer-sdk";
 import PQueue from "p-queue";
 import { z } from "zod";
-import type { Api } from "./api.ts";
-import { userLink } from "./content.ts";
-import { isLasting, unreachable } from "./errors.ts";
-import type { StrippedEvent } from "./events.ts";
+import type { Api, StrippedEvent } from "./api.ts";
+import { isPermanent, unreachable } from "./errors.ts";
+import { userLink } from "./render.ts";
 
 const MEGOLM = "m.megolm.v1.aes-sha2";
 const SHARED_FOR_MS = 60_000;
 
-export interface RoomFacts {
+interface RoomFacts {
   readonly encrypted: boolean;
   readonly private: boolean;
 }
@@ -81,7 +80,7 @@ export class Rooms {
   /** The one person besides the bot who can read the room, as of now. */
   async partnerIn(roomId: string): Promise<string | undefined> {
     const partner = await this.#lookUpPartner(roomId).catch((error: unknown) => {
-      if (isLasting(error)) return undefined;
+      if (isPermanent(error)) return undefined;
       throw error;
     });
     if (partner === undefined) this.#private.delete(roomId);
@@ -130,7 +129,7 @@ export class Rooms {
       if (encrypted) await this.#state.set(`encrypted:${roomId}`, "yes");
       return roomId;
     } catch (error) {
-      if (!isLasting(error)) throw error;
+      if (!isPermanent(error)) throw error;
       throw unreachable(
         `The homeserver will not let the bot invite ${userId}. They must message ${this.#botId} first.`,
         userLink(this.#botId),

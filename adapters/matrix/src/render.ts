@@ -1,3 +1,4 @@
+// Translates a message into the content of Matrix events. Nothing here touches the network.
 import {
   type Attachment,
   type Block,
@@ -16,7 +17,7 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 
 export type Content = Readonly<Record<string, unknown>>;
 
-export interface Upload {
+interface Upload {
   readonly name: string;
   readonly mimetype: string;
   readonly bytes: Buffer;
@@ -26,7 +27,7 @@ export interface Upload {
 export type Media = { readonly url: string } | { readonly file: object };
 
 /** The message that a new one follows. */
-export interface Place {
+export interface ReplyTarget {
   readonly eventId: string;
   readonly thread?: string | undefined;
 }
@@ -41,17 +42,17 @@ export function uploadOf(attachment: Attachment): Upload {
     : { name: attachment.name, mimetype: "text/plain", bytes: Buffer.from(attachment.text) };
 }
 
-export function messageContent(message: Message, media?: Media, place?: Place): Content {
-  return fitted((formatted) => ({
+export function messageContent(message: Message, media?: Media, replyTo?: ReplyTarget): Content {
+  return withinSizeLimit((formatted) => ({
     ...textContent(message, formatted),
     ...(media && message.attachment && attachmentFields(message, message.attachment, media)),
-    ...(place && { "m.relates_to": relationTo(place) }),
+    ...(replyTo && { "m.relates_to": relationTo(replyTo) }),
   }));
 }
 
 /** Mentions stay inside the new content, so that an edit pings nobody again. */
 export function editContent(eventId: string, message: Message): Content {
-  return fitted((formatted) => ({
+  return withinSizeLimit((formatted) => ({
     msgtype: "m.notice",
     body: `* ${plainText(message).toWellFormed()}`,
     "m.mentions": {},
@@ -66,7 +67,7 @@ export function reactionContent(eventId: string, emoji: string): Content {
 }
 
 /** Escaping can make HTML six times as long. The plain body says all the same things. */
-function fitted(build: (formatted: boolean) => Content): Content {
+function withinSizeLimit(build: (formatted: boolean) => Content): Content {
   const rich = build(true);
   return Buffer.byteLength(JSON.stringify(rich)) <= MAX_CONTENT_BYTES ? rich : build(false);
 }
@@ -105,7 +106,7 @@ function attachmentFields(message: Message, attachment: Attachment, media: Media
   };
 }
 
-function relationTo({ eventId, thread }: Place): Content {
+function relationTo({ eventId, thread }: ReplyTarget): Content {
   return {
     ...(thread !== undefined && { rel_type: "m.thread", event_id: thread }),
     "m.in_reply_to": { event_id: eventId },
@@ -143,4 +144,39 @@ function spanToHtml(span: Span): string {
 
 function escape(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
+}
+
+const SEND = "/_matrix/client/v3/rooms/{roomId}/send";
+
+/**
+ * The requests that would send these messages to an unencrypted room, in order. Words in braces
+ * stand for what only a homeserver can say. A file is given as text, and an image in base64.
+ */
+export function matrixRequests(messages: readonly Message[]): unknown[] {
+  return messages.flatMap((message) => {
+    const { attachment, reactions } = message;
+    const upload = attachment && uploadOf(attachment);
+    const encoding = attachment?.kind === "image" ? "base64" : "utf8";
+    const uploading = upload && {
+      method: "POST",
+      path: "/_matrix/media/v3/upload",
+      query: { filename: upload.name },
+      contentType: upload.mimetype,
+      encoding,
+      body: upload.bytes.toString(encoding),
+    };
+    return [
+      ...(uploading ? [uploading] : []),
+      {
+        method: "PUT",
+        path: `${SEND}/m.room.message/{txnId}`,
+        body: messageContent(message, upload && { url: "mxc://{serverName}/{mediaId}" }),
+      },
+      ...reactions.map((emoji) => ({
+        method: "PUT",
+        path: `${SEND}/m.reaction/{txnId}`,
+        body: reactionContent("{eventId}", emoji),
+      })),
+    ];
+  });
 }
