@@ -150,3 +150,12 @@ test("stopping ends a send that hangs", async () => {
   await adapter.stop();
   expect(await sending).toBeInstanceOf(ChannelError);
 });
+
+test("a call that times out names the method and the limit", async () => {
+  const telegram = await telegramForTest();
+  intercept(telegram, "\\w+", () => delay("infinite"));
+  const adapter = createTelegram({ ...credentials(telegram), timeoutMs: 200 });
+  await expect(adapter.send("1", message("card"), { key })).rejects.toThrow(
+    "Telegram did not answer sendMessage within 0.2 s.",
+  );
+});

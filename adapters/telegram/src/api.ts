@@ -56,7 +56,7 @@ export class Api {
       if (!timeout.aborted) throw toTelegramError(error, method, this.#grammy.token);
       throw new TelegramError(
         { kind: "temporary" },
-        `Telegram did not answer ${method} idsWithTopics ${timeoutMs / 1000} s. ` +
+        `Telegram did not answer ${method} within ${timeoutMs / 1000} s. ` +
           "Check that this machine can reach the Bot API.",
       );
     }
