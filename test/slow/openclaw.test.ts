@@ -4,6 +4,7 @@ import { codeMode } from "./openclaw/code-mode.ts";
 import { dialogs } from "./openclaw/dialogs.ts";
 import { messageTool } from "./openclaw/message-tool.ts";
 import { operating } from "./openclaw/operating.ts";
+import { reloading } from "./openclaw/reloading.ts";
 import { trust } from "./openclaw/trust.ts";
 import { openStage, type Stage } from "./support/openclaw-stage.ts";
 
@@ -17,4 +18,5 @@ describe("the agent's message tool", () => messageTool(() => stage));
 describe("trust", () => trust(() => stage));
 describe("OpenClaw's own approvals", () => dialogs(() => stage));
 describe("Code Mode", () => codeMode(() => stage));
+describe("a reload of the plugin", () => reloading(() => stage));
 describe("the operator", () => operating(() => stage));
