@@ -40,6 +40,8 @@ beforeAll(async () => {
     outDir: join(folder, "dist"),
     fixedExtension: false,
     dts: false,
+    // Left outside, so that their loading shows by name.
+    deps: { neverBundle: INSTALLED },
     logLevel: "error",
   });
   await mkdir(join(folder, "node_modules/@matrix-org"), { recursive: true });

@@ -9,7 +9,7 @@ const EMPTY = "\0countersign-matrix-empty";
 /**
  * For the root tsdown config. matrix-bot-sdk is a dev dependency, so tsdown inlines it; the plugin
  * empties the parts that we never call. The published package then installs with no native download
- * and no `request`. The WASM crypto package and fake-indexeddb are dependencies, and stay external.
+ * and no `request`. The WASM crypto package is a dependency, and stays external.
  */
 export const matrixBundle = {
   plugins: [
