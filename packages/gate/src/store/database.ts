@@ -18,8 +18,8 @@ export interface Database extends Connection {
   readonly types: { readonly serialKey: string };
   hasTable(name: string): Promise<boolean>;
   /**
-   * Where the ledger can vanish under the lock's holder unnoticed: looks now. A loss ends the lock,
-   * and fails every later query.
+   * Checks that the ledger's files are still there, for a database that would not notice by itself.
+   * A loss ends the lock, and fails every later query.
    */
   verify?(): void;
   /** Takes the lock that only one gate can hold. Resolves with nothing while another does. */
@@ -29,9 +29,9 @@ export interface Database extends Connection {
 }
 
 export interface Lock {
-  /** Where the lock belongs to one connection: that one, which carries nobody else's queries. */
+  /** The connection that holds the lock, if one does. It carries nobody else's queries. */
   readonly connection?: Connection;
-  /** Where the lock can end without `release`: aborts when it does, with the cause. */
+  /** Aborts, with the cause, if the lock ends without `release`. */
   readonly lost?: AbortSignal;
   release?(): void;
 }

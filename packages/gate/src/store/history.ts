@@ -3,11 +3,11 @@ import type { HistoryEntry, HistoryFilter } from "../history.ts";
 import type { Connection } from "./database.ts";
 import { entryOf, type HistoryRow } from "./rows.ts";
 
-// SQLite works on the thread that also takes a Deny. So history is read and pruned one stretch of
+// SQLite works on the thread that also takes a Deny. So history is read and pruned one segment of
 // rows at a time, and whatever else is waiting runs in between.
 
 /** Part of the schema: the index `history_time` is built on it. */
-const STRETCH_ROWS = 8192;
+const SEGMENT_ROWS = 8192;
 const PRUNE_BATCH_ROWS = 100;
 /** A row can be as large as an ask. */
 const READ_BATCH_ROWS = 10;
@@ -28,7 +28,7 @@ export async function* readHistory(
   }).flatMap(([sql, value]) => (value === undefined ? [] : [{ sql, value }]));
   const where = ["seq >= ? AND seq < ?", ...conditions.map(({ sql }) => sql)].join(" AND ");
   let left = filter.limit ?? 100;
-  for await (const [from, end] of stretches(db, filter)) {
+  for await (const [from, end] of segments(db, filter)) {
     for (let to: number | undefined = end; to !== undefined && left > 0;) {
       const batch = filter.onlyPractice ? READ_BATCH_ROWS : Math.min(left, READ_BATCH_ROWS);
       const rows: HistoryRow[] = await db.query(
@@ -43,7 +43,7 @@ export async function* readHistory(
         left -= 1;
         yield entry;
       }
-      // Rows that are passed over give the reader no pause in which other work could run.
+      // A skipped row is never yielded, so pause here to let other work run.
       if (filter.onlyPractice) await nextTurn();
       to = rows[READ_BATCH_ROWS - 1]?.seq;
     }
@@ -58,8 +58,8 @@ export async function pruneHistory(db: Connection, before: number): Promise<void
       SELECT seq FROM history WHERE seq >= ? AND seq < ? AND at < ?
         AND (id IS NULL OR (outcome <> 'pending' AND id NOT IN (SELECT id FROM grants)))
       ORDER BY seq LIMIT ${PRUNE_BATCH_ROWS})`;
-  for await (const stretch of stretches(db, { until })) {
-    while (await db.write([], [oldEntries, ...stretch, until])) await nextTurn();
+  for await (const segment of segments(db, { until })) {
+    while (await db.write([], [oldEntries, ...segment, until])) await nextTurn();
   }
 
   // An ended run refuses every call, so its denials decide nothing any more.
@@ -75,7 +75,7 @@ export async function pruneHistory(db: Connection, before: number): Promise<void
  * The ranges of `seq` that hold an entry of that span, newest first. Each is looked up, since a
  * clock that was set back leaves times out of order.
  */
-async function* stretches(db: Connection, span: Span): AsyncGenerator<[from: number, to: number]> {
+async function* segments(db: Connection, span: Span): AsyncGenerator<[from: number, to: number]> {
   const { since = 0, until = Number.MAX_SAFE_INTEGER } = span;
   const isTimed = span.since !== undefined || span.until !== undefined;
   const [ends] = await db.query<{ oldest: number | null; newest: number | null }>(
@@ -83,10 +83,10 @@ async function* stretches(db: Connection, span: Span): AsyncGenerator<[from: num
   );
   if (!ends?.oldest || !ends.newest) return;
 
-  async function isInSpan(stretch: number): Promise<boolean> {
+  async function isInSpan(segment: number): Promise<boolean> {
     const [first] = await db.query<{ at: number }>(
-      `SELECT at FROM history WHERE seq / ${STRETCH_ROWS} = ? AND at >= ? ORDER BY at LIMIT 1`,
-      stretch,
+      `SELECT at FROM history WHERE seq / ${SEGMENT_ROWS} = ? AND at >= ? ORDER BY at LIMIT 1`,
+      segment,
       Math.ceil(since),
     );
     return first !== undefined && first.at < until;
@@ -94,9 +94,9 @@ async function* stretches(db: Connection, span: Span): AsyncGenerator<[from: num
 
   let to = Math.min(ends.newest + 1, Math.ceil(span.before ?? Infinity));
   while (to > ends.oldest) {
-    const stretch = Math.floor((to - 1) / STRETCH_ROWS);
-    const from = stretch * STRETCH_ROWS;
-    if (!isTimed || (await isInSpan(stretch))) yield [from, to];
+    const segment = Math.floor((to - 1) / SEGMENT_ROWS);
+    const from = segment * SEGMENT_ROWS;
+    if (!isTimed || (await isInSpan(segment))) yield [from, to];
     to = from;
     if (to > ends.oldest) await nextTurn();
   }

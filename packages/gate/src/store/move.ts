@@ -1,8 +1,7 @@
 import { DatabaseSync } from "node:sqlite";
 import { CountersignError } from "@countersign/call";
 import type { Connection, SqlValue } from "./database.ts";
-import { PostgresPool } from "./postgres-pool.ts";
-import { postgresOn } from "./postgres.ts";
+import { databaseOnPool, PostgresPool } from "./postgres.ts";
 import { migrate } from "./schema.ts";
 import { openSqlite } from "./sqlite.ts";
 
@@ -21,14 +20,14 @@ export async function moveToPostgres(file: string, url: string): Promise<Record<
   await migrate(source);
 
   const pool = await PostgresPool.create(url);
-  const target = stack.adopt(await postgresOn(pool), (db) => db.close());
+  const target = stack.adopt(await databaseOnPool(pool), (db) => db.close());
   await migrate(target);
   if (!(await target.tryLock())) throw gateRunning("the database in database_url");
 
   // The write lock keeps out `tokens` and `enroll`, which need no gate.
   const snapshot = stack.use(new DatabaseSync(file, { timeout: 5000 }));
   snapshot.exec("BEGIN IMMEDIATE");
-  return await pool.borrow((to) => to.transaction(() => copyLedger(snapshot, to)));
+  return await pool.withConnection((to) => to.transaction(() => copyLedger(snapshot, to)));
 }
 
 async function copyLedger(from: DatabaseSync, to: Connection): Promise<Record<string, number>> {

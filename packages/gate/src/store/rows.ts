@@ -27,7 +27,18 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
     case "ask-answered": {
       const { call, outcome, reason, grantId } = event;
       const detail = JSON.stringify({ reason, grantId });
-      return [[INSERT_CALL, now, "ask", null, ...whose(call), outcome, detail, recordOf(call)]];
+      return [
+        [
+          INSERT_CALL,
+          now,
+          "ask",
+          null,
+          ...hostAgentTool(call),
+          outcome,
+          detail,
+          maskedCallJson(call),
+        ],
+      ];
     }
     case "answer-recalled": {
       const latest = "SELECT MAX(seq) FROM history WHERE host = ?";
@@ -39,7 +50,16 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       const { id, call } = event.approval;
       const detail = detailOf(event.approval);
       return [
-        [INSERT_CALL, now, "approval", id, ...whose(call), "pending", detail, recordOf(call)],
+        [
+          INSERT_CALL,
+          now,
+          "approval",
+          id,
+          ...hostAgentTool(call),
+          "pending",
+          detail,
+          maskedCallJson(call),
+        ],
       ];
     }
     case "attempt-started":
@@ -127,11 +147,11 @@ export function note(text: string, practice: boolean, now: number): Statement {
   return ["INSERT INTO history (at, kind, detail) VALUES (?, 'note', ?)", now, detail];
 }
 
-function recordOf(call: CallRecord): string {
+function maskedCallJson(call: CallRecord): string {
   return JSON.stringify({ ...call, args: maskForRecord(call.args) });
 }
 
-function whose(call: CallRecord): [string, string | null, string] {
+function hostAgentTool(call: CallRecord): [string, string | null, string] {
   return [call.host, call.agent ?? null, call.tool];
 }
 

@@ -1,8 +1,7 @@
-import { closeSync, openSync, realpathSync } from "node:fs";
+import { type BigIntStats, closeSync, openSync, realpathSync, statSync } from "node:fs";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { CountersignError, messageOf } from "@countersign/call";
 import type { Database, Lock, Statement } from "./database.ts";
-import { SqliteFiles } from "./sqlite-files.ts";
 
 const IN_MEMORY = ":memory:";
 const SQLITE_BUSY = 5;
@@ -15,14 +14,14 @@ export function openSqlite(file: string): Database {
   db.exec("PRAGMA secure_delete = ON");
   const prepared = new Map<string, StatementSync>();
   let lock: FileLock | undefined;
-  let files: SqliteFiles | undefined;
+  let files: FileWatcher | undefined;
   let loss: CountersignError | undefined;
 
   function verify(when?: { afterOwnWrite: boolean }): void {
     if (loss || !files) return;
     let what: string | undefined;
     try {
-      what = files.loss(when);
+      what = files.detectLoss(when);
     } catch (error) {
       what = `its files cannot be seen (${messageOf(error)})`;
     }
@@ -34,7 +33,7 @@ export function openSqlite(file: string): Database {
     lock?.release(loss);
   }
 
-  function assertKept(when?: { afterOwnWrite: boolean }): void {
+  function assertFilesIntact(when?: { afterOwnWrite: boolean }): void {
     verify(when);
     if (loss) throw loss;
   }
@@ -56,12 +55,12 @@ export function openSqlite(file: string): Database {
       try {
         return prepare(sql).all(...values) as Row[];
       } catch (error) {
-        assertKept();
+        assertFilesIntact();
         throw error;
       }
     },
     async write(statements, guard) {
-      assertKept();
+      assertFilesIntact();
       run(["BEGIN IMMEDIATE"]);
       try {
         if (guard && run(guard) === 0) return false;
@@ -71,7 +70,7 @@ export function openSqlite(file: string): Database {
         if (db.isTransaction) run(["ROLLBACK"]);
       }
       // A commit counts only if it went where a restart will find it.
-      assertKept({ afterOwnWrite: true });
+      assertFilesIntact({ afterOwnWrite: true });
       return true;
     },
     async hasTable(name) {
@@ -84,7 +83,7 @@ export function openSqlite(file: string): Database {
       if (taken && file !== IN_MEMORY) {
         // The first read is what opens the log.
         db.exec("SELECT 1 FROM sqlite_schema");
-        files = new SqliteFiles(realpathSync(file), [file, `${file}.lock`]);
+        files = new FileWatcher(realpathSync(file), [file, `${file}.lock`]);
       }
       return taken;
     },
@@ -132,5 +131,49 @@ function createPrivately(file: string): void {
     closeSync(openSync(file, "wx", 0o600));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  }
+}
+
+/**
+ * Watches the files of an open database. SQLite goes on committing to one that has been deleted,
+ * where no restart would find the commit, and a deleted lock keeps nobody out.
+ */
+class FileWatcher {
+  readonly #file: string;
+  readonly #seen: Map<string, BigIntStats>;
+
+  /** `file` is no link, since SQLite keeps its log beside a link's target. */
+  constructor(file: string, others: readonly string[]) {
+    this.#file = file;
+    const paths = [...new Set([file, `${file}-wal`, `${file}-shm`, ...others])];
+    this.#seen = new Map(paths.map((path) => [path, statSync(path, { bigint: true })]));
+  }
+
+  /** What has happened to a file since the last look, if it can no longer be relied on. */
+  detectLoss({ afterOwnWrite = false } = {}): string | undefined {
+    let touched = false;
+    for (const [path, before] of this.#seen) {
+      const now = statSync(path, { bigint: true, throwIfNoEntry: false });
+      if (!now) return `${path} was deleted or moved`;
+      if (now.ino !== before.ino || now.dev !== before.dev) return `${path} was replaced`;
+      if (now.size === 0n && before.size > 0n && !path.endsWith("-wal"))
+        return `${path} was emptied`;
+      touched ||= now.size < before.size || (path === this.#file && now.mtimeNs !== before.mtimeNs);
+      this.#seen.set(path, now);
+    }
+    // Another process's checkpoint looks the same as damage, and is as rare. SQLite can tell.
+    if (touched && !afterOwnWrite && !isIntact(this.#file))
+      return `${this.#file} or its -wal was overwritten or cut short`;
+    return undefined;
+  }
+}
+
+/** Asks on a new connection, since the open one would answer from its cache. */
+function isIntact(file: string): boolean {
+  try {
+    using db = new DatabaseSync(file, { readOnly: true, timeout: 5000 });
+    return db.prepare("PRAGMA quick_check(1)").get()?.["quick_check"] === "ok";
+  } catch {
+    return false;
   }
 }

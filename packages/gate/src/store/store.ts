@@ -61,14 +61,14 @@ export class Store {
     return Array.fromAsync(this.readHistory(filter));
   }
 
-  /** The same, with only a few entries in memory at a time. */
+  /** Like `history`, with only a few entries in memory at a time. */
   readHistory(filter: HistoryFilter): AsyncIterable<HistoryEntry> {
     return readHistory(this.#db, filter);
   }
 
   /**
    * Deletes the history from before that time, a few rows at a time. Whatever could still decide a
-   * call stays: pending approvals, grants, spent proofs, ended runs, and denials but for an ended run's.
+   * call stays: pending approvals, grants, spent proofs, ended runs, and the denials of other runs.
    */
   prune(before: number): Promise<void> {
     return pruneHistory(this.#db, before);
