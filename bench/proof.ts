@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Practice, startPractice } from "@countersign/practice";
 import { serve } from "@hono/node-server";
-import { openRequest } from "../packages/world/src/id/idkit.ts";
+import { openRequest } from "../packages/world/src/id/proof.ts";
 import { signWithKey } from "../packages/world/src/id/signing.ts";
 import type { Benchmark } from "./support/figures.ts";
 import { startGate } from "./support/gate.ts";

@@ -1,6 +1,6 @@
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { expect, onTestFinished, test } from "vitest";
-import { signChallenge } from "../packages/world/src/agentkit/header.ts";
+import { signChallenge } from "../packages/world/src/agentkit/challenge.ts";
 import { startAgentBook } from "./fakes/agentbook.ts";
 import { sandbox, startGate } from "./support/gate.ts";
 import { allThatIsKept } from "./support/world.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { seal, unseal } from "../packages/practice/src/envelope.ts";
+import { seal, unseal } from "../packages/practice/src/bridge.ts";
 import { keyOf, startWorld } from "../packages/world/test/support.ts";
 import { startTelegram } from "./fakes/telegram.ts";
 import { sandbox, startGate } from "./support/gate.ts";

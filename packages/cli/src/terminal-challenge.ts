@@ -1,8 +1,8 @@
-import type { Sitting } from "@countersign/world/operator";
+import type { ChallengePresenter } from "@countersign/world/operator";
 import { qrForTerminal } from "@countersign/world/qr";
 
 /** Shows a World ID challenge on stderr, which keeps its link out of any saved report. */
-export function atTerminal(practice: boolean): Sitting {
+export function atTerminal(practice: boolean): ChallengePresenter {
   return {
     // Ctrl-C ends the process, and nothing is stored before the proof is confirmed.
     signal: new AbortController().signal,

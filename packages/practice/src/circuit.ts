@@ -1,7 +1,7 @@
 import { createHmac, hash } from "node:crypto";
 
-/** What a real proof commits to. Numbers, so that no spelling matters. */
-export interface Statement {
+/** What a real proof commits to. Its values are numbers, so hex and decimal spellings agree. */
+interface Statement {
   readonly rpId: string;
   readonly environment: string;
   readonly nonce: bigint;

@@ -1,7 +1,7 @@
 import { hashSignal } from "@worldcoin/idkit-core/hashing";
 import { z } from "zod";
 import { hex, proofWords } from "./circuit.ts";
-import type { RelyingParty } from "./request.ts";
+import type { RelyingParty } from "./phone.ts";
 
 const Field = z
   .string()
@@ -35,7 +35,7 @@ const Verification = z.union([
   }),
 ]);
 
-export interface PortalReply {
+interface PortalReply {
   readonly status: 200 | 400 | 404;
   readonly body: object;
 }

@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { hashSignal } from "@worldcoin/idkit-core/hashing";
+import { privateKeyToAddress } from "viem/accounts";
+import { concat, numberToHex, recoverMessageAddress } from "viem/utils";
 import { hex, personalValue, proofWords } from "./circuit.ts";
-import { ExpiringMap } from "./expiring.ts";
-import type { PhoneRequest, ProofRequest, RelyingParty } from "./request.ts";
-import { isSignedBy } from "./signer.ts";
+import { ExpiringMap } from "./expiring-map.ts";
+import type { PhoneRequest, ProofRequest, RelyingParty } from "./phone.ts";
 
 const MAX_CLOCK_SKEW_SECONDS = 300;
 const MAX_TTL_SECONDS = 1800;
@@ -109,4 +110,20 @@ function session({ rp_id: rpId, session_id: asked }: ProofRequest, person: strin
 /** A random field element whose first byte says what it is for. */
 function tagged(firstByte: string): string {
   return firstByte + randomBytes(31).toString("hex");
+}
+
+/** Checks the relying party's signature as World's nodes do, sharing no code with the signer. */
+async function isSignedBy(key: `0x${string}`, request: ProofRequest): Promise<boolean> {
+  const raw = concat([
+    "0x01",
+    request.nonce,
+    numberToHex(request.created_at, { size: 8 }),
+    numberToHex(request.expires_at, { size: 8 }),
+    request.action ?? "0x",
+  ]);
+  const signer = await recoverMessageAddress({
+    message: { raw },
+    signature: request.signature,
+  }).catch(() => undefined);
+  return signer === privateKeyToAddress(key);
 }

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { openRequest } from "../../world/src/id/idkit.ts";
+import { openRequest } from "../../world/src/id/proof.ts";
 import { signWithKey } from "../../world/src/id/signing.ts";
 import { startPractice } from "../src/index.ts";
 

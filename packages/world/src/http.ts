@@ -51,8 +51,3 @@ export function assertSafeUrl(setting: string, url: string | undefined): void {
     `${setting} must be HTTPS, or HTTP on loopback, with no password.`,
   );
 }
-
-/** A host to listen on, as it is written in a URL. */
-export function urlHost(host: string): string {
-  return host.includes(":") ? `[${host}]` : host;
-}

@@ -1,7 +1,6 @@
-export { agentBook } from "./agentkit/agentbook.ts";
+export { agentBook, type AgentBookSettings, type Delegate } from "./agentkit/agentbook.ts";
 export type { PinReader } from "./agentkit/pins.ts";
-export type { AgentBookSettings, Delegate, HumanLookup } from "./agentkit/settings.ts";
-export { createDelegationVerifier, type DelegationSettings } from "./agentkit/verifier.ts";
+export { createDelegationVerifier } from "./agentkit/verifier.ts";
+export { enrolledApprovers } from "./id/purpose.ts";
 export type { WorldSettings } from "./id/settings.ts";
 export { createWorldVerifier } from "./id/verifier.ts";
-export { enrolledApprovers } from "./id/enrolments.ts";

@@ -4,7 +4,6 @@ import type { AddressInfo } from "node:net";
 import { CountersignError } from "@countersign/call";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
-import { urlHost } from "./http.ts";
 
 export interface Listening {
   readonly origin: string;
@@ -28,12 +27,13 @@ export async function listen(app: Hono, host: string, port: number): Promise<Lis
       `Cannot listen on ${host}, port ${port} (${error.code}). Choose another with --host or --port.`,
     );
   });
+  const urlHost = host.includes(":") ? `[${host}]` : host;
   return {
-    origin: `http://${urlHost(host)}:${(server.address() as AddressInfo).port}`,
+    origin: `http://${urlHost}:${(server.address() as AddressInfo).port}`,
     async close() {
-      const impatience = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+      const cutOff = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
       await new Promise((resolve) => server.close(resolve));
-      clearTimeout(impatience);
+      clearTimeout(cutOff);
     },
   };
 }

@@ -4,8 +4,12 @@ import type { WorldSettings } from "./id/settings.ts";
 import { createWorldVerifier as createWithTiming } from "./id/verifier.ts";
 
 export type { AttemptHandle, Verifier, VerifierMemory } from "@countersign/gate/verifier";
-export { agentBook } from "./agentkit/agentbook.ts";
-export type { AgentBookSettings, Delegate, HumanLookup } from "./agentkit/settings.ts";
+export {
+  agentBook,
+  type AgentBookSettings,
+  type Delegate,
+  type HumanLookup,
+} from "./agentkit/agentbook.ts";
 export { createDelegationVerifier, type DelegationSettings } from "./agentkit/verifier.ts";
 export type { WorldSettings };
 

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { startBroker } from "../src/broker/server.ts";
+import { startBroker } from "../src/broker.ts";
 import { failedWith, serve, startWorld } from "./support.ts";
 
 const TOKEN = "a-token-for-this-test";
@@ -98,7 +98,7 @@ describe("a gate with a broker and no key", () => {
   test("gives up on a broker that hangs", async () => {
     const { world, through } = await startHosted();
     const { settings } = await through(() => undefined);
-    const { outcome } = world.attempt({ settings, timing: { patienceMs: 100 } });
+    const { outcome } = world.attempt({ settings, timing: { serviceTimeoutMs: 100 } });
     expect(await outcome).toEqual(failedWith(/broker did not answer/));
   });
 

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { seal, unseal } from "../../practice/src/envelope.ts";
-import { checkAnswer } from "../src/id/checks.ts";
-import { CREDENTIAL } from "../src/id/idkit.ts";
+import { seal, unseal } from "../../practice/src/bridge.ts";
+import { checkAnswer, CREDENTIAL } from "../src/id/checks.ts";
 import { failedWith, keyOf, startWorld } from "./support.ts";
 
 const FIELD = `00${"12".repeat(31)}`;

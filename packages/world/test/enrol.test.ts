@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { seal } from "../../practice/src/envelope.ts";
-import { enrol, removeEnrolment } from "../src/id/enrol.ts";
-import { checkWorld } from "../src/id/phone-check.ts";
+import { seal } from "../../practice/src/bridge.ts";
+import { checkWorld, enrol, removeEnrolment } from "../src/id/terminal.ts";
 import { failedWith, keyOf, startWorld } from "./support.ts";
 
 const enrolled = { proof: { kind: "enrolled" } };

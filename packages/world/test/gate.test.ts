@@ -2,7 +2,7 @@ import { compileRules, DEFAULT_LIMITS, Gate, openSqlite, Store } from "@counters
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { expect, onTestFinished, test } from "vitest";
 import { startAgentBook } from "../../../test/fakes/agentbook.ts";
-import { seal, unseal } from "../../practice/src/envelope.ts";
+import { seal, unseal } from "../../practice/src/bridge.ts";
 import { requestWithWallet } from "../src/agentkit/request.ts";
 import { agentBook, createDelegationVerifier, createWorldVerifier } from "../src/index.ts";
 import { keyOf, QUICK, startWorld } from "./support.ts";

@@ -3,13 +3,13 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { startPractice } from "@countersign/practice";
 import { expect, onTestFinished } from "vitest";
-import { enrol } from "../src/id/enrol.ts";
+import { enrol } from "../src/id/terminal.ts";
 import { createWorldVerifier } from "../src/index.ts";
 
 /** Patience stays long, so that a busy machine is never mistaken for a dead service. */
 export const QUICK = {
   challengeMs: 300_000,
-  patienceMs: 50_000,
+  serviceTimeoutMs: 50_000,
   pollBeforeScanMs: 5,
   pollAfterScanMs: 5,
 };

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { IDKitErrorCodes } from "@worldcoin/idkit-core";
 import { describe, expect, test } from "vitest";
-import { seal, unseal } from "../../practice/src/envelope.ts";
+import { seal, unseal } from "../../practice/src/bridge.ts";
 import { PHONE, phoneFailure, PORTAL, portalFailure } from "../src/id/failures.ts";
 import { obtainProof } from "../src/id/proof.ts";
 import { anyHuman } from "../src/id/purpose.ts";
-import { TIMING } from "../src/id/timing.ts";
+import { TIMING } from "../src/id/settings.ts";
 import { failedWith, keyOf, QUICK, startWorld } from "./support.ts";
 
 const originalFetch = globalThis.fetch;
@@ -116,7 +116,7 @@ describe("an attempt that has ended", () => {
 
   test.each(["bridge", "portal"])("lets go of a %s that hangs", async (service) => {
     const world = await startWorld();
-    const attempt = world.attempt({ timing: { patienceMs: 600_000 } });
+    const attempt = world.attempt({ timing: { serviceTimeoutMs: 600_000 } });
     const { link } = await attempt.challenge;
     const reached = Promise.withResolvers();
     world.faults[service] = () => reached.resolve();
@@ -133,7 +133,7 @@ describe.each([
   ["is down", () => ({ status: 503, body: "<html>" })],
   ["answers nonsense", () => ({ body: "<html>" })],
 ])("when a service %s, the attempt fails and names it", (_, fault) => {
-  const timing = { patienceMs: 100 };
+  const timing = { serviceTimeoutMs: 100 };
 
   test("the bridge, as the request is sent", async () => {
     const world = await startWorld();
@@ -156,14 +156,14 @@ describe.each([
 
 /** Patience runs short only after the given step, so that a busy machine fails no earlier one. */
 function proveImpatiently(world, after) {
-  const pace = { ...QUICK, signal: new AbortController().signal };
+  const context = { ...QUICK, signal: new AbortController().signal };
   const order = {
     purpose: anyHuman(),
     description: "A test",
     present: (link) => world.practice.scan({ link }),
-    passed: (step) => step === after && (pace.patienceMs = 100),
+    passed: (step) => step === after && (context.serviceTimeoutMs = 100),
   };
-  return obtainProof(world.settings, order, pace).catch((error) => error.message);
+  return obtainProof(world.settings, order, context).catch((error) => error.message);
 }
 
 test.each(["bridge", "portal"])("a passing fault of the %s costs no second proof", async (name) => {
@@ -200,8 +200,8 @@ describe.each(["verification_failed", "verification_error"])("the portal's own %
   test("is not blamed on the proof if it lasts", async () => {
     const world = await startWorld();
     world.faults.portal = () => refusedWith(code);
-    const pace = { timing: { patienceMs: 1000 } };
-    expect(await world.prove(pace)).toEqual(failedWith(/portal.*could not check it/));
+    const context = { timing: { serviceTimeoutMs: 1000 } };
+    expect(await world.prove(context)).toEqual(failedWith(/portal.*could not check it/));
   });
 });
 

@@ -2,9 +2,8 @@ import { CountersignError, tryParseJson } from "@countersign/call";
 import type { LocalAccount } from "viem/accounts";
 import { z } from "zod";
 import { isSafeUrl, readText } from "../http.ts";
-import { ChainId, ChallengeInfo, HEADER_NAME, isFor } from "./challenge.ts";
-import { signChallenge } from "./header.ts";
-import { WORLD_CHAIN } from "./settings.ts";
+import { WORLD_CHAIN } from "./agentbook.ts";
+import { ChainId, ChallengeInfo, HEADER_NAME, isFor, signChallenge } from "./challenge.ts";
 
 const TIMEOUT_MS = 30_000;
 
@@ -20,14 +19,14 @@ const Envelope = z.union([
     .transform(({ extensions }) => extensions[HEADER_NAME]),
 ]);
 
-export interface Reply {
+interface Reply {
   readonly status: number;
   /** Parsed where it is JSON, and otherwise text. */
   readonly body: unknown;
   readonly headers: Headers;
 }
 
-export interface SignedExchange {
+interface SignedExchange {
   readonly resourceUrl: string;
   readonly signerAddress: string;
   readonly challengeStatus: number;

@@ -1,11 +1,21 @@
 import { CountersignError } from "@countersign/call";
-import { asExtension, HEADER_NAME, newChallenge, type ChallengeInfo } from "./challenge.ts";
-import { decodeHeader, verifySigner } from "./header.ts";
+import { Hono } from "hono";
+import { listen, type Listening } from "../listen.ts";
+import { formatHumanId, type HumanLookup } from "./agentbook.ts";
+import {
+  asExtension,
+  type ChallengeInfo,
+  decodeHeader,
+  HEADER_NAME,
+  newChallenge,
+  requireHuman,
+  verifySigner,
+} from "./challenge.ts";
 
 const MAX_OPEN_CHALLENGES = 64;
 const OUTAGES = new Set(["AGENTBOOK_OUTAGE", "STORE_UNAVAILABLE"]);
 
-export interface ResourceOptions {
+interface ResourceOptions {
   readonly url: string;
   readonly chainId: string;
   readonly statement: string;
@@ -74,4 +84,41 @@ function notOpen(): CountersignError {
     "INVALID_MESSAGE",
     "The header answers no open challenge of this resource: it was used before, or made for another. Fetch a new challenge, and sign that.",
   );
+}
+
+interface TrialOptions {
+  readonly host: string;
+  readonly port: number;
+  readonly resourcePath: string;
+  readonly network: string;
+  readonly statement: string;
+  readonly mode: string;
+  readonly lookUpHuman: HumanLookup;
+}
+
+/** A protected resource to try a wallet against. It guards nothing. */
+export async function startTrialServer(
+  options: TrialOptions,
+): Promise<Listening & { readonly resourceUrl: string }> {
+  const { mode, network, statement } = options;
+  const app = new Hono().all("*", async (c) => {
+    const { pathname } = new URL(c.req.url);
+    if (pathname === url.pathname) return resource.answer(c.req.raw);
+    if (pathname !== "/") return c.json({ ok: false, error: "Not found." }, 404);
+    const about = { mode, network, statement, headerName: HEADER_NAME };
+    return c.json({ ok: true, protectedResourceUrl: url.href, ...about });
+  });
+  const listening = await listen(app, options.host, options.port);
+  const url = new URL(listening.origin);
+  url.pathname = options.resourcePath;
+  const resource = new ProtectedResource({
+    url: url.href,
+    chainId: network,
+    statement,
+    async admit(address) {
+      const humanId = formatHumanId(await requireHuman(address, options.lookUpHuman));
+      return { mode, report: { outcome: "verified", address, humanId } };
+    },
+  });
+  return { ...listening, resourceUrl: url.href };
 }

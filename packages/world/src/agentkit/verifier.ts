@@ -1,7 +1,7 @@
 import { CountersignError } from "@countersign/call";
 import type { Verifier, VerifierMemory } from "@countersign/gate/verifier";
-import type { DelegationDesk } from "./desk.ts";
-import type { Delegate, HumanLookup } from "./settings.ts";
+import type { Delegate, HumanLookup } from "./agentbook.ts";
+import type { DelegationServer } from "./delegation-server.ts";
 
 export interface DelegationSettings {
   readonly delegates: readonly Delegate[];
@@ -17,18 +17,18 @@ export interface DelegationSettings {
  * whatever can read the wallet's key can approve. viem loads with the first attempt.
  */
 export function createDelegationVerifier(settings: DelegationSettings): Verifier {
-  let desk: Promise<DelegationDesk> | undefined;
+  let server: Promise<DelegationServer> | undefined;
   return {
     id: settings.id ?? "agentkit",
     async verify(attempt) {
       if (attempt.approver !== undefined) {
         throw new CountersignError("NOT_A_DELEGATION", "A wallet cannot stand in for an approver.");
       }
-      desk ??= import("./desk.ts").then(
-        ({ DelegationDesk }) =>
-          new DelegationDesk(settings.delegates, settings.lookUpHuman, settings.memory),
+      server ??= import("./delegation-server.ts").then(
+        ({ DelegationServer }) =>
+          new DelegationServer(settings.delegates, settings.lookUpHuman, settings.memory),
       );
-      await (await desk).serve(attempt);
+      await (await server).serve(attempt);
     },
   };
 }

@@ -16,7 +16,7 @@ interface ApproveOptions extends KeyOptions {
 
 const POLL_MS = 500;
 /** A resource opens a moment after its approval, and again a moment after a failed attempt. */
-const RESOURCE_LOOKS = 5;
+const RESOURCE_TRIES = 5;
 
 export async function approvals(gate: AgentkitGate): Promise<Report> {
   const pending = await gate.pending();
@@ -47,8 +47,8 @@ export async function approve(
 
 async function findResource(gate: AgentkitGate, given: string | undefined): Promise<string> {
   const id = given ?? choose(await gate.pending(), undefined).id;
-  for (let look = 0; look < RESOURCE_LOOKS; look++) {
-    if (look > 0) await sleep(POLL_MS);
+  for (let tries = 0; tries < RESOURCE_TRIES; tries++) {
+    if (tries > 0) await sleep(POLL_MS);
     const resource = await gate.resourceOf(id);
     if (resource !== undefined) return resource;
   }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import type { AgentBookSettings, Delegate } from "../agentkit/agentbook.ts";
 import type { PinReader } from "../agentkit/pins.ts";
-import type { AgentBookSettings, Delegate } from "../agentkit/settings.ts";
 
 /**
  * What the program that offers the AgentKit helpers supplies. Each method gets the running

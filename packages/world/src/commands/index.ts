@@ -1,6 +1,6 @@
 import { CountersignError } from "@countersign/call";
-import { Option, type Command } from "commander";
-import { WORLD_CHAIN } from "../agentkit/settings.ts";
+import { type Command, Option } from "commander";
+import { WORLD_CHAIN } from "../agentkit/agentbook.ts";
 import type { AgentkitHost } from "./host.ts";
 import { print } from "./print.ts";
 
@@ -22,7 +22,7 @@ export function attachAgentkitCommands(parent: Command, host: AgentkitHost): voi
 
   reporting("status", "say whether World ID and delegation are ready").action(
     async (_, command) => {
-      const { status } = await import("./status.ts");
+      const { status } = await import("./setup.ts");
       print(await status(await host.setup(command)), command);
     },
   );
@@ -31,7 +31,7 @@ export function attachAgentkitCommands(parent: Command, host: AgentkitHost): voi
     .option("--wallet <address>", "the wallet (default: the listed delegate)")
     .option("--dry-run", "show what would run, and run nothing; --json does the same")
     .action(async (options, command) => {
-      const { register } = await import("./register.ts");
+      const { register } = await import("./setup.ts");
       print(await register(await host.setup(command), options), command);
     });
 
@@ -62,7 +62,7 @@ export function attachAgentkitCommands(parent: Command, host: AgentkitHost): voi
       print(await request(options), command);
     });
 
-  withBook(reporting("verify-header", "check an AgentKit header against a resource"))
+  withAgentBook(reporting("verify-header", "check an AgentKit header against a resource"))
     .requiredOption("--resource <url>", "the resource that the header should be for")
     .addOption(new Option("--header <value>", "the header").conflicts("headerFile"))
     .option("--header-file <path>", "read the header from a file, or from stdin with -")
@@ -71,7 +71,7 @@ export function attachAgentkitCommands(parent: Command, host: AgentkitHost): voi
       print(await verifyHeader(await host.setup(command), options), command);
     });
 
-  withBook(parent.command("verifier-server"))
+  withAgentBook(parent.command("verifier-server"))
     .description("serve a protected resource on loopback, to try a wallet against")
     .option("--host <host>", "the loopback address", "127.0.0.1")
     .option("--port <port>", "the port (default: any free one)")
@@ -104,7 +104,7 @@ function withKey(command: Command): Command {
   );
 }
 
-/** Left unknown, `--private-key=KEY` would be quoted whole in the parser's complaint. */
+/** If the option were unknown, the parser's error would quote `--private-key=KEY` whole. */
 function refuseInlineKey(command: Command): void {
   command.addOption(new Option("--private-key [key]").hideHelp()).on("option:private-key", () => {
     throw new CountersignError(
@@ -114,7 +114,7 @@ function refuseInlineKey(command: Command): void {
   });
 }
 
-function withBook(command: Command): Command {
+function withAgentBook(command: Command): Command {
   return command
     .option("--agentbook-rpc-url <url>", "the RPC service that reads AgentBook")
     .option("--agentbook-contract-address <address>", "AgentBook's address")

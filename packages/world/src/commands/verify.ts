@@ -1,20 +1,24 @@
 import { CountersignError, isLoopback } from "@countersign/call";
-import { agentBook } from "../agentkit/agentbook.ts";
-import { ChainId } from "../agentkit/challenge.ts";
-import { decodeHeader, requireHuman, verifySigner } from "../agentkit/header.ts";
-import { ADDRESS, formatHumanId, WORLD_CHAIN, type HumanLookup } from "../agentkit/settings.ts";
-import { startTrialServer } from "../agentkit/trial-server.ts";
+import {
+  ADDRESS,
+  agentBook,
+  formatHumanId,
+  type HumanLookup,
+  WORLD_CHAIN,
+} from "../agentkit/agentbook.ts";
+import { ChainId, decodeHeader, requireHuman, verifySigner } from "../agentkit/challenge.ts";
+import { startTrialServer } from "../agentkit/resource.ts";
 import { isSafeUrl } from "../http.ts";
 import type { AgentkitSetup, Report } from "./host.ts";
 import { badOption, readFileOption, readUrl } from "./input.ts";
 
-interface BookOptions {
+interface AgentBookOptions {
   readonly agentbookRpcUrl?: string;
   readonly agentbookContractAddress?: string;
   readonly localTrustVerifiedSigner?: boolean;
 }
 
-interface ServerOptions extends BookOptions {
+interface ServerOptions extends AgentBookOptions {
   readonly host: string;
   readonly port?: string;
   readonly resourcePath: string;
@@ -34,7 +38,7 @@ const NOT_ASKED = "AgentBook is not asked, so this shows nothing about a human."
 
 export async function verifyHeader(
   setup: AgentkitSetup,
-  options: BookOptions & { resource: string; header?: string; headerFile?: string },
+  options: AgentBookOptions & { resource: string; header?: string; headerFile?: string },
 ): Promise<Report> {
   const resourceUrl = readUrl("--resource", options.resource).href;
   const header =
@@ -42,7 +46,7 @@ export async function verifyHeader(
       ? options.header?.trim()
       : await readFileOption("--header-file", options.headerFile);
   if (!header) throw badOption("--header or --header-file", "is needed. Give the base64 header.");
-  const { mode, lookUpHuman } = chooseBook(setup, options, WORLD_CHAIN);
+  const { mode, lookUpHuman } = chooseAgentBook(setup, options, WORLD_CHAIN);
   try {
     const signed = decodeHeader(header.replace(/^agentkit:/i, ""));
     const address = await verifySigner(signed, signed, { resourceUrl, chainId: signed.chainId });
@@ -79,7 +83,7 @@ export async function verifierServer(
     throw badOption("--network", `must be like ${WORLD_CHAIN}.`);
   if (/\p{Cc}/u.test(statement)) throw badOption("--statement", "must be one line.");
 
-  const book = chooseBook(setup, options, network);
+  const book = chooseAgentBook(setup, options, network);
   const { origin, resourceUrl } = await startTrialServer({
     ...options,
     ...book,
@@ -96,9 +100,9 @@ export async function verifierServer(
   };
 }
 
-function chooseBook(
+function chooseAgentBook(
   setup: AgentkitSetup,
-  options: BookOptions,
+  options: AgentBookOptions,
   network: string,
 ): { mode: "agentbook" | "local-trust-verified-signer"; lookUpHuman: HumanLookup } {
   if (options.localTrustVerifiedSigner) {

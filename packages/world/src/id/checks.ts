@@ -1,10 +1,10 @@
 import { CountersignError } from "@countersign/call";
 import { z } from "zod";
-import { CREDENTIAL } from "./idkit.ts";
 import type { Purpose, SessionId } from "./purpose.ts";
 import type { Environment } from "./settings.ts";
 import type { SignedRequest } from "./signing.ts";
 
+export const CREDENTIAL = "proof_of_human";
 const HUMAN_ISSUER = 1;
 const STAGING_TEST_ISSUER = 128;
 

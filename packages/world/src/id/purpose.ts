@@ -1,4 +1,7 @@
+// Whose proof is wanted, the stored enrolment that decides it, and what the phone shows.
 import { randomBytes, randomInt } from "node:crypto";
+import { CountersignError, isJsonObject, tryParseJson } from "@countersign/call";
+import type { VerifierMemory } from "@countersign/gate/verifier";
 
 export type SessionId = `session_${string}`;
 
@@ -23,4 +26,40 @@ export function plainName(name: string): string {
   const plain = name.replaceAll(/[^\p{L}\p{N}_.:/-]/gu, "_");
   const characters = Array.from(plain);
   return characters.length > 48 ? `${characters.slice(0, 48).join("")}…` : plain;
+}
+
+/** A World ID session names one person to one relying party, and to nobody else. */
+interface Enrolment {
+  readonly sessionId: SessionId;
+  readonly rpId: string;
+}
+
+const ENROLMENT_PREFIX = "enrolment:";
+
+export function enrolmentKey(approver: string): string {
+  return ENROLMENT_PREFIX + approver;
+}
+
+export async function enrolledApprovers(memory: VerifierMemory): Promise<string[]> {
+  const keys = await memory.keys();
+  return keys
+    .filter((key) => key.startsWith(ENROLMENT_PREFIX))
+    .map((key) => key.slice(ENROLMENT_PREFIX.length));
+}
+
+/** A damaged record is an error: reading it as "not enrolled" would let any human approve. */
+export function parseEnrolment(stored: string): Enrolment {
+  const record = tryParseJson(stored);
+  if (isJsonObject(record)) {
+    const { sessionId, rpId } = record;
+    if (typeof rpId === "string" && isSessionId(sessionId)) return { sessionId, rpId };
+  }
+  throw new CountersignError(
+    "ENROLMENT_DAMAGED",
+    "The approver's enrolment cannot be read. On the gate's machine, run `countersign enroll NAME --replace`.",
+  );
+}
+
+function isSessionId(value: unknown): value is SessionId {
+  return typeof value === "string" && /^session_[0-9a-f]{128}$/.test(value);
 }

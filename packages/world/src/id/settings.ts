@@ -44,3 +44,29 @@ export function assertSafeUrls({ brokerUrl, bridgeUrl, portalUrl }: WorldSetting
   assertSafeUrl("world.bridge_url", bridgeUrl);
   assertSafeUrl("world.portal_url", portalUrl);
 }
+
+export interface Timing {
+  /** How long the person has. World refuses a request signed more than five minutes ago. */
+  readonly challengeMs: number;
+  /** How long the broker, the bridge or the portal may keep failing before the attempt does. */
+  readonly serviceTimeoutMs: number;
+  readonly pollBeforeScanMs: number;
+  readonly pollAfterScanMs: number;
+}
+
+export const TIMING: Timing = {
+  challengeMs: 300_000,
+  serviceTimeoutMs: 15_000,
+  pollBeforeScanMs: 500,
+  pollAfterScanMs: 250,
+};
+
+/** What every step of one proof shares. */
+export interface ProofContext extends Timing {
+  readonly signal: AbortSignal;
+}
+
+/** Aborts with the proof, or once a service has had its time. */
+export function serviceSignal({ signal, serviceTimeoutMs }: ProofContext): AbortSignal {
+  return AbortSignal.any([signal, AbortSignal.timeout(serviceTimeoutMs)]);
+}

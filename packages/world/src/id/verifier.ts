@@ -1,9 +1,14 @@
 import { CountersignError } from "@countersign/call";
 import type { AttemptHandle, Verifier, VerifierMemory } from "@countersign/gate/verifier";
-import { enrolmentKey, parseEnrolment } from "./enrolments.ts";
-import { anyHuman, matchingCode, plainName, type Purpose } from "./purpose.ts";
-import { assertSafeUrls, type WorldSettings } from "./settings.ts";
-import { TIMING, type Timing } from "./timing.ts";
+import {
+  anyHuman,
+  enrolmentKey,
+  matchingCode,
+  parseEnrolment,
+  plainName,
+  type Purpose,
+} from "./purpose.ts";
+import { assertSafeUrls, TIMING, type Timing, type WorldSettings } from "./settings.ts";
 
 /**
  * Proves a yes with World ID: the approver's own once they have enrolled, and until then any

@@ -1,13 +1,12 @@
+// Proofs that an operator makes at a terminal, outside any approval: to enrol, and to check a setup.
 import { CountersignError } from "@countersign/call";
 import type { VerifierMemory } from "@countersign/gate/verifier";
-import { enrolmentKey } from "./enrolments.ts";
-import { obtainProof } from "./proof.ts";
-import { matchingCode, plainName } from "./purpose.ts";
-import type { WorldSettings } from "./settings.ts";
-import { TIMING } from "./timing.ts";
+import { obtainProof, type Step, STEPS } from "./proof.ts";
+import { anyHuman, enrolmentKey, matchingCode, plainName } from "./purpose.ts";
+import { TIMING, type WorldSettings } from "./settings.ts";
 
-/** A proof made at a terminal, outside any approval. */
-export interface Sitting {
+/** Shows a challenge at a terminal, and can stop the wait for its answer. */
+export interface ChallengePresenter {
   readonly signal: AbortSignal;
   /** Shows the link, which is a secret, and the code that the phone will show too. */
   present(challenge: { readonly link: string; readonly code: string }): void | Promise<void>;
@@ -20,7 +19,7 @@ export interface Sitting {
 export async function enrol(
   settings: WorldSettings,
   memory: VerifierMemory,
-  request: Sitting & { readonly approver: string; readonly replace: boolean },
+  request: ChallengePresenter & { readonly approver: string; readonly replace: boolean },
 ): Promise<"enrolled" | "replaced"> {
   const { approver } = request;
   const key = enrolmentKey(approver);
@@ -69,4 +68,45 @@ export async function removeEnrolment(memory: VerifierMemory, approver: string):
     `The World ID enrolled for ${approver} was removed`,
     approver,
   );
+}
+
+export type StepReport = { readonly step: Step } & (
+  | { readonly state: "passed"; readonly detail: string }
+  /** `detail` names the cause and the fix. */
+  | { readonly state: "failed"; readonly detail: string; readonly code: string }
+  | { readonly state: "not-reached" }
+);
+
+/**
+ * Makes one proof by the same code as an approval, and reports each step as it ends. It allows
+ * nothing and stores nothing.
+ */
+export async function checkWorld(
+  settings: WorldSettings,
+  presenter: ChallengePresenter & { report?(report: StepReport): void },
+): Promise<StepReport[]> {
+  const reports: StepReport[] = [];
+  const report = (next: StepReport): void => {
+    reports.push(next);
+    presenter.report?.(next);
+  };
+  const code = matchingCode();
+  try {
+    await obtainProof(
+      settings,
+      {
+        purpose: anyHuman(),
+        description: `Code ${code}: a check of Countersign that allows nothing`,
+        present: (link) => presenter.present({ link, code }),
+        passed: (step, detail) => report({ step, state: "passed", detail }),
+      },
+      { ...TIMING, signal: presenter.signal },
+    );
+  } catch (error) {
+    const [step, ...rest] = STEPS.slice(reports.length);
+    if (!step || !(error instanceof CountersignError)) throw error;
+    report({ step, state: "failed", code: error.code, detail: error.message });
+    for (const later of rest) report({ step: later, state: "not-reached" });
+  }
+  return reports;
 }

@@ -1,13 +1,13 @@
 import { hash, timingSafeEqual } from "node:crypto";
-import { Hono, type Context } from "hono";
+import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { z } from "zod";
-import { environmentOf, type Environment, type OwnKey } from "../id/settings.ts";
-import { signWithKey } from "../id/signing.ts";
-import { listen, type Listening } from "../listen.ts";
+import { type Environment, environmentOf, type OwnKey } from "./id/settings.ts";
+import { signWithKey } from "./id/signing.ts";
+import { listen, type Listening } from "./listen.ts";
 
-export interface BrokerOptions extends OwnKey {
+interface BrokerOptions extends OwnKey {
   readonly environment?: Environment | undefined;
   /** What each gate must send as its bearer token. */
   readonly token: string;

@@ -1,16 +1,18 @@
+// `register` and `status`: setting delegation up, and saying whether it is ready.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { CountersignError, withoutSecrets } from "@countersign/call";
 import { join as quote } from "shlex";
 import which from "which";
-import { ADDRESS } from "../agentkit/settings.ts";
-import type { AgentkitSetup, Report } from "./host.ts";
+import { ADDRESS, agentBook } from "../agentkit/agentbook.ts";
+import { checkDelegates } from "../agentkit/pins.ts";
+import type { AgentkitSetup, Finding, Report } from "./host.ts";
 import { printLines } from "./print.ts";
 
 const REGISTRAR = { command: "agentkit", args: [] };
 
 /** Why a wallet cannot be registered from here, or `undefined` when it can. */
-export async function registrarProblem(setup: AgentkitSetup): Promise<string | undefined> {
+async function registrarProblem(setup: AgentkitSetup): Promise<string | undefined> {
   const { command } = setup.registrar ?? REGISTRAR;
   if (await which(command, { nothrow: true })) return undefined;
   return `The registration program, ${command}, is not installed. Install it with \`npm install --global @worldcoin/agentkit-cli\`.`;
@@ -47,4 +49,35 @@ export async function register(
       ? "Done. Once the registration is on the chain, `agentkit status` shows the human id to list."
       : "The registration program failed; its own message is above.";
   return { ok: status === 0, json, lines: [line] };
+}
+
+export async function status(setup: AgentkitSetup): Promise<Report> {
+  const { delegates } = setup;
+  const missing = await registrarProblem(setup);
+  const findings: Finding[] = [
+    ...setup.findings,
+    {
+      name: "Delegation",
+      state: "ok",
+      detail:
+        delegates.length === 0
+          ? "Off: no wallet is listed."
+          : "A listed wallet allows `delegate` calls. No person is asked.",
+    },
+    ...(await checkDelegates(delegates, agentBook(setup.agentBook), setup.pins)),
+    {
+      name: "Resources",
+      state: "ok",
+      detail:
+        "Served over HTTP on loopback. No TLS certificate is pinned, so `approve` refuses any other address.",
+    },
+    {
+      name: "Registration",
+      state: missing ? "warning" : "ok",
+      detail: missing ?? "The registration program is installed.",
+    },
+  ];
+  const ok = findings.every(({ state }) => state !== "failed");
+  const lines = findings.map(({ name, state, detail }) => `${state.padEnd(8)} ${name}: ${detail}`);
+  return { ok, json: { ok, findings }, lines };
 }

@@ -3,13 +3,13 @@ import { CountersignError } from "@countersign/call";
 import type { AttemptHandle } from "@countersign/gate/verifier";
 import { Hono } from "hono";
 import { listen, type Listening } from "../listen.ts";
-import { requireHuman } from "./header.ts";
+import { type Delegate, findDelegate, type HumanLookup, WORLD_CHAIN } from "./agentbook.ts";
+import { requireHuman } from "./challenge.ts";
 import { HumanPins, type PinMemory } from "./pins.ts";
 import { ProtectedResource } from "./resource.ts";
-import { findDelegate, WORLD_CHAIN, type Delegate, type HumanLookup } from "./settings.ts";
 
 /** Serves each delegation attempt's resource. It listens, on loopback, only while one is open. */
-export class DelegationDesk {
+export class DelegationServer {
   readonly #delegates: readonly Delegate[];
   readonly #lookUpHuman: HumanLookup;
   readonly #pins: HumanPins;
