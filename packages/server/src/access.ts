@@ -3,12 +3,12 @@ import type { Config } from "./config/schema.ts";
 
 export const SIGN_IN_MINUTES = 30;
 
-/** Says who a token is, as of now: a revoked token or a removed approver is nobody at once. */
+/** Authenticates tokens. A revoked token or a removed approver stops working at once. */
 export class Access {
   readonly #tokens: Tokens;
   readonly #config: () => Config;
   readonly #practice: boolean;
-  #unswept: Config | undefined;
+  #unfinishedRemoval: Config | undefined;
 
   constructor(tokens: Tokens, config: () => Config, practice: boolean) {
     this.#tokens = tokens;
@@ -30,7 +30,7 @@ export class Access {
     return token?.role === role ? token.name : undefined;
   }
 
-  /** Spends a sign-in code on a token for one browser, in place of the one in its `header`. */
+  /** Exchanges a sign-in code for a browser's token, which replaces the one in `header`. */
   async signIn(
     code: string,
     header: string | null | undefined,
@@ -46,16 +46,19 @@ export class Access {
     return undefined;
   }
 
-  /** Without this, adding a name again would bring its old tokens back. Only the active gate may. */
+  /**
+   * Deletes the tokens of approvers who are no longer in the config, or adding a name again would
+   * bring its old tokens back. Only the active gate may call this.
+   */
   async endTokensOfRemoved(config: Config): Promise<void> {
-    this.#unswept = config;
+    this.#unfinishedRemoval = config;
     await this.#tokens.keepApprovers(Object.keys(config.approvers), { practice: this.#practice });
-    this.#unswept = undefined;
+    this.#unfinishedRemoval = undefined;
   }
 
   /** Finishes a removal that the store failed to take, before the next config can undo it. */
-  async catchUp(next: Config): Promise<void> {
-    const last = this.#unswept;
+  async retryTokenRemoval(next: Config): Promise<void> {
+    const last = this.#unfinishedRemoval;
     if (last && Object.keys(next.approvers).some((name) => !Object.hasOwn(last.approvers, name)))
       await this.endTokensOfRemoved(last);
   }

@@ -13,9 +13,9 @@ import { basename, dirname, join, resolve } from "node:path";
 import { CountersignError } from "@countersign/call";
 import type { Log } from "@countersign/gate";
 import { quote } from "shlex";
+import type { Setup } from "./config/load.ts";
 import type { Config } from "./config/schema.ts";
 import { secretFilesOf } from "./config/secrets.ts";
-import type { Setup } from "./setup.ts";
 import { STATE_FILES } from "./state-folder.ts";
 
 // Whoever can write to the config, the state folder or a secret's file decides what is allowed.
@@ -31,7 +31,7 @@ const HAS_MODES = process.platform !== "win32";
  * @throws {CountersignError} UNSAFE_PERMISSIONS
  */
 export function securePermissions(setup: Setup, log: Log): void {
-  for (const path of ownLoosePaths(setup)) {
+  for (const path of ownExposedPaths(setup)) {
     try {
       chmodSync(path, statSync(path).mode & 0o700);
       log.warn({ path }, "Other users could get at this. It is now its owner's alone.");
@@ -49,7 +49,7 @@ export function assertSecretsPrivate(config: Config): void {
 
 /** What a gate would find, each with the command that mends it. Changes nothing. */
 export function checkPermissions(setup: Setup): { tightens: string[]; refuses: string[] } {
-  const tightens = ownLoosePaths(setup);
+  const tightens = ownExposedPaths(setup);
   const others = problemsOf(setup).filter(({ path }) => !tightens.includes(path));
   return { tightens, refuses: sentencesOf(others) };
 }
@@ -78,23 +78,23 @@ function problemsOf({ config, file, state }: Setup): Problem[] {
   ];
 }
 
-function ownLoosePaths({ state }: Setup): string[] {
+function ownExposedPaths({ state }: Setup): string[] {
   if (!HAS_MODES || !existsSync(state)) return [];
   const folder = realpathSync(state);
   const stats = statSync(folder);
   const isOurs = ({ uid }: Stats): boolean => uid === process.geteuid?.();
   // A sticky folder, such as /tmp, is meant to be shared.
-  const isLoose = isOurs(stats) && !(stats.mode & STICKY) && otherWriters(stats) !== undefined;
-  const files = madeIn(folder).filter((path) => {
+  const isExposed = isOurs(stats) && !(stats.mode & STICKY) && otherWriters(stats) !== undefined;
+  const files = ownFilesIn(folder).filter((path) => {
     const entry = lstatSync(path, { throwIfNoEntry: false });
     if (!entry || entry.isSymbolicLink() || !isOurs(entry)) return false;
-    // A mark holds nothing to read.
+    // An empty marker holds nothing to read.
     return otherWriters(entry) !== undefined || (entry.size > 0 && (entry.mode & 0o004) !== 0);
   });
-  return isLoose ? [folder, ...files] : files;
+  return isExposed ? [folder, ...files] : files;
 }
 
-function madeIn(state: string): string[] {
+function ownFilesIn(state: string): string[] {
   const secrets = join(state, STATE_FILES.secrets);
   const entry = lstatSync(secrets, { throwIfNoEntry: false });
   const saved = entry?.isDirectory() ? readdirSync(secrets) : [];
@@ -108,7 +108,7 @@ function stateProblems(state: string): Problem[] {
   if (!existsSync(state)) return [];
   const folder = realpathSync(state);
   const { uid: owner } = statSync(folder);
-  return madeIn(folder).flatMap((path) => {
+  return ownFilesIn(folder).flatMap((path) => {
     const entry = lstatSync(path, { throwIfNoEntry: false });
     if (!entry) return [];
     // It may have been put there while the folder was open.

@@ -6,25 +6,25 @@ import type { AskOptions, Store } from "@countersign/gate";
 import { enrolledApprovers } from "@countersign/world";
 import { quote } from "shlex";
 import { Access, signInLink } from "./access.ts";
-import { plainHttpRefusal } from "./address.ts";
-import { approverNamed } from "./config/approver-named.ts";
-import { badConfig } from "./config/parse.ts";
-import { type Config, DEFAULT_LISTEN } from "./config/schema.ts";
-import { configWarnings } from "./config/warnings.ts";
-import { createApp } from "./http/app.ts";
-import { listen } from "./http/listen.ts";
-import { Lead } from "./lead.ts";
+import type { ActiveGate, GateDependencies } from "./active-gate.ts";
+import {
+  approverNamed,
+  assertNeedsNoProof,
+  configWarnings,
+  firstNeedOfProof,
+  plainHttpRefusal,
+} from "./config/checks.ts";
+import { badConfig, type Setup } from "./config/load.ts";
+import { type Config, DEFAULT_LISTEN, policyOf } from "./config/schema.ts";
+import { createApp, listen } from "./http/app.ts";
+import { LeaderElection } from "./leader-election.ts";
 import { securePermissions } from "./permissions.ts";
-import { firstNeedOfProof, policyOf } from "./policy.ts";
-import type { Setup } from "./setup.ts";
-import { STATE_FILES } from "./state-folder.ts";
-import { databaseUrlOf, leaveTrace, openLedger } from "./store.ts";
-import type { Parts, Term } from "./term.ts";
+import { databaseUrlOf, openLedger, STATE_FILES, writeMarker } from "./state-folder.ts";
 import { worldSettingsOf } from "./verifiers.ts";
 
 type Optional = "rules" | "adapters" | "identities";
-export type ServiceOptions = Pick<Parts, "log"> & {
-  readonly [Key in Optional]?: Parts[Key] | undefined;
+type ServiceOptions = Pick<GateDependencies, "log"> & {
+  readonly [Key in Optional]?: GateDependencies[Key] | undefined;
 } & {
   readonly practice: boolean;
   /** What a person types to enrol that approver. */
@@ -47,12 +47,12 @@ export class Service {
   readonly #setup: Setup;
   readonly #options: ServiceOptions;
   #config: Config;
-  /** One at a time, so that an approver's return cannot overtake their removal. */
+  /** Reloads run one at a time, so that an approver's return cannot overtake their removal. */
   #reloading = Promise.resolve();
   #closed: Promise<void> | undefined;
-  /** Closed in reverse: the gate gives its last verdicts before the port and the store close. */
+  /** These close in reverse, so the gate gives its last verdicts before the port and store close. */
   readonly #opened = new AsyncDisposableStack();
-  #running!: { parts: Parts; lead: Lead; url: string };
+  #running!: { deps: GateDependencies; election: LeaderElection; url: string };
 
   static async start(setup: Setup, options: ServiceOptions): Promise<Service> {
     const service = new Service(setup, options);
@@ -77,23 +77,23 @@ export class Service {
 
   /** Where people open the web chat. */
   get pageUrl(): string {
-    return (this.#running.parts.practice ? undefined : this.#config.public_url) ?? this.url;
+    return (this.#running.deps.practice ? undefined : this.#config.public_url) ?? this.url;
   }
 
   get store(): Store {
-    return this.#running.parts.store;
+    return this.#running.deps.store;
   }
 
   get isStandingBy(): boolean {
-    return !this.#running.lead.term;
+    return !this.#running.election.active;
   }
 
   /** @throws {CountersignError} STANDBY, LEDGER_LOST */
-  active(): Term {
-    const lead = (this.#running as { lead: Lead } | undefined)?.lead;
-    const term = lead?.term;
-    if (term) return term;
-    if (lead?.lost) throw lead.lost.error;
+  active(): ActiveGate {
+    const election = (this.#running as { election: LeaderElection } | undefined)?.election;
+    const active = election?.active;
+    if (active) return active;
+    if (election?.lost) throw election.lost.error;
     throw new CountersignError(
       "STANDBY",
       "This gate is not the active one: it is starting, stopping or standing by.",
@@ -105,16 +105,16 @@ export class Service {
    * @throws {CountersignError} STANDBY, and for an ask that is not valid
    */
   async ask(host: string, ask: Ask, options?: AskOptions): Promise<Verdict> {
-    const { lead } = this.#running;
-    const gate = lead.term?.gate ?? lead.lost?.gate ?? this.active().gate;
+    const { election } = this.#running;
+    const gate = election.active?.gate ?? election.lost?.gate ?? this.active().gate;
     const verdict = await gate.ask(host, ask, options);
     const isFault = verdict.outcome === "refused" || verdict.outcome === "cancelled";
-    return isFault && lead.lost ? { ...verdict, reason: lead.lost.error.message } : verdict;
+    return isFault && election.lost ? { ...verdict, reason: election.lost.error.message } : verdict;
   }
 
   async signInLink(approver: string): Promise<string> {
     const name = approverNamed(this.#config, approver);
-    return signInLink(this.store.tokens, this.pageUrl, name, !!this.#running.parts.practice);
+    return signInLink(this.store.tokens, this.pageUrl, name, !!this.#running.deps.practice);
   }
 
   /** @throws {CountersignError} BAD_CONFIG or UNSAFE_PERMISSIONS, and then nothing has changed */
@@ -125,29 +125,29 @@ export class Service {
   }
 
   async #reload(next: Config): Promise<void> {
-    const { parts, lead } = this.#running;
-    if (!parts.world && !parts.rules) assertNeedsNoProof(next, " Then restart the gate.");
+    const { deps, election } = this.#running;
+    if (!deps.world && !deps.rules) assertNeedsNoProof(next, " Then restart the gate.");
     const config: Config = {
       ...this.#config,
       ...Object.fromEntries(RELOADABLE.map((key) => [key, next[key]])),
     };
-    const policy = policyOf(config, parts.rules);
-    securePermissions({ ...this.#setup, config }, parts.log);
-    await parts.access.catchUp(config);
+    const policy = policyOf(config, deps.rules);
+    securePermissions({ ...this.#setup, config }, deps.log);
+    await deps.access.retryTokenRemoval(config);
 
     this.#config = config;
     const keys = Object.keys({ ...config, ...next }) as (keyof Config)[];
-    const fixed = keys.filter((key) => !isDeepStrictEqual(config[key], next[key]));
-    if (fixed.length > 0)
-      parts.log.warn({ keys: fixed }, "These settings change only on a restart.");
-    for (const warning of configWarnings(config)) parts.log.warn({}, warning);
-    await lead.term?.gate.reconfigure(policy);
-    lead.term?.relay.refresh();
+    const needRestart = keys.filter((key) => !isDeepStrictEqual(config[key], next[key]));
+    if (needRestart.length > 0)
+      deps.log.warn({ keys: needRestart }, "These settings change only on a restart.");
+    for (const warning of configWarnings(config)) deps.log.warn({}, warning);
+    await election.active?.gate.reconfigure(policy);
+    election.active?.relay.refresh();
     try {
-      if (lead.term) await parts.access.endTokensOfRemoved(config);
-      await this.#nameUnenrolled();
+      if (election.active) await deps.access.endTokensOfRemoved(config);
+      await this.#warnOfUnenrolled();
     } catch (error) {
-      parts.log.error({ cause: messageOf(error) }, "The store failed during the reload.");
+      deps.log.error({ cause: messageOf(error) }, "The store failed during the reload.");
     }
   }
 
@@ -175,7 +175,7 @@ export class Service {
 
     const access = new Access(store.tokens, config, options.practice);
     const world = practice?.settings ?? realWorld;
-    const parts: Parts = {
+    const deps: GateDependencies = {
       config,
       store,
       access,
@@ -187,11 +187,11 @@ export class Service {
       log,
     };
     const port = this.#opened.use(new AsyncDisposableStack());
-    const lead = await Lead.start(parts, db, databaseUrlOf(setup) !== undefined);
-    this.#opened.defer(() => lead.close());
+    const election = await LeaderElection.start(deps, db, databaseUrlOf(setup) !== undefined);
+    this.#opened.defer(() => election.close());
     if (!practice) {
-      leaveTrace(setup, STATE_FILES.wasReal);
-      // While it is there, commands take the gate for a practice one.
+      writeMarker(setup, STATE_FILES.wasReal);
+      // While this file exists, commands assume that the gate is in practice mode.
       rmSync(join(setup.state, STATE_FILES.practiceToken), { force: true });
     }
 
@@ -199,18 +199,18 @@ export class Service {
     const address =
       practice && !isLoopback(wanted.host) ? { ...wanted, host: DEFAULT_LISTEN.host } : wanted;
     const app = createApp({
-      ...parts,
+      ...deps,
       loopbackOnly: isLoopback(address.host),
       active: () => this.active(),
     });
     const { url, close } = await listen(app, address);
     port.defer(close);
-    this.#running = { parts, lead, url };
-    await this.#nameUnenrolled();
+    this.#running = { deps, election, url };
+    await this.#warnOfUnenrolled();
   }
 
-  async #nameUnenrolled(): Promise<void> {
-    const { store, world, practice, rules, log } = this.#running.parts;
+  async #warnOfUnenrolled(): Promise<void> {
+    const { store, world, practice, rules, log } = this.#running.deps;
     if (!world || practice || (!rules && firstNeedOfProof(this.#config) === undefined)) return;
     const { state } = this.#setup;
     const { enrollCommand = (name) => `countersign enroll ${name} --state ${quote(state)}` } =
@@ -224,13 +224,4 @@ export class Service {
       );
     }
   }
-}
-
-function assertNeedsNoProof(config: Config, andThen = ""): void {
-  const need = firstNeedOfProof(config);
-  if (need === undefined) return;
-  throw badConfig(
-    `${need} needs a World ID proof, and the config has no World settings. Add [world] with app_id and rp_id, ` +
-      `or use "tap" to allow with a button alone, or try it with --practice.${andThen}`,
-  );
 }

@@ -9,11 +9,10 @@ import {
   type PinReader,
   type WorldSettings,
 } from "@countersign/world";
-import { badConfig } from "./config/parse.ts";
+import { badConfig, type Setup } from "./config/load.ts";
 import type { Config } from "./config/schema.ts";
 import { findSecret, needSecret } from "./config/secrets.ts";
-import type { Setup } from "./setup.ts";
-import { databaseUrlOf, ledgerFileOf, withStore } from "./store.ts";
+import { databaseUrlOf, ledgerFileOf, withStore } from "./state-folder.ts";
 
 const DELEGATION = "agentkit";
 

@@ -6,7 +6,7 @@ import { MemoryAdapter } from "../../relay/test/memory-adapter.ts";
 import { Access } from "../src/access.ts";
 import { startGate } from "../src/index.ts";
 import { loadSetup, withStore } from "../src/operator.ts";
-import { openTerm } from "../src/term.ts";
+import { openActiveGate } from "../src/active-gate.ts";
 
 const log = { debug() {}, info() {}, warn() {}, error() {} };
 const call = { tool: "deploy", args: {} };
@@ -70,10 +70,10 @@ test("a config that changes while the gate takes over is the one in force", asyn
   slow.start = async () => void (config = { ...config, otherwise: "deny" });
   await withStore(setup, async (store) => {
     const access = new Access(store.tokens, () => config, false);
-    const parts = { config: () => config, store, access, adapters: [slow], log };
-    const term = await openTerm(await store.takeOver({ practice: false }), parts);
-    expect(await term.gate.ask("app", call)).toMatchObject({ outcome: "denied" });
-    await term.close();
+    const deps = { config: () => config, store, access, adapters: [slow], log };
+    const active = await openActiveGate(await store.takeOver({ practice: false }), deps);
+    expect(await active.gate.ask("app", call)).toMatchObject({ outcome: "denied" });
+    await active.close();
   });
 });
 

@@ -1,7 +1,16 @@
-import { DEFAULT_LIMITS, type Limits } from "@countersign/gate";
+// Every key of the config: the channels, the rules, World, and then the whole.
+import { isIPv6 } from "node:net";
+import { messageOf } from "@countersign/call";
+import {
+  compileRules,
+  DEFAULT_LIMITS,
+  type Limits,
+  type Policy,
+  type Rule,
+  RULE_ACTIONS,
+  type RuleFunction,
+} from "@countersign/gate";
 import { z } from "zod";
-import { identities, matrix, qqbot, telegram } from "./channels.ts";
-import { action, rule } from "./rules.ts";
 import {
   flag,
   list,
@@ -13,7 +22,6 @@ import {
   webAddress,
   wholeNumber,
 } from "./values.ts";
-import { agentbook, delegate, world } from "./world.ts";
 
 export const DEFAULT_LISTEN = { host: "127.0.0.1", port: 7433 };
 /** What a host or an approver may be called. */
@@ -22,6 +30,115 @@ export const NAME_FIX = "takes up to 64 letters, digits and _ . @ -";
 
 /** A timer cannot be set for much longer. */
 const THREE_WEEKS_SECONDS = 21 * 24 * 60 * 60;
+const DEFAULT_TIMEOUT_SECONDS = 600;
+
+const WHOAMI = "Send /agentkit whoami to the bot to learn it";
+
+const telegramUser = matching(/^[1-9]\d{0,15}$/, `must be a number, not a @username. ${WHOAMI}`);
+const telegramChat = matching(
+  /^-?[1-9]\d{0,15}(:(topic:)?[1-9]\d{0,9})?$/i,
+  `must be a chat's number, not a @name or a link. ${WHOAMI}`,
+);
+const matrixUser = matching(/^@[^\s:]+:\S+$/, 'must be a whole id, such as "@owner:example.org"');
+const matrixRoom = matching(
+  /^!\S+$/,
+  'must be a room id such as "!abc:example.org", not a #alias. It is in the room\'s advanced settings',
+);
+const qqId = matching(/^[\w-]+$/, `must be an openid, not a name. ${WHOAMI}`);
+
+/** An approver's identity on each channel. */
+export const identities = table({
+  telegram: list(telegramUser).default([]),
+  matrix: list(matrixUser).default([]),
+  qqbot: list(qqId).default([]),
+});
+
+export const telegram = table({
+  chats: list(telegramChat).default([]),
+  token_file: text.optional(),
+  webhook: flag.default(false),
+  api_root: webAddress.optional(),
+});
+
+export const matrix = table({
+  homeserver: webAddress,
+  rooms: list(matrixRoom).default([]),
+  access_token_file: text.optional(),
+  recovery_key_file: text.optional(),
+  master_keys: z.record(z.string(), text, "must be a table").optional(),
+});
+
+export const qqbot = table({
+  app_id: matching(/^\d+$/, "must be the bot's AppID, a number"),
+  users: list(qqId).default([]),
+  groups: list(qqId).default([]),
+  channels: list(qqId).default([]),
+  secret_file: text.optional(),
+  api_root: webAddress.optional(),
+  token_url: webAddress.optional(),
+});
+
+export const action = oneOf(RULE_ACTIONS);
+
+// An empty list would match nothing, and so switch its rule off without a word.
+const globs = list(text).refine((all) => all.length > 0, "is empty. Leave it out to match all");
+
+const pattern = z.string("must be a regular expression, in quotes").check((context) => {
+  try {
+    compileRules([{ action: "deny", args: { it: context.value } }]);
+  } catch (error) {
+    const message = messageOf(error).replace(/^.*? is not /, "is not ");
+    context.issues.push({ code: "custom", input: context.value, message });
+  }
+});
+
+export const rule = table({
+  tool: globs.optional(),
+  host: globs.optional(),
+  agent: globs.optional(),
+  args: z.record(z.string(), pattern, "must be a table, such as { command = 'ls' }").optional(),
+  then: action,
+  approvers: list(text.transform((name) => name.toLowerCase())).optional(),
+  trust_per: list(text).optional(),
+}).transform(({ then, trust_per, ...rest }): Rule => ({
+  ...rest,
+  action: then,
+  trustPer: trust_per,
+}));
+
+const PORTAL = "Copy it from the World Developer Portal";
+const ADDRESS_FIX = "must be 0x and 40 hex digits, in quotes";
+
+// Unquoted, TOML reads it as a number.
+const address = z
+  .string(ADDRESS_FIX)
+  .trim()
+  .regex(/^0x[0-9a-f]{40}$/i, ADDRESS_FIX);
+
+export const world = table({
+  app_id: matching(/^app_\w{1,80}$/, `must start with app_. ${PORTAL}`).optional(),
+  rp_id: matching(/^rp_[0-9a-f]{16}$/, `must be rp_ and 16 hex digits. ${PORTAL}`).optional(),
+  environment: oneOf(["production", "staging", "sandbox"]).optional(),
+  signing_key_file: text.optional(),
+  staging_token_file: text.optional(),
+  broker_url: webAddress.optional(),
+  broker_token_file: text.optional(),
+  bridge_url: webAddress.optional(),
+  portal_url: webAddress.optional(),
+});
+
+export const delegate = table({
+  wallet: address,
+  human_id: matching(
+    /^(0x[0-9a-f]{1,64}|\d{1,78})$/i,
+    "must be the id that `countersign agentkit status` prints",
+  ).optional(),
+});
+
+export const agentbook = table({
+  rpc_url: webAddress.optional(),
+  contract_address: address.optional(),
+});
 
 const listen = text.transform((value, context) => {
   const { host, port } =
@@ -122,3 +239,20 @@ export const configSchema = table({
 
 /** A checked config. `folder` is where its relative paths start. */
 export type Config = z.output<typeof configSchema> & { readonly folder: string };
+
+export function policyOf(config: Config, rules?: RuleFunction): Policy {
+  return {
+    rules: compileRules(rules ?? config.rules, config.otherwise),
+    approvers: Object.keys(config.approvers),
+    timeoutSeconds:
+      config.timeout_seconds ?? Math.min(DEFAULT_TIMEOUT_SECONDS, config.limits.waitSeconds),
+    trustMinutes: config.trust_minutes,
+    limits: config.limits,
+  };
+}
+
+/** Where a program on the same machine reaches a gate that listens there. */
+export function localUrl({ host, port }: Config["listen"]): string {
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}

@@ -16,7 +16,7 @@ const FILE_KEYS = {
   COUNTERSIGN_DATABASE_URL: ["database_url_file"],
 } as const satisfies Record<GateSecret, readonly string[]>;
 
-export type SecretName = keyof typeof FILE_KEYS;
+type SecretName = keyof typeof FILE_KEYS;
 
 /**
  * Read only when needed, so that a command which needs no secret runs without them. A file that

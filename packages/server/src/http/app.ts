@@ -1,11 +1,16 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { CountersignError, type ErrorCode, isLoopback, messageOf } from "@countersign/call";
+import { getRequestListener } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { TELEGRAM_WEBHOOK_PATH } from "../channels/settings.ts";
+import { TELEGRAM_WEBHOOK_PATH } from "../channels.ts";
+import { type Config, localUrl } from "../config/schema.ts";
 import { approverRoutes } from "./approver.ts";
 import { hostRoutes } from "./asks.ts";
-import { type Backend, caller, type Env } from "./context.ts";
 import { practiceRoutes } from "./practice.ts";
+import { authenticate, type Backend, type Env } from "./request.ts";
 
 /** Any other code of ours is the request's own fault: 400. */
 const STATUSES: Readonly<Partial<Record<ErrorCode, ContentfulStatusCode>>> = {
@@ -35,7 +40,7 @@ export function createApp(backend: Backend): Hono<Env> {
     })
     .route("/", approverRoutes(backend))
     .get("/v1/whoami", async (c) => {
-      const { role, name } = await caller(c, backend, "host", "approver");
+      const { role, name } = await authenticate(c, backend, "host", "approver");
       return c.json({ role, name, practice: backend.practice !== undefined });
     })
     .get("/healthz", (c) => health(c, backend))
@@ -44,13 +49,13 @@ export function createApp(backend: Backend): Hono<Env> {
       async (c, next) => backend.active().telegramWebhook?.(c.req.raw) ?? next(),
     )
     .use("/v1/chat/*", async (c, next) => {
-      await caller(c, backend, "approver");
+      await authenticate(c, backend, "approver");
       return next();
     });
   if (backend.practice) app.route("/", practiceRoutes(backend, backend.practice));
   return app
     .all("*", (c) => backend.active().webchat.fetch(c.req.raw))
-    .onError((error, c) => refuse(error, c, backend));
+    .onError((error, c) => errorResponse(error, c, backend));
 }
 
 /**
@@ -73,7 +78,7 @@ function assertOwnOrigin(c: Context<Env>, { config, practice, loopbackOnly }: Ba
   );
 }
 
-/** Takes no token, so it names no cause: the log and `doctor` do. */
+/** This route takes no token, so it names no cause: the log and `doctor` do. */
 function health(c: Context<Env>, backend: Backend): Response {
   const practice = backend.practice !== undefined;
   try {
@@ -92,7 +97,7 @@ function health(c: Context<Env>, backend: Backend): Response {
   }
 }
 
-function refuse(error: unknown, c: Context<Env>, { log }: Backend): Response {
+function errorResponse(error: unknown, c: Context<Env>, { log }: Backend): Response {
   const known = error instanceof CountersignError;
   if (!known) log.error({ cause: messageOf(error) }, "A request failed.");
   const { code, message } = known
@@ -100,4 +105,42 @@ function refuse(error: unknown, c: Context<Env>, { log }: Backend): Response {
     : new CountersignError("GATE_FAILED", "The gate failed; its log has the cause.");
   if (code === "UNAUTHORIZED") c.header("www-authenticate", "Bearer");
   return c.json({ error: { code, message } }, STATUSES[code] ?? 400);
+}
+
+/** This limits only receiving a request. The answer to an ask takes as long as the person does. */
+const UPLOAD_LIMIT_MS = 30_000;
+/** How long a closing server waits for the last verdicts to leave. */
+const LINGER_MS = 250;
+
+/** @throws {CountersignError} CANNOT_LISTEN */
+export async function listen(
+  app: Hono<Env>,
+  { host, port }: Config["listen"],
+): Promise<{ url: string; close: () => Promise<void> }> {
+  // An embedding program's `Request` and `Response` stay its own.
+  const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const server = createServer(
+    {
+      requestTimeout: UPLOAD_LIMIT_MS,
+      connectionsCheckingInterval: 5000,
+      keepAlive: true,
+      keepAliveInitialDelay: 15_000,
+    },
+    (request, response) => void handle(request, response),
+  );
+  await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
+    const why = error.code === "EADDRINUSE" ? "another program has that port" : messageOf(error);
+    throw new CountersignError(
+      "CANNOT_LISTEN",
+      `The gate cannot listen on ${host}:${port}: ${why}. Choose another with --port, or listen in the config.`,
+    );
+  });
+  return {
+    url: localUrl({ host, port: (server.address() as AddressInfo).port }),
+    async close() {
+      const cutOff = setTimeout(() => server.closeAllConnections(), LINGER_MS);
+      await new Promise((resolve) => server.close(resolve));
+      clearTimeout(cutOff);
+    },
+  };
 }

@@ -1,11 +1,23 @@
-import { ALLOWING_OUTCOMES, BLOCKING_OUTCOMES, CountersignError } from "@countersign/call";
-import { Hono } from "hono";
+import {
+  type AllowDecision,
+  ALLOWING_OUTCOMES,
+  BLOCKING_OUTCOMES,
+  CountersignError,
+  type JsonObject,
+  type Outcome,
+} from "@countersign/call";
+import type {
+  Approval,
+  Attempt,
+  CallRecord,
+  Grant,
+  HistoryEntry,
+  Requirement,
+} from "@countersign/gate";
+import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { oneOf, table, text, wholeNumber } from "../config/values.ts";
-import { checked, readJson } from "./body.ts";
-import { type Backend, caller, type Env } from "./context.ts";
-import { jsonList } from "./list.ts";
-import { approvalJson, grantJson, historyJson } from "./shapes.ts";
+import { authenticate, type Backend, checked, type Env, readJson } from "./request.ts";
 
 const name = text.refine((value) => !value.includes("\0"), "must not hold NUL");
 const time = text
@@ -34,11 +46,11 @@ export function approverRoutes(backend: Backend): Hono<Env> {
   const { access, store } = backend;
   return new Hono<Env>()
     .get("/v1/approvals", async (c) => {
-      await caller(c, backend, "approver");
+      await authenticate(c, backend, "approver");
       return jsonList(c, backend.active().gate.pending(), approvalJson);
     })
     .get("/v1/approvals/:id{[\\w-]{1,64}}", async (c) => {
-      await caller(c, backend, "approver");
+      await authenticate(c, backend, "approver");
       const approval = await backend.active().gate.find(c.req.param("id").toLowerCase());
       if (!approval)
         throw new CountersignError(
@@ -48,19 +60,19 @@ export function approverRoutes(backend: Backend): Hono<Env> {
       return c.json(approvalJson(approval));
     })
     .get("/v1/grants", async (c) => {
-      await caller(c, backend, "approver");
+      await authenticate(c, backend, "approver");
       const { gate } = backend.active();
       await gate.refresh();
       return c.json(gate.grants().map(grantJson));
     })
     .get("/v1/history", async (c) => {
-      await caller(c, backend, "approver");
+      await authenticate(c, backend, "approver");
       const filter = { ...checked(c.req.query(), HistoryQuery), onlyPractice: !!backend.practice };
       return jsonList(c, store.readHistory(filter), historyJson);
     })
     .get("/v1/delegations/:id", async (c) => {
       // The address is no secret: only a listed wallet's signature counts there.
-      await caller(c, backend, "host", "approver");
+      await authenticate(c, backend, "host", "approver");
       const challenge = backend.active().gate.challenge(c.req.param("id").toLowerCase());
       if (challenge?.kind !== "wallet")
         throw new CountersignError("NOT_FOUND", "No approval with that id waits for a wallet.");
@@ -80,4 +92,104 @@ export function approverRoutes(backend: Backend): Hono<Env> {
       await access.signOut(c.req.header("authorization"));
       return c.json({ signedOut: true });
     });
+}
+
+const CHUNK_LENGTH = 64 * 1024;
+
+/** A JSON array, written as fast as it is read: a list of large calls would not fit in memory. */
+async function jsonList<Item>(
+  c: Context,
+  items: Iterable<Item> | AsyncIterable<Item>,
+  shape: (item: Item) => object,
+): Promise<Response> {
+  async function* write(): AsyncGenerator<Buffer, void> {
+    let text = "[";
+    let comma = "";
+    for await (const item of items) {
+      text += comma + JSON.stringify(shape(item));
+      comma = ",";
+      if (text.length < CHUNK_LENGTH) continue;
+      yield Buffer.from(text);
+      text = "";
+    }
+    yield Buffer.from(`${text}]`);
+  }
+
+  const chunks = write();
+  // Read ahead, so that a failing store is still answered with its status.
+  const first = await chunks.next();
+  async function* all(): AsyncGenerator<Buffer> {
+    if (!first.done) yield first.value;
+    yield* chunks;
+  }
+  return c.body(ReadableStream.from(all()), 200, { "content-type": "application/json" });
+}
+
+// What the routes show of the gate's records. A test pins these fields, which are public.
+
+export interface ApprovalJson extends Omit<CallRecord, "reason"> {
+  readonly id: string;
+  /** Named as in the history, where `reason` is what the agent was told. */
+  readonly agentReason?: string | undefined;
+  readonly outcome: Outcome | "pending";
+  readonly requirement: Requirement;
+  readonly decisions: readonly AllowDecision[];
+  readonly approvers?: readonly string[] | undefined;
+  readonly createdAt: number;
+  readonly expiresAt: number;
+  readonly attempts: readonly AttemptJson[];
+}
+
+interface AttemptJson extends Pick<
+  Attempt,
+  "number" | "verifier" | "approver" | "decision" | "state" | "startedAt"
+> {
+  readonly endedAt?: number | undefined;
+  readonly cause?: string | undefined;
+}
+
+export interface GrantJson extends Omit<Grant, "scope" | "confirmations"> {
+  /** The `trust_per` arguments. */
+  readonly per: JsonObject;
+}
+
+function approvalJson({
+  id,
+  call,
+  terms,
+  ending,
+  createdAt,
+  expiresAt,
+  attempts,
+}: Approval): ApprovalJson {
+  const { requirement, decisions, approvers } = terms;
+  const outcome = ending?.state === "allowed" ? ending.outcome : (ending?.state ?? "pending");
+  const { reason: agentReason, ...rest } = call;
+  return {
+    id,
+    outcome,
+    ...rest,
+    agentReason,
+    requirement,
+    decisions,
+    approvers,
+    createdAt,
+    expiresAt,
+    attempts: attempts.map(attemptJson),
+  };
+}
+
+function grantJson(grant: Grant): GrantJson {
+  const { scope, confirmations: _, ...shown } = grant;
+  return { ...shown, per: scope.per };
+}
+
+function historyJson(entry: HistoryEntry): object {
+  return entry.kind === "ask" ? { ...entry, attempts: entry.attempts.map(attemptJson) } : entry;
+}
+
+function attemptJson(attempt: Attempt): AttemptJson {
+  const { number, verifier, approver, decision, state, startedAt, endedAt, cause }: AttemptJson =
+    attempt;
+  return { number, verifier, approver, decision, state, startedAt, endedAt, cause };
 }

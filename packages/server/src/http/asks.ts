@@ -2,9 +2,7 @@ import { type AskEvent, HEARTBEAT_MS } from "@countersign/call";
 import { askTooLarge } from "@countersign/gate";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
-import { Admission } from "./admission.ts";
-import { readBody } from "./body.ts";
-import { type Backend, caller, type Env } from "./context.ts";
+import { type Backend, authenticate, type Env, readBody } from "./request.ts";
 
 const STREAM_HEADERS = {
   "content-type": "application/x-ndjson",
@@ -18,15 +16,15 @@ export function hostRoutes(backend: Backend): Hono<Env> {
   return new Hono<Env>()
     .post("/v1/asks", (c) => answerAsk(c, backend, admission))
     .post("/v1/runs/:id/end", async (c) => {
-      const { name: host } = await caller(c, backend, "host");
+      const { name: host } = await authenticate(c, backend, "host");
       await backend.active().gate.endRun(host, c.req.param("id"));
       return c.json({ ended: true });
     })
     .post("/v1/sessions/:id/end", async (c) => {
-      const { name: host } = await caller(c, backend, "host");
+      const { name: host } = await authenticate(c, backend, "host");
       const { gate } = backend.active();
       const end = (): Promise<void> => gate.endSession(host, c.req.param("id"));
-      // At once, and again behind the asks that came before it.
+      // End it now, and again after the asks that are queued ahead of this request.
       await Promise.all([end(), admission.enter(host, 0).then((leave) => end().finally(leave))]);
       return c.json({ ended: true });
     });
@@ -39,26 +37,26 @@ async function answerAsk(
   admission: Admission,
 ): Promise<Response> {
   const { incoming, outgoing } = c.env;
-  const gone = new AbortController();
-  const leave = (): void => gone.abort();
-  outgoing.once("close", leave);
+  const disconnected = new AbortController();
+  const cancel = (): void => disconnected.abort();
+  outgoing.once("close", cancel);
 
   admission.expect();
-  const { name: host } = await caller(c, backend, "host");
+  const { name: host } = await authenticate(c, backend, "host");
   const { gate } = backend.active();
   let heartbeat: NodeJS.Timeout | undefined;
-  let makeRoom: (() => void) | undefined;
+  let freeSlot: (() => void) | undefined;
 
   function line(event: AskEvent): string {
     if (!outgoing.headersSent) outgoing.writeHead(200, STREAM_HEADERS);
     return `${JSON.stringify(event)}\n`;
   }
 
-  function beat(): void {
+  function sendHeartbeat(): void {
     outgoing.write(line({ event: "waiting" }));
-    // A revoked host's card must not stay up. A failing store is the gate's to report.
+    // A revoked host's card must not stay up. The gate itself reports a failing store.
     backend.access.nameOf("host", incoming.headers.authorization).then(
-      (name) => name ?? leave(),
+      (name) => name ?? cancel(),
       () => {},
     );
   }
@@ -67,14 +65,14 @@ async function answerAsk(
     // The body is not given a name here, so that it is not held for as long as the wait.
     const { verdict } = await readBody(incoming, gate.policy.limits.askBytes).then(async (body) => {
       if (!body) throw askTooLarge(gate.policy.limits);
-      makeRoom = await admission.enter(host, body.length);
+      freeSlot = await admission.enter(host, body.length);
       return {
         verdict: gate.ask(host, body, {
-          signal: gone.signal,
+          signal: disconnected.signal,
           onPending(pending) {
-            makeRoom?.();
+            freeSlot?.();
             outgoing.write(line({ event: "pending", ...pending }));
-            heartbeat = setInterval(beat, HEARTBEAT_MS);
+            heartbeat = setInterval(sendHeartbeat, HEARTBEAT_MS);
           },
         }),
       };
@@ -82,8 +80,76 @@ async function answerAsk(
     outgoing.end(line({ event: "verdict", ...(await verdict) }));
     return RESPONSE_ALREADY_SENT;
   } finally {
-    makeRoom?.();
+    freeSlot?.();
     clearInterval(heartbeat);
-    outgoing.off("close", leave);
+    outgoing.off("close", cancel);
+  }
+}
+
+/** How much of one host's work may be inside the gate at once, ahead of another host's. */
+const MAX_IN_FLIGHT = { asks: 16, bytes: 512 * 1024 };
+const MAX_TURNS_DEFERRED = 128;
+
+interface HostQueue {
+  readonly waiting: { readonly bytes: number; readonly enter: () => void }[];
+  asks: number;
+  bytes: number;
+}
+
+/**
+ * Lets each host's asks into the gate a few at a time, in order. Node accepts one connection in
+ * each turn of its loop, so asks also wait while more keep arriving: a Deny that is behind a flood
+ * is then read before the flood is stored.
+ */
+class Admission {
+  readonly #queues = new Map<string, HostQueue>();
+  #arrived = false;
+  #scheduled = false;
+
+  /** Notes that an ask has arrived. Looking up its token takes some turns of the loop on PostgreSQL. */
+  expect(): void {
+    this.#arrived = true;
+  }
+
+  /** Resolves, once it is the ask's turn, with a function that frees its slot. */
+  enter(host: string, bytes: number): Promise<() => void> {
+    const queue = this.#queues.get(host) ?? { waiting: [], asks: 0, bytes: 0 };
+    this.#queues.set(host, queue);
+    let inside = true;
+    const leave = (): void => {
+      if (!inside) return;
+      inside = false;
+      queue.asks -= 1;
+      queue.bytes -= bytes;
+      if (queue.waiting.length > 0) this.#schedule();
+      else if (queue.asks === 0) this.#queues.delete(host);
+    };
+    this.#arrived = true;
+    this.#schedule();
+    return new Promise((resolve) => queue.waiting.push({ bytes, enter: () => resolve(leave) }));
+  }
+
+  #schedule(deferred = 0): void {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    setImmediate(() => {
+      const busy = this.#arrived && deferred < MAX_TURNS_DEFERRED;
+      this.#arrived = this.#scheduled = false;
+      if (busy) return this.#schedule(deferred + 1);
+      const shortestFirst = [...this.#queues.values()].sort(
+        (a, b) => a.waiting.length - b.waiting.length,
+      );
+      for (const queue of shortestFirst) admit(queue);
+    });
+  }
+}
+
+function admit(queue: HostQueue): void {
+  while (queue.asks < MAX_IN_FLIGHT.asks && queue.bytes < MAX_IN_FLIGHT.bytes) {
+    const next = queue.waiting.shift();
+    if (!next) return;
+    queue.asks += 1;
+    queue.bytes += next.bytes;
+    next.enter();
   }
 }

@@ -3,8 +3,7 @@ import { type Ask, CountersignError } from "@countersign/call";
 import type { Practice, PracticeError } from "@countersign/practice";
 import { Hono } from "hono";
 import { oneOf, table, text } from "../config/values.ts";
-import { readJson } from "./body.ts";
-import { type Backend, caller, type Env } from "./context.ts";
+import { type Backend, authenticate, type Env, readJson } from "./request.ts";
 
 /** Nothing runs these. */
 const SAMPLES: readonly Ask[] = [
@@ -35,7 +34,7 @@ export function practiceRoutes(backend: Backend, practice: Practice): Hono<Env> 
   let sampled = 0;
   return new Hono<Env>()
     .post("/practice/scan", async (c) => {
-      const { name: approver } = await caller(c, backend, "approver");
+      const { name: approver } = await authenticate(c, backend, "approver");
       const { link, person = approver, answer } = await readJson(c.env.incoming, Scan);
       await practice.scan({ link, person, answer }).catch((error: PracticeError) => {
         throw error.name === "PracticeError"
@@ -45,7 +44,7 @@ export function practiceRoutes(backend: Backend, practice: Practice): Hono<Env> 
       return c.json({ scanned: true });
     })
     .post("/practice/sample", async (c) => {
-      await caller(c, backend, "approver");
+      await authenticate(c, backend, "approver");
       // A session of its own, so that trust in one sample does not swallow the next one's card.
       const session = `sample-${randomBytes(2).toString("hex")}`;
       const ask = {

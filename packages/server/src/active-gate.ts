@@ -6,16 +6,15 @@ import type { Adapter } from "@countersign/renderer-sdk";
 import { createWebchat, type Webchat } from "@countersign/webchat";
 import type { WorldSettings } from "@countersign/world";
 import type { Access } from "./access.ts";
-import { type Channels, openChannels } from "./channels/open.ts";
-import type { Config } from "./config/schema.ts";
+import { type Channels, openChannels } from "./channels.ts";
+import { type Config, policyOf } from "./config/schema.ts";
 import { logEvent } from "./log.ts";
-import { policyOf } from "./policy.ts";
 import { delegateVerifier, personVerifier } from "./verifiers.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
 
 /** What lasts as long as the process, whether it is the active gate or stands by. */
-export interface Parts {
+export interface GateDependencies {
   readonly config: () => Config;
   readonly store: Store;
   readonly access: Access;
@@ -29,8 +28,8 @@ export interface Parts {
   readonly log: Log;
 }
 
-/** One spell as the active gate. */
-export interface Term extends Pick<Channels, "telegramWebhook"> {
+/** Everything that runs while this gate holds the lock. */
+export interface ActiveGate extends Pick<Channels, "telegramWebhook"> {
   readonly gate: Gate;
   readonly relay: Relay;
   readonly webchat: Webchat;
@@ -38,23 +37,22 @@ export interface Term extends Pick<Channels, "telegramWebhook"> {
   close(): Promise<void>;
 }
 
-export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
-  const { config, store, world, log } = parts;
-  const practice = parts.practice !== undefined;
+export async function openActiveGate(ledger: Ledger, deps: GateDependencies): Promise<ActiveGate> {
+  const { config, store, world, log } = deps;
+  const practice = deps.practice !== undefined;
   const { adapters, telegramWebhook } = await openChannels(config, log);
   const webchat = createWebchat({
     approvers: () => Object.keys(config().approvers),
-    authenticate: (request) =>
-      parts.access.nameOf("approver", request.headers.get("authorization")),
+    authenticate: (request) => deps.access.nameOf("approver", request.headers.get("authorization")),
     practice,
     locale: config().locale,
   });
 
   const openedWith = config();
-  await parts.access.endTokensOfRemoved(openedWith);
+  await deps.access.endTokensOfRemoved(openedWith);
   const gate = await Gate.open({
     ledger,
-    policy: policyOf(openedWith, parts.rules),
+    policy: policyOf(openedWith, deps.rules),
     verifiers: {
       person: world && personVerifier(world, store, practice),
       delegate: delegateVerifier(config(), store, practice),
@@ -66,28 +64,27 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
 
   const relay = await Relay.start({
     gate,
-    adapters: [webchat, ...adapters, ...parts.adapters],
-    approvers: () => approversOf(parts),
+    adapters: [webchat, ...adapters, ...deps.adapters],
+    approvers: () => approversOf(deps),
     keyValueStore: (name) => ledger.keyValueStore(name),
     locale: config().locale,
-    simulateScan:
-      parts.practice && (async (link, person) => parts.practice?.scan({ link, person })),
+    simulateScan: deps.practice && (async (link, person) => deps.practice?.scan({ link, person })),
     log,
   }).catch(async (error: unknown) => {
     await gate.close();
     throw error;
   });
 
-  // A reload in the meantime found no active gate to tell.
+  // A reload during this start had no active gate to reconfigure, so apply it now.
   for (let applied = openedWith; applied !== config(); relay.refresh()) {
     applied = config();
-    // A failure is caught up with before the next reload.
-    await parts.access.endTokensOfRemoved(applied).catch(() => {});
-    await gate.reconfigure(policyOf(applied, parts.rules));
+    // If this fails, the next reload tries it again first.
+    await deps.access.endTokensOfRemoved(applied).catch(() => {});
+    await gate.reconfigure(policyOf(applied, deps.rules));
   }
 
-  pruneHistory(parts);
-  const pruning = setInterval(() => pruneHistory(parts), HOUR_MS).unref();
+  pruneHistory(deps);
+  const pruning = setInterval(() => pruneHistory(deps), HOUR_MS).unref();
   return {
     gate,
     relay,
@@ -101,7 +98,7 @@ export async function openTerm(ledger: Ledger, parts: Parts): Promise<Term> {
   };
 }
 
-function approversOf({ config, identities }: Parts): Approvers {
+function approversOf({ config, identities }: GateDependencies): Approvers {
   const more = identities?.();
   return Object.fromEntries(
     Object.entries(config().approvers).map(([name, configured]) => {
@@ -114,7 +111,7 @@ function approversOf({ config, identities }: Parts): Approvers {
   );
 }
 
-function pruneHistory({ config, store, log }: Parts): void {
+function pruneHistory({ config, store, log }: GateDependencies): void {
   const days = config().history_days;
   if (days === undefined) return;
   store.prune(Date.now() - days * 24 * HOUR_MS).catch((error: unknown) => {

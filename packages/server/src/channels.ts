@@ -1,13 +1,47 @@
+import type { Log } from "@countersign/gate";
 import type { MatrixOptions } from "@countersign/matrix";
 import type { QqbotOptions } from "@countersign/qqbot";
+import type { Adapter } from "@countersign/renderer-sdk";
 import type { TelegramOptions } from "@countersign/telegram";
-import type { Config } from "../config/schema.ts";
-import { findSecret, needSecret } from "../config/secrets.ts";
+import type { Config } from "./config/schema.ts";
+import { findSecret, needSecret } from "./config/secrets.ts";
 
 export const TELEGRAM_WEBHOOK_PATH = "/telegram/webhook";
 
-// Each takes the config as a function, since the approvers change on a reload. Each gives nothing
-// where its channel is not configured, and throws SECRET_MISSING where its secret is.
+export interface Channels {
+  readonly adapters: readonly Adapter[];
+  readonly telegramWebhook: ((request: Request) => Promise<Response>) | undefined;
+}
+
+/** The configured bots, not yet started. A platform's SDK loads only where it is configured. */
+export async function openChannels(config: () => Config, log: Log): Promise<Channels> {
+  const [forTelegram, forMatrix, forQq] = [
+    telegramOptionsOf(config),
+    matrixOptionsOf(config),
+    qqbotOptionsOf(config),
+  ];
+  const warningsOf = (channel: string): { warn(message: string): void } => ({
+    warn: (message) => log.warn({ channel }, message),
+  });
+
+  const telegram =
+    forTelegram && (await import("@countersign/telegram")).createTelegram(forTelegram);
+  const matrix =
+    forMatrix &&
+    (await import("@countersign/matrix")).createMatrix(
+      Object.assign(forMatrix, warningsOf("matrix")),
+    );
+  const qqbot =
+    forQq &&
+    (await import("@countersign/qqbot")).createQqbot(Object.assign(forQq, warningsOf("qqbot")));
+  return {
+    adapters: [telegram, matrix, qqbot].filter((adapter) => !!adapter),
+    telegramWebhook: telegram && ((request) => telegram.fetch(request)),
+  };
+}
+
+// The three functions below take the config as a function, since a reload changes the approvers.
+// Each returns nothing for a channel that is not configured, and can throw SECRET_MISSING.
 
 export function telegramOptionsOf(
   current: () => Config,

@@ -1,0 +1,94 @@
+// Checks on a config that the schema has accepted.
+import { CountersignError, isLoopback } from "@countersign/call";
+import { badConfig } from "./load.ts";
+import type { Config } from "./schema.ts";
+
+export const CHANNEL_NAMES = ["telegram", "matrix", "qqbot"] as const;
+
+/**
+ * Lists likely mistakes that must not stop the gate. A rule may name an approver who is gone:
+ * refusing that config on a reload would keep the old one, and the approver with it.
+ */
+export function configWarnings(config: Config): string[] {
+  const warnings: string[] = [];
+  for (const [index, { approvers = [], action }] of config.rules.entries()) {
+    for (const name of approvers.filter((each) => !Object.hasOwn(config.approvers, each))) {
+      warnings.push(
+        `Rule ${index + 1} names ${name}, who is no approver. Add [approvers.${name}], or correct the name.`,
+      );
+    }
+    if (action === "delegate" && config.delegates.length === 0) {
+      warnings.push(
+        `Rule ${index + 1} delegates, but no wallet is listed, so its calls are refused. Add [[delegates]].`,
+      );
+    }
+  }
+  const { telegram, matrix, qqbot } = config;
+  const chatLists = {
+    telegram: ["chats", telegram?.chats],
+    matrix: ["rooms", matrix?.rooms],
+    qqbot: ["users", qqbot && [...qqbot.users, ...qqbot.groups, ...qqbot.channels]],
+  } as const;
+  for (const channel of CHANNEL_NAMES) {
+    const [key, chats] = chatLists[channel];
+    if (chats?.length === 0)
+      warnings.push(`No card goes to ${channel}. List a chat in ${channel}.${key}.`);
+    if (chats && Object.values(config.approvers).every((ids) => ids[channel].length === 0)) {
+      warnings.push(
+        `Nobody can answer on ${channel}. Send the bot /agentkit whoami, and set ${channel} under [approvers.NAME].`,
+      );
+    }
+  }
+  return warnings;
+}
+
+/** What in the config asks for a World ID proof, as a person would name it. */
+export function firstNeedOfProof({ rules, otherwise }: Config): string | undefined {
+  const index = rules.findIndex(({ action }) => action.startsWith("verify"));
+  if (index >= 0) return `Rule ${index + 1}`;
+  return otherwise.startsWith("verify")
+    ? `otherwise = "${otherwise}" (the default is "verify")`
+    : undefined;
+}
+
+/** @throws {CountersignError} BAD_CONFIG */
+export function assertNeedsNoProof(config: Config, andThen = ""): void {
+  const need = firstNeedOfProof(config);
+  if (need === undefined) return;
+  throw badConfig(
+    `${need} needs a World ID proof, and the config has no World settings. Add [world] with app_id and rp_id, ` +
+      `or use "tap" to allow with a button alone, or try it with --practice.${andThen}`,
+  );
+}
+
+/** How tokens and verdicts would cross a network in the clear, if they would. */
+export function plainHttpRisk({ listen, public_url }: Config): string | undefined {
+  const published = URL.parse(public_url ?? "");
+  if (published?.protocol === "https:") return undefined;
+  const risk = "where anyone on the way can read a token and forge a yes";
+  if (!isLoopback(listen.host))
+    return `The gate would listen on ${listen.host} with plain HTTP, ${risk}.`;
+  if (published && !isLoopback(published.hostname)) return `public_url is plain HTTP, ${risk}.`;
+  return undefined;
+}
+
+/** Why a real gate does not start at this address, with the fix. */
+export function plainHttpRefusal(config: Config): string | undefined {
+  const risk = config.allow_http ? undefined : plainHttpRisk(config);
+  return (
+    risk &&
+    `${risk} Put an HTTPS proxy in front, and set public_url to its https:// address. ` +
+      "On a network that encrypts by itself, such as a VPN, set allow_http = true."
+  );
+}
+
+/** @throws {CountersignError} UNKNOWN_APPROVER */
+export function approverNamed({ approvers }: Config, typed: string): string {
+  const name = typed.trim().toLowerCase();
+  if (Object.hasOwn(approvers, name)) return name;
+  throw new CountersignError(
+    "UNKNOWN_APPROVER",
+    `${JSON.stringify(typed)} is no approver. The config has: ${Object.keys(approvers).join(", ")}. ` +
+      "Add [approvers.NAME] to it, or name another with --config.",
+  );
+}
