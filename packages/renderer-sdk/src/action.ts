@@ -1,9 +1,8 @@
-import { type ActionIntent, buttonData } from "./button.ts";
 import type { Capabilities, Locale } from "./capabilities.ts";
 import type { Action } from "./card.ts";
 import { commandFor } from "./command.ts";
-import { clip } from "./cut.ts";
-import { EMOJI } from "./input.ts";
+import { type ActionIntent, buttonData, EMOJI } from "./intent.ts";
+import { clip } from "./text.ts";
 import { wording } from "./wording/index.ts";
 
 /** Who will read it, and where. */
@@ -17,7 +16,7 @@ const PLAIN_LABEL = /^(?:[\p{L}\p{N}(),'-] ?){1,40}$/u;
 const READS_AS_NO =
   /\b(?:deny|reject|block|cancel|decline|stop|no|not|don't)\b|[拒否不]|取消|\p{Default_Ignorable_Code_Point}/iu;
 
-/** One choice as a button, a command and a reaction. `hostLabel` is used where it is fit to be. */
+/** One choice as a button, a command and a reaction. `hostLabel` replaces ours if it is safe. */
 export function actionFor(
   intent: ActionIntent,
   { locale, capabilities }: DrawOptions,
@@ -33,11 +32,11 @@ export function actionFor(
     label: choices.find((label) => label.length <= max) ?? clip(ours.short, max),
     data: buttonData(intent, capabilities.buttons?.maxDataBytes),
     command: commandFor(intent, capabilities),
-    ...looksOf(intent),
+    ...appearanceOf(intent),
   };
 }
 
-function looksOf(intent: ActionIntent): Pick<Action, "style" | "emoji"> {
+function appearanceOf(intent: ActionIntent): Pick<Action, "style" | "emoji"> {
   switch (intent.kind) {
     case "allow":
     case "verify":

@@ -3,18 +3,18 @@ import {
   type Adapter,
   ChannelError,
   type ChannelState,
+  type Chat,
   type Health,
   type Input,
   type Receipt,
 } from "./adapter.ts";
-import { type Answer, readAnswer } from "./answer.ts";
-import type { Capabilities, Locale } from "./capabilities.ts";
+import { type Capabilities, type Locale, withoutMarkup } from "./capabilities.ts";
+import { refersTo } from "./command.ts";
 import { drawCard, isHeld, isOpen } from "./draw.ts";
 import { fitCard, type FitOptions, fitUpdate } from "./fit.ts";
-import { intentOf } from "./input.ts";
+import { type ActionIntent, intentOf } from "./intent.ts";
 import type { Message } from "./message.ts";
 import { readPayload } from "./payload.ts";
-import { withoutMarkup } from "./plain.ts";
 import { IN_FLIGHT_WAIT_MS, within } from "./transport.ts";
 import type { ApprovalView, ViewState } from "./view.ts";
 import { wording } from "./wording/index.ts";
@@ -26,6 +26,25 @@ export interface ApprovalChannelOptions {
   readonly locale?: Locale | undefined;
   /** Keeps the adapter's input cursor across restarts. By default it is kept in memory. */
   readonly state?: ChannelState | undefined;
+}
+
+/** A choice that a card offered, and who made it. Whether they may is for the host to decide. */
+export interface Answer {
+  /** `verify` asks for a proof to begin: it is not a yes. `id` is the payload's own. */
+  readonly intent: Extract<ActionIntent, { kind: "deny" | "allow" | "verify" }> & {
+    readonly id: string;
+  };
+  readonly senderId: string;
+  readonly chat: Chat;
+  /** The same when the platform delivers the input again. */
+  readonly inputId: string | undefined;
+}
+
+interface ShownCard {
+  readonly view: ApprovalView;
+  /** The card's own, and those of its follow-ups. */
+  readonly messageIds: readonly string[];
+  readonly canAllow: boolean;
 }
 
 interface Copy {
@@ -41,8 +60,8 @@ interface Copy {
 interface OpenApproval {
   view: ApprovalView;
   readonly copies: Copy[];
-  /** Sends and edits take turns, so that an ending is never drawn over by an earlier state. */
-  turn: Promise<unknown>;
+  /** Sends and edits run in order, so that an ending is never drawn over by an earlier state. */
+  queue: Promise<unknown>;
 }
 
 /**
@@ -86,7 +105,7 @@ export class ApprovalChannel {
    */
   async send(payload: unknown): Promise<string> {
     const view = readPayload(payload);
-    const approval = this.#open.get(view.id) ?? { view, copies: [], turn: Promise.resolve() };
+    const approval = this.#open.get(view.id) ?? { view, copies: [], queue: Promise.resolve() };
     const asSent = { ...approval.view, attempts: view.attempts, state: view.state };
     if (JSON.stringify(asSent) !== JSON.stringify(view)) {
       throw new CountersignError(
@@ -95,7 +114,7 @@ export class ApprovalChannel {
       );
     }
     this.#open.set(view.id, approval);
-    await inTurn(approval, () =>
+    await enqueue(approval, () =>
       this.#adapter
         .chats()
         .filter((chat) => !approval.copies.some(({ chatId }) => chatId === chat.id))
@@ -118,7 +137,7 @@ export class ApprovalChannel {
       approval.view = { ...approval.view, state, attempts };
     }
     const { view } = approval;
-    await inTurn(approval, () => approval.copies.map((copy) => this.#redraw(view, copy)));
+    await enqueue(approval, () => approval.copies.map((copy) => this.#redraw(view, copy)));
     if (!isOpen(view.state.kind) && !isHeld(view.state)) this.#open.delete(id);
   }
 
@@ -168,8 +187,8 @@ export class ApprovalChannel {
   async #receive(input: Input): Promise<Receipt> {
     let answer = this.#read(input);
     if ("status" in answer && this.#mayAnswerUnconfirmedCard(input)) {
-      const turns = [...this.#open.values()].map(({ turn }) => turn);
-      await within(IN_FLIGHT_WAIT_MS, Promise.all(turns));
+      const queues = [...this.#open.values()].map(({ queue }) => queue);
+      await within(IN_FLIGHT_WAIT_MS, Promise.all(queues));
       answer = this.#read(input);
     }
     if ("status" in answer) return answer;
@@ -196,7 +215,7 @@ export class ApprovalChannel {
     );
   }
 
-  /** The bot's other traffic must never wait for us. */
+  /** Only input that could be an answer waits for a send. The bot's other traffic never does. */
   #mayAnswerUnconfirmedCard({ content }: Input): boolean {
     return [...this.#open.values()].some(({ view }) => intentOf(content, view.offers));
   }
@@ -206,10 +225,63 @@ export class ApprovalChannel {
   }
 }
 
+/**
+ * Matches input to a card in its chat. Where it is no answer, the receipt says why.
+ * @param openIds Every open approval, whether or not its card is known to be here.
+ */
+function readAnswer(
+  input: Input,
+  here: readonly ShownCard[],
+  openIds: readonly string[],
+  locale: Locale,
+): Answer | Receipt {
+  const { id: inputId, chat, senderId, content, forgeable } = input;
+  const words = wording(locale).cards;
+  const repliedTo = here.find(({ messageIds }) =>
+    messageIds.some((id) => id === content.messageId),
+  );
+  const intent = intentOf(content, repliedTo?.view.offers);
+  if (intent?.kind !== "deny" && intent?.kind !== "allow" && intent?.kind !== "verify") {
+    return { status: "ignored" };
+  }
+
+  const { id } = intent;
+  const target =
+    id === undefined
+      ? repliedTo
+      : (here.find(({ view }) => view.id === id) ?? here.find(({ view }) => refersTo(id, view.id)));
+  // The bot may have an /approve of its own, but a button of ours is always ours.
+  if (!target && content.kind !== "button") return { status: "ignored" };
+  if (!target && id !== undefined && openIds.some((open) => refersTo(id, open))) {
+    return { status: "forbidden", toast: words.answers.notOurCard };
+  }
+  if (!target || !isOpen(target.view.state.kind))
+    return { status: "stale", toast: words.answers.ended };
+  const { view, canAllow } = target;
+  if (Date.now() >= view.expiresAt) return { status: "stale", toast: words.headings.expired };
+
+  if (intent.kind !== "deny") {
+    const tapped = content.kind === "button" ? content.messageId : undefined;
+    if (tapped !== undefined && !target.messageIds.includes(tapped)) {
+      return { status: "forbidden", toast: words.answers.notOurCard };
+    }
+    const offered = view.offers.some(
+      ({ kind, decision }) => kind === intent.kind && decision === intent.decision,
+    );
+    const authentic = intent.kind === "allow" ? !forgeable : inputId !== undefined;
+    if (!offered || !authentic || !canAllow)
+      return { status: "forbidden", toast: words.answers.notOffered };
+    if (intent.kind === "verify" && (intent.drawnAfter ?? view.attempts) !== view.attempts) {
+      return { status: "stale", toast: words.headings[view.state.kind] };
+    }
+  }
+  return { intent: { ...intent, id: view.id }, senderId, chat, inputId };
+}
+
 /** Runs the work for every chat to its end, so that one dead chat costs no other its card. */
-async function inTurn(approval: OpenApproval, work: () => Promise<void>[]): Promise<void> {
-  const settled = approval.turn.then(() => Promise.allSettled(work()));
-  approval.turn = settled;
+async function enqueue(approval: OpenApproval, work: () => Promise<void>[]): Promise<void> {
+  const settled = approval.queue.then(() => Promise.allSettled(work()));
+  approval.queue = settled;
   for (const result of await settled) if (result.status === "rejected") throw result.reason;
 }
 

@@ -1,7 +1,8 @@
-import { code, line } from "./blocks.ts";
+import type { JsonObject } from "@countersign/call";
 import type { Card, Field } from "./card.ts";
-import { clip } from "./cut.ts";
-import type { Block } from "./message.ts";
+import { inReadingOrder } from "./draw.ts";
+import { type Block, code, line } from "./message.ts";
+import { clip, revealLine } from "./text.ts";
 import type { Wording } from "./wording/index.ts";
 
 type Words = Wording["cards"];
@@ -11,6 +12,11 @@ const MAX_INLINE_LENGTH = 40;
 export const MAX_HEADING_TOOL_LENGTH = 64;
 const PREVIEWED_ARGUMENTS = 3;
 const PREVIEWED_LINES = 5;
+const MAX_SUMMARY_LENGTH = 80;
+/** Each argument is cut, so that a file's content leaves room for its path. */
+const MAX_SUMMARY_ARGUMENT_LENGTH = 40;
+/** A call can be a megabyte long, and a list has many. */
+const MAX_READ = { length: 1000, arguments: 20 };
 
 /** All that the agent and its host sent. It is the same in every state of the card. */
 export function callBlocks(card: Card, words: Words): Block[] {
@@ -63,4 +69,23 @@ function argument(field: Field, words: Words): Block[] {
 
 function isShort({ value }: Field): boolean {
   return value.length <= MAX_INLINE_LENGTH && !value.includes("\n");
+}
+
+/** One boxed line that tells a call from others in a list, or none without arguments. Cuts are marked. */
+export function callSummary(args: JsonObject = {}): Block[] {
+  const parts = inReadingOrder(args)
+    .slice(0, MAX_READ.arguments)
+    .map(([name, value]) => {
+      const shown = typeof value === "string" ? value : JSON.stringify(value);
+      return name === "command"
+        ? startOf(shown, MAX_SUMMARY_LENGTH)
+        : startOf(`${name}: ${shown}`, MAX_SUMMARY_ARGUMENT_LENGTH);
+    });
+  const text = clip(parts.join(" · "), MAX_SUMMARY_LENGTH);
+  // A platform may refuse an empty box.
+  return text.trim() ? [{ kind: "pre", text }] : [];
+}
+
+function startOf(text: string, maxLength: number): string {
+  return clip(revealLine(clip(text, MAX_READ.length)), maxLength);
 }

@@ -42,3 +42,22 @@ export interface Rate {
   readonly count: number;
   readonly perMs: number;
 }
+
+/** A terminal, a log or a pipe: any length, and typed commands. */
+export const TEXT_CAPABILITIES: Capabilities = {
+  text: { maxLength: Number.MAX_SAFE_INTEGER, unit: "utf16" },
+  markup: false,
+  reactions: false,
+  edits: false,
+  images: false,
+  files: false,
+  links: true,
+  rates: {},
+  commands: { prefix: "/" },
+  defaultLocale: "en",
+};
+
+/** What is left of a channel that has refused buttons or markup. */
+export function withoutMarkup(capabilities: Capabilities): Capabilities {
+  return { ...capabilities, markup: false, buttons: undefined };
+}

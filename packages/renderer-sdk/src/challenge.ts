@@ -1,17 +1,13 @@
 import { actionFor, buttonRows, type DrawOptions } from "./action.ts";
-import { code, line, quietMessage, strong } from "./blocks.ts";
-import { MAX_HEADING_TOOL_LENGTH } from "./call-blocks.ts";
-import { callStart } from "./call-start.ts";
-import { clip } from "./cut.ts";
+import { callSummary, MAX_HEADING_TOOL_LENGTH } from "./call-blocks.ts";
+import { typedId } from "./command.ts";
 import { trustScope } from "./draw.ts";
-import { typedId } from "./ids.ts";
-import type { Block, Message } from "./message.ts";
-import { sizeOf } from "./plain.ts";
-import { revealLine } from "./reveal.ts";
+import { type Block, code, line, type Message, quietMessage, sizeOf, strong } from "./message.ts";
+import { clip, revealLine } from "./text.ts";
 import type { ChallengeView } from "./view.ts";
 import { wording } from "./wording/index.ts";
 
-/** Telegram's, past which the QR code and its terms would come apart. */
+/** Telegram's limit, past which the QR code and its terms would come apart. */
 const MAX_CAPTION_LENGTH = 1024;
 const MAX_DESCRIBED = 5;
 
@@ -50,8 +46,8 @@ export function fitChallenge(challenge: ChallengeView, options: DrawOptions): Me
     : [];
 
   if (!capabilities.images) {
-    const way = capabilities.links ? opening : [line(words.nowhere), line(webChatLink)];
-    const blocks = fitTerms(challenge, [...way, ...commands], options);
+    const instructions = capabilities.links ? opening : [line(words.nowhere), line(webChatLink)];
+    const blocks = fitTerms(challenge, [...instructions, ...commands], options);
     return [{ ...quietMessage(blocks), buttons, alerts: true, subject }];
   }
   // Some platforms take no buttons under an image.
@@ -60,13 +56,17 @@ export function fitChallenge(challenge: ChallengeView, options: DrawOptions): Me
 }
 
 /** The terms, how to answer, and then what to check. Descriptions of other calls give way first. */
-function fitTerms(challenge: ChallengeView, way: readonly Block[], options: DrawOptions): Block[] {
+function fitTerms(
+  challenge: ChallengeView,
+  instructions: readonly Block[],
+  options: DrawOptions,
+): Block[] {
   const { capabilities, locale } = options;
   const { colon, challenge: words } = wording(locale).cards;
   const check = line(words.code + colon, code(revealLine(challenge.code)));
   const room = Math.min(MAX_CAPTION_LENGTH, capabilities.text.maxLength);
   for (let described = MAX_DESCRIBED; ; described -= 1) {
-    const blocks = [...termBlocks(challenge, described, options), ...way, check];
+    const blocks = [...termBlocks(challenge, described, options), ...instructions, check];
     if (described === 0 || sizeOf(blocks, capabilities) <= room) return blocks;
   }
 }
@@ -82,7 +82,7 @@ function termBlocks(challenge: ChallengeView, described: number, options: DrawOp
     line(strong(heading), " · ", code(tool)),
     line(cards.fields.id + cards.colon, code(typedId(challenge.approvalId))),
     // Whatever became of the card, the person reads here what their proof is for.
-    ...callStart(challenge.args),
+    ...callSummary(challenge.args),
     line(words.allows[decision]),
     ...(decision === "allow-always" && trust
       ? [line(cards.trustOffer(trustScope(trust, locale)))]
@@ -104,7 +104,7 @@ function releaseBlocks(
   const first = others.filter(({ args }) => args).slice(0, described);
   const rest = others.filter((other) => !first.includes(other)).map(({ id }) => id);
   return [
-    ...first.flatMap(({ id, args }) => [named([id]), ...callStart(args)]),
+    ...first.flatMap(({ id, args }) => [named([id]), ...callSummary(args)]),
     ...(rest.length > 0 ? [named(rest)] : []),
   ];
 }

@@ -1,13 +1,28 @@
+import { hash } from "node:crypto";
 import type { AllowDecision } from "@countersign/call";
 import type { Capabilities } from "./capabilities.ts";
-import { clip } from "./cut.ts";
-import { looksLikeId, readId, typedId } from "./ids.ts";
 import type { Intent } from "./intent.ts";
-import { DECISION_WORDS, keyword } from "./words.ts";
+import { clip } from "./text.ts";
 
 const MAX_COMMAND_LENGTH = 4096;
 /** A Chinese input method types `、` for the slash key. */
 const START = /^[\s\p{Cf}]*[/!／！、] ?(\S{1,40})(?!\S)/u;
+const GATE_ID = /^(?:plugin:)?([\da-hjkmnp-tv-z]{8})$/;
+const TYPABLE = /^\w(?:[\w:.+=/-]{0,126}[\w=])?$/;
+
+/** Each spelling of a decision: ours, and OpenClaw's. */
+const DECISION_WORDS: ReadonlyMap<string, AllowDecision | "deny"> = new Map([
+  ["allow-once", "allow-once"],
+  ["allowonce", "allow-once"],
+  ["allow", "allow-once"],
+  ["once", "allow-once"],
+  ["allow-always", "allow-always"],
+  ["allowalways", "allow-always"],
+  ["always", "allow-always"],
+  ["deny", "deny"],
+  ["reject", "deny"],
+  ["block", "deny"],
+]);
 
 type Problem = Extract<Intent, { kind: "malformed" }>["problem"];
 
@@ -21,7 +36,7 @@ interface Word {
 const COMMANDS = new Map<string, (words: readonly Word[], isReply: boolean) => Intent>([
   ["approve", parseApprove],
   ["agentkit", parseAgentkit],
-  // No card prints it, but it is what a person types in a hurry.
+  // No card prints `/deny`, but it is what a person types in a hurry.
   ["deny", parseDeny],
 ]);
 
@@ -161,4 +176,45 @@ function wordsFor(intent: Intent, id: string | undefined, taken: boolean): (stri
     default:
       return ["agentkit", intent.kind];
   }
+}
+
+/** A word as the grammar knows it, whatever a phone's keyboard did to its case, width or dashes. */
+function keyword(word: string): string {
+  return word
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll(/\p{Cf}/gu, "")
+    .replaceAll(/[\p{Pd}\u2212_]+/gu, "-")
+    .replace(/[.,。:]$/, "");
+}
+
+/** Stands for an id that is too long for a button, or that nobody could type. */
+export function aliasOf(id: string): string {
+  return `ref-${hash("sha256", id).slice(0, 24)}`;
+}
+
+/** The id as cards and commands show it. */
+export function typedId(id: string): string {
+  const word = keyword(id);
+  const reserved = DECISION_WORDS.has(word) || word === "all" || word === "external";
+  return TYPABLE.test(id) && !reserved ? id : aliasOf(id);
+}
+
+/** Undoes what a phone does to one of the gate's ids. Any other id keeps its case. */
+function readId(word: string): string {
+  const plain = word.normalize("NFKC");
+  const tail = plain.replace(/^plugin:/i, "").slice(1);
+  const mixedCase = /[a-z]/.test(tail) && /[A-Z]/.test(tail);
+  return (mixedCase ? undefined : GATE_ID.exec(keyword(word))?.[1]) ?? plain;
+}
+
+/** Tells an id from the first word of a reason. */
+function looksLikeId(word: string): boolean {
+  const plain = keyword(word);
+  return GATE_ID.test(plain) || (/^[\w:.-]{6,}$/.test(plain) && /[\d:]/.test(plain));
+}
+
+/** Whether the id in an intent means this approval: as it is, as a phone types it, or by alias. */
+export function refersTo(given: string, id: string): boolean {
+  return given === id || given === readId(id) || given.toLowerCase() === aliasOf(id);
 }

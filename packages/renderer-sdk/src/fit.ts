@@ -1,16 +1,13 @@
 import { CountersignError } from "@countersign/call";
 import { buttonRows, type DrawOptions } from "./action.ts";
-import { code, line, strong } from "./blocks.ts";
 import { labelled, previewBlocks } from "./call-blocks.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Card } from "./card.ts";
+import { typedId } from "./command.ts";
 import { isOpen } from "./draw.ts";
-import { formatDuration } from "./duration.ts";
-import { typedId } from "./ids.ts";
 import { headingTool, type Layout, layOut } from "./layout.ts";
-import type { Block, Message, Span } from "./message.ts";
-import { sizeOf } from "./plain.ts";
-import { wording } from "./wording/index.ts";
+import { type Block, code, line, type Message, sizeOf, type Span, strong } from "./message.ts";
+import { formatDuration, wording } from "./wording/index.ts";
 
 export interface FitOptions extends DrawOptions {
   /** Milliseconds since 1970, for the time left. */
@@ -31,19 +28,19 @@ export function fitCard(card: Card, options: FitOptions): Message[] {
   const previews = [300, 80, 20].map((length) => [...previewBlocks(card, words, length), notice]);
   return [
     ...(layout.kind === "before-card" ? layout.before : []),
-    cardMessage(offeredHere(card, layout, options), [...previews, [notice]], options),
+    cardMessage(withAvailableActions(card, layout, options), [...previews, [notice]], options),
   ];
 }
 
 /** The short follow-up that announces a card's new state, on a channel that cannot edit it. */
 export function fitUpdate(card: Card, options: FitOptions): Message {
-  const shown = offeredHere(card, layOut(card, options), options);
+  const shown = withAvailableActions(card, layOut(card, options), options);
   // An ending says which call it is about. Part of a call never stands above a button that allows it.
   const reminder = isOpen(card.state) ? [] : previewBlocks(card, wording(options.locale).cards, 80);
   return { ...cardMessage(shown, [reminder, []], options), alerts: card.state === "failed" };
 }
 
-function offeredHere(card: Card, layout: Layout, { locale }: DrawOptions): Card {
+function withAvailableActions(card: Card, layout: Layout, { locale }: DrawOptions): Card {
   if (layout.kind !== "nowhere" || !isOpen(card.state)) return card;
   const words = wording(locale).cards;
   return {

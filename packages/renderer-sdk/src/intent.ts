@@ -1,4 +1,7 @@
 import type { AllowDecision } from "@countersign/call";
+import type { InputContent } from "./adapter.ts";
+import { aliasOf, parseCommand, parseReply } from "./command.ts";
+import type { Offer } from "./view.ts";
 
 /**
  * What a person asked for, by command, button or reaction. It says nothing of whether they may.
@@ -38,3 +41,90 @@ export type Intent =
         | "too-long";
       readonly word?: string | undefined;
     };
+
+/** The intents that a button can stand for. */
+export type ActionIntent = Extract<
+  Intent,
+  { kind: "allow" | "verify" | "deny" | "simulate-scan" | "revoke" }
+>;
+
+/** What any input asks for. `offers` are those of the card that a reaction is on. */
+export function intentOf(content: InputContent, offers: readonly Offer[] = []): Intent | undefined {
+  switch (content.kind) {
+    case "text":
+      return content.messageId === undefined
+        ? parseCommand(content.text)
+        : parseReply(content.text);
+    case "button":
+      return parseButton(content.data);
+    case "reaction":
+      return parseReaction(content.emoji, offers);
+  }
+}
+
+export const EMOJI = { "allow-once": "✅", "allow-always": "♾️", deny: "❌" } as const;
+
+/** Clients differ in whether they send the variation selector. */
+const withoutSelector = (emoji: string): string => emoji.replaceAll(/[\uFE0E\uFE0F]/g, "");
+
+/** Reads a reaction to a card with these offers. Any other emoji means nothing. */
+export function parseReaction(emoji: string, offers: readonly Offer[]): Intent | undefined {
+  if (withoutSelector(emoji) === EMOJI.deny) return { kind: "deny" };
+  const offer = offers.find(
+    ({ decision }) => withoutSelector(EMOJI[decision]) === withoutSelector(emoji),
+  );
+  return offer && { kind: offer.kind, decision: offer.decision };
+}
+
+/** Telegram's limit, and the smallest of any platform. */
+const MAX_DATA_BYTES = 64;
+/** `cs:VERB:ATTEMPT:ID`. Old cards keep their buttons, so a verb never changes its meaning. */
+const BUTTON_DATA = /^cs:((?:[dr]|a[1t])(?=::)|s|v[1t]):(\d{0,9}):([!-~]{0,60})$/;
+
+export function buttonData(intent: ActionIntent, maxBytes = MAX_DATA_BYTES): string {
+  const head = `cs:${verbAndAttempt(intent)}:`;
+  const id = intent.id ?? "";
+  const fits = /^[!-~]*$/.test(id) && head.length + id.length <= Math.min(maxBytes, MAX_DATA_BYTES);
+  return head + (fits ? id : aliasOf(id));
+}
+
+function verbAndAttempt(intent: ActionIntent): string {
+  switch (intent.kind) {
+    case "deny":
+      return "d:";
+    case "revoke":
+      return "r:";
+    case "simulate-scan":
+      return `s:${intent.attempt ?? ""}`;
+    case "allow":
+      return intent.decision === "allow-once" ? "a1:" : "at:";
+    case "verify":
+      return `${intent.decision === "allow-once" ? "v1" : "vt"}:${intent.drawnAfter ?? ""}`;
+  }
+}
+
+/** Reads a button's data, which anyone can forge. `undefined`: it is not one of our buttons. */
+export function parseButton(data: string): Intent | undefined {
+  const [, verb, attempt, id] = BUTTON_DATA.exec(data) ?? [];
+  const target = id ? { id } : {};
+  const decision = verb?.endsWith("t") ? "allow-always" : "allow-once";
+  switch (verb?.[0]) {
+    case "d":
+      return { kind: "deny", ...target };
+    case "r":
+      return id ? { kind: "revoke", id } : undefined;
+    case "s":
+      return { kind: "simulate-scan", ...target, ...(attempt && { attempt: Number(attempt) }) };
+    case "a":
+      return { kind: "allow", ...target, decision };
+    case "v":
+      return {
+        kind: "verify",
+        ...target,
+        decision,
+        ...(attempt && { drawnAfter: Number(attempt) }),
+      };
+    default:
+      return undefined;
+  }
+}

@@ -1,12 +1,19 @@
 import type { DrawOptions } from "./action.ts";
-import { code, line, quietMessage, strong } from "./blocks.ts";
 import { callBlocks, labelled, MAX_HEADING_TOOL_LENGTH } from "./call-blocks.ts";
+import type { Capabilities } from "./capabilities.ts";
 import type { Card } from "./card.ts";
-import { clip } from "./cut.ts";
-import { typedId } from "./ids.ts";
-import type { Block, Message } from "./message.ts";
-import { partsAllowed, splitIntoParts } from "./parts.ts";
-import { exactText, sizeOf } from "./plain.ts";
+import { typedId } from "./command.ts";
+import {
+  type Block,
+  code,
+  exactText,
+  line,
+  type Message,
+  quietMessage,
+  sizeOf,
+  strong,
+} from "./message.ts";
+import { clip, cutToFit } from "./text.ts";
 import { wording } from "./wording/index.ts";
 
 /** Where a channel shows the whole call. It never depends on the state, so an edit keeps it. */
@@ -15,10 +22,14 @@ export type Layout =
   | { readonly kind: "before-card"; readonly before: readonly Message[]; readonly notice: string }
   | { readonly kind: "nowhere"; readonly notice: string };
 
-/** Kept free for the heading, notes and commands of any state. */
+/** The room kept free for the heading, notes and commands of any state. */
 const FRAME_ROOM = { utf16: 900, "utf8-bytes": 1200 };
 /** Platforms cap the formatting in one message: Telegram, at 100 entities. */
 const MAX_MARKED_UP_BLOCKS = 36;
+/** More than anyone reads before an approval expires. */
+const MAX_PARTS = 8;
+/** Ends a part where one line of the call goes on in the next part. */
+const CONTINUES = "↩";
 
 export function layOut(card: Card, { locale, capabilities }: DrawOptions): Layout {
   const words = wording(locale).cards;
@@ -53,4 +64,67 @@ export function layOut(card: Card, { locale, capabilities }: DrawOptions): Layou
 
 export function headingTool(card: Card): string {
   return clip(card.tool, MAX_HEADING_TOOL_LENGTH);
+}
+
+/** How many parts may come before a card, which must itself still arrive within a minute. */
+function partsAllowed({ replyBudget = Infinity, rates }: Capabilities): number {
+  const perMinute = Object.values(rates).map((rate) =>
+    rate ? Math.max(rate.count, Math.floor((rate.count * 60_000) / rate.perMs)) : Infinity,
+  );
+  return Math.min(MAX_PARTS + 1, replyBudget, ...perMinute) - 1;
+}
+
+/** Splits blocks into parts of at most `room`. `undefined`: it would take more than `maxParts`. */
+function splitIntoParts(
+  blocks: readonly Block[],
+  room: number,
+  maxParts: number,
+  capabilities: Capabilities,
+): Block[][] | undefined {
+  const parts: Block[][] = [];
+  let part: Block[] = [];
+  let left = room;
+
+  for (const block of blocks) {
+    let rest: Block | undefined = block;
+    while (rest) {
+      if (parts.length >= maxParts) return undefined;
+      const [head, tail] = take(rest, left, capabilities);
+      if (head) {
+        part.push(head);
+        left -= sizeOf([head], capabilities) + 1;
+      }
+      if (tail) {
+        if (part.length === 0) return undefined;
+        parts.push(part);
+        part = [];
+        left = room;
+      }
+      rest = tail;
+    }
+  }
+  return [...parts, part];
+}
+
+/** As much of a block as fits, and what is left of it. */
+function take(
+  block: Block,
+  room: number,
+  capabilities: Capabilities,
+): [head: Block | undefined, tail: Block | undefined] {
+  const fits = (candidate: Block): boolean => sizeOf([candidate], capabilities) <= room;
+  if (block.kind === "line") return fits(block) ? [block, undefined] : [undefined, block];
+  if (block.text.length <= room && fits(block)) return [block, undefined];
+
+  // The gutter adds to each line, so the length that fits is found by shrinking.
+  for (let length = room; length > 0; length = Math.floor(length * 0.9) - 4) {
+    const start = cutToFit(block.text, length, capabilities.text.unit);
+    const lineEnd = start.lastIndexOf("\n");
+    const atLineEnd = lineEnd > start.length / 2 && lineEnd < block.text.length - 1;
+    const head = { ...block, text: atLineEnd ? start.slice(0, lineEnd) : start + CONTINUES };
+    if (start !== "" && start !== block.text && fits(head)) {
+      return [head, { ...block, text: block.text.slice(atLineEnd ? lineEnd + 1 : start.length) }];
+    }
+  }
+  return [undefined, block];
 }

@@ -1,4 +1,6 @@
+import type { Capabilities } from "./capabilities.ts";
 import type { Action, Card } from "./card.ts";
+import { lengthIn } from "./text.ts";
 
 /** One thing to send, already fitted to the channel's capabilities. */
 export interface Message {
@@ -39,3 +41,57 @@ export type Attachment =
       readonly png: Uint8Array;
       readonly alt: string;
     };
+
+export const strong = (text: string): Span => ({ kind: "strong", text });
+export const code = (text: string): Span => ({ kind: "code", text });
+
+/** A string stands for our own words. Anyone else's go in `code`. */
+export function line(...parts: readonly (Span | string)[]): Block {
+  return {
+    kind: "line",
+    spans: parts.map((part) => (typeof part === "string" ? { kind: "text", text: part } : part)),
+  };
+}
+
+export function quietMessage(blocks: readonly Block[]): Message {
+  return { blocks, buttons: [], reactions: [], alerts: false };
+}
+
+/** Starts each line of someone else's text, so that none can pass for a line of ours. */
+const GUTTER = "│ ";
+
+/** An `@` that starts a word. One inside an email address or a URL pings nobody. */
+const MENTION = /(?<![\w/])@(?=[\w!])/g;
+const WHOLE_MATRIX_ID = /^@[\w.=+/-]+:[\w.-]+(?::\d+)?$/;
+
+/** A message for a chat without markup. In someone else's text, `@name` becomes `＠name`. */
+export function plainText(message: Pick<Message, "blocks">): string {
+  return write(message.blocks, (text) => text.replaceAll(MENTION, "＠"));
+}
+
+/** The same with every `@` as it is, for a terminal or a file, where nothing can ping. */
+export function exactText(message: Pick<Message, "blocks">): string {
+  return write(message.blocks, (text) => text);
+}
+
+/** The length that a channel's limit applies to. */
+export function sizeOf(blocks: readonly Block[], { text }: Capabilities): number {
+  return lengthIn(text.unit, plainText({ blocks }));
+}
+
+function write(blocks: readonly Block[], escapeMentions: (text: string) => string): string {
+  const quoted = (text: string): string => escapeMentions(text).replaceAll("\n", `\n${GUTTER}`);
+
+  function writeSpan(span: Span): string {
+    if (span.kind === "link")
+      return span.text === span.url ? span.url : `${span.text}: ${span.url}`;
+    // People copy their own id from a reply into the config.
+    return span.kind === "code" && !WHOLE_MATRIX_ID.test(span.text) ? quoted(span.text) : span.text;
+  }
+
+  return blocks
+    .map((block) =>
+      block.kind === "pre" ? GUTTER + quoted(block.text) : block.spans.map(writeSpan).join(""),
+    )
+    .join("\n");
+}

@@ -1,16 +1,45 @@
-import { line, quietMessage } from "./blocks.ts";
-import { clip } from "./cut.ts";
+import { actionFor } from "./action.ts";
+import { callSummary } from "./call-blocks.ts";
+import type { Action } from "./card.ts";
+import { commandFor } from "./command.ts";
+import { drawCard, isHeld, isOpen } from "./draw.ts";
 import type { FitOptions } from "./fit.ts";
-import type { Block, Message } from "./message.ts";
-import { type Draft, draftOf } from "./notice-draft.ts";
-import type { Notice } from "./notice.ts";
-import { plainText, sizeOf } from "./plain.ts";
-import { wording } from "./wording/index.ts";
+import type { Intent } from "./intent.ts";
+import {
+  type Block,
+  code,
+  line,
+  type Message,
+  plainText,
+  quietMessage,
+  sizeOf,
+  type Span,
+  strong,
+} from "./message.ts";
+import type { ListedApproval, ListedGrant, Notice } from "./notice.ts";
+import { clip, revealLine } from "./text.ts";
+import type { Offer } from "./view.ts";
+import { formatDuration, wording } from "./wording/index.ts";
 
 /** Each row has several marked-up spans, and Telegram takes 100 in a message. */
 const MAX_ROWS = 15;
 const MAX_BUTTONS = 5;
 const MAX_TOAST_LENGTH = 200;
+const DOT = " · ";
+const MAX_NAME_LENGTH = 40;
+const MAX_ID_LENGTH = 255;
+
+/** A notice in words, before it is fitted. Only its list may be shortened. */
+interface Draft {
+  readonly head: readonly Block[];
+  readonly list?: { readonly count: number; readonly rows: readonly Row[] };
+  readonly tail?: readonly Block[];
+}
+
+interface Row {
+  readonly blocks: readonly Block[];
+  readonly action?: Action;
+}
 
 /** These ask the person to act, and may come when they are not looking. */
 const ALERTING: ReadonlySet<Notice["kind"]> = new Set([
@@ -60,4 +89,191 @@ function blocksOf({ head, list, tail = [] }: Draft, rows: number, { locale }: Fi
   const leftOut = (list?.count ?? 0) - shown.length;
   const more = leftOut > 0 ? [line(wording(locale).notices.more(leftOut))] : [];
   return [...head, ...shown.flatMap(({ blocks }) => blocks), ...more, ...tail];
+}
+
+/** Someone else's text, on one line. */
+const quoted = (text: string, max = MAX_NAME_LENGTH): Span => code(clip(revealLine(text), max));
+
+function draftOf(notice: Notice, options: FitOptions): Draft {
+  const { notices: words, cards } = wording(options.locale);
+
+  switch (notice.kind) {
+    case "help":
+      return { head: helpBlocks(options) };
+    case "malformed": {
+      const word = notice.word === undefined ? [] : [quoted(notice.word), DOT];
+      const problem = line(...word, words.malformed[notice.problem]);
+      return { head: [problem, commandLine(words.allCommands, { kind: "help" }, options)] };
+    }
+    case "not-approver":
+    case "not-permitted": {
+      const names = quoted(notice.mayAllow.join(", "), MAX_ID_LENGTH);
+      const who =
+        notice.mayAllow.length > 0 ? [line(cards.fields.approvers + cards.colon, names)] : [];
+      const join =
+        notice.kind === "not-approver"
+          ? [commandLine(words.yourIdIs, { kind: "whoami" }, options)]
+          : [];
+      return { head: [line(words.says[notice.kind]), ...who, ...join] };
+    }
+    case "whoami": {
+      const { approver } = notice;
+      const head = [
+        line(words.whoami.sender + cards.colon, quoted(notice.senderId, MAX_ID_LENGTH)),
+        line(words.whoami.chat + cards.colon, quoted(notice.chatId, MAX_ID_LENGTH)),
+        approver === undefined
+          ? line(words.whoami.stranger)
+          : line(words.whoami.approver + cards.colon, quoted(approver)),
+      ];
+      return { head };
+    }
+    case "state":
+      return { head: stateBlocks(notice, options) };
+    case "choices": {
+      const unread = notice.why === "too-long" || notice.why === "not-arrived";
+      const way = unread ? [line(cards.webChatLink)] : [];
+      return { head: [line(words.why[notice.why]), ...way, ...commandBlocks(notice, options)] };
+    }
+    case "challenge-refused":
+    case "card-refused": {
+      const { kind, id } = notice;
+      const deny = kind === "card-refused" ? commandBlocks({ id, offers: [] }, options) : [];
+      return { head: [line(quoted(id), DOT, words.says[kind]), line(cards.webChatLink), ...deny] };
+    }
+    case "open-private-chat": {
+      const url = options.capabilities.links ? notice.openLink : undefined;
+      const link = url === undefined ? [] : [line({ kind: "link", text: url, url })];
+      return { head: [line(quoted(notice.id), DOT, words.says[notice.kind]), ...link] };
+    }
+    case "pending":
+    case "still-blocking": {
+      const rows = notice.first.map((listed) => ({
+        blocks: [line(...rowOf(listed, options)), ...callSummary(listed.args)],
+      }));
+      const head = [line(strong(words.counted[notice.kind](notice.count)))];
+      return { head, list: { count: notice.count, rows } };
+    }
+    case "grants": {
+      const rows = notice.first.map((grant) => grantRow(grant, options));
+      const head = [line(strong(words.counted.grants(notice.count)))];
+      const only = notice.count === 1 ? notice.first[0] : undefined;
+      const revoke = only
+        ? commandLine(cards.labels.revoke.full, { kind: "revoke", id: only.id }, options)
+        : commandLine(words.revokeAll, { kind: "revoke-all" }, options);
+      return { head, list: { count: notice.count, rows }, tail: notice.count > 0 ? [revoke] : [] };
+    }
+    case "backlog": {
+      const hosts = notice.hosts.toSorted((a, b) => b.count - a.count);
+      const rows = hosts.map(({ host, count }) => ({
+        blocks: [line(quoted(host), `${DOT}${count}`)],
+      }));
+      return {
+        head: [line(strong(words.counted.backlog(notice.count)))],
+        list: { count: rows.length, rows },
+        tail: [
+          commandLine(words.listThem, { kind: "approvals" }, options),
+          commandLine(words.denyAll, { kind: "deny-all" }, options),
+        ],
+      };
+    }
+    case "denied-all":
+    case "revoked":
+    case "taken-back":
+      return { head: [line(words.counted[notice.kind](notice.count))] };
+    case "status": {
+      const channels = notice.channels.map(({ id, up }) =>
+        line(quoted(id), cards.colon, up ? words.status.up : words.status.down),
+      );
+      const head = [
+        line(strong(words.status.running)),
+        ...(notice.practice ? [line(cards.practice)] : []),
+        line(words.counted.pending(notice.pending)),
+        line(words.counted.grants(notice.grants)),
+      ];
+      return { head: [...head, ...channels] };
+    }
+    default: {
+      const id = "id" in notice ? [quoted(notice.id), DOT] : [];
+      return { head: [line(...id, words.says[notice.kind])] };
+    }
+  }
+}
+
+/** Uses the card's own words, so that the notice and the card never disagree. */
+function stateBlocks(notice: Extract<Notice, { kind: "state" }>, options: FitOptions): Block[] {
+  const { id, tool, state, offers, late } = notice;
+  const view = { id, state, offers, attempts: 0, createdAt: 0, expiresAt: 0 };
+  const { heading, notes } = drawCard(view, options);
+  const { alreadyAnswered, alreadyEnded } = wording(options.locale).notices;
+  const before = late ? [isHeld(state) ? alreadyAnswered : alreadyEnded] : [];
+  const retry = isOpen(state.kind) && state.kind !== "proving";
+  return [
+    line(...before, strong(heading), DOT, quoted(tool), DOT, quoted(id)),
+    ...notes.map((note) => line(note)),
+    ...(retry ? commandBlocks(notice, options) : []),
+    ...(isHeld(state) ? commandBlocks({ id, offers: [] }, options) : []),
+  ];
+}
+
+/** A notice offers commands, never buttons: a one-tap yes belongs under the call that it allows. */
+function commandBlocks(
+  { id, offers }: { readonly id: string; readonly offers: readonly Offer[] },
+  options: FitOptions,
+): Block[] {
+  const { cards } = wording(options.locale);
+  return [
+    ...offers.map(({ kind, decision }) =>
+      commandLine(cards.labels[kind][decision].full, { kind, id, decision }, options),
+    ),
+    commandLine(cards.labels.deny.full, { kind: "deny", id }, options),
+  ];
+}
+
+function commandLine(label: string, intent: Intent, { locale, capabilities }: FitOptions): Block {
+  return line(label + wording(locale).cards.colon, code(commandFor(intent, capabilities)));
+}
+
+function rowOf(
+  listed: ListedApproval | ListedGrant,
+  { locale, now }: FitOptions,
+): (Span | string)[] {
+  const left = wording(locale).notices.left(formatDuration(listed.expiresAt - now, locale));
+  return [quoted(listed.id), DOT, quoted(listed.tool), DOT, quoted(listed.who), DOT, left];
+}
+
+function grantRow(grant: ListedGrant, options: FitOptions): Row {
+  const { cards } = wording(options.locale);
+  const session = [DOT, cards.fields.session + cards.colon, quoted(grant.session)];
+  const per = Object.keys(grant.per).length > 0 ? [DOT, quoted(JSON.stringify(grant.per), 80)] : [];
+  const action = actionFor({ kind: "revoke", id: grant.id }, options);
+  const named = `${action.label} ${grant.id}`;
+  const fits = named.length <= (options.capabilities.buttons?.maxLabelLength ?? 0);
+  return {
+    blocks: [line(...rowOf(grant, options), ...session, ...per)],
+    // A button that does not name its grant would be a guess.
+    ...(fits && { action: { ...action, label: named } }),
+  };
+}
+
+function helpBlocks({ locale, capabilities }: FitOptions): Block[] {
+  const { help } = wording(locale).notices;
+  const id = "ID";
+  const commands: [Intent, string][] = [
+    [{ kind: "verify", id, decision: "allow-once" }, help.verifyOnce],
+    [{ kind: "verify", id, decision: "allow-always" }, help.verifyAndTrust],
+    [{ kind: "allow", id, decision: "allow-once" }, help.allow],
+    [{ kind: "deny", id, reason: help.reason }, help.deny],
+    [{ kind: "deny-all" }, help.denyAll],
+    [{ kind: "approvals" }, help.approvals],
+    [{ kind: "grants" }, help.grants],
+    [{ kind: "revoke", id }, help.revoke],
+    [{ kind: "status" }, help.status],
+    [{ kind: "whoami" }, help.whoami],
+  ];
+  return [
+    line(strong(help.heading)),
+    ...commands.map(([intent, does]) => line(code(commandFor(intent, capabilities)), DOT, does)),
+    // A host that routes the commands itself does not say what they reply to.
+    ...(capabilities.commands.approveIsTaken ? [] : [line(help.noIdInReply)]),
+  ];
 }

@@ -5,8 +5,7 @@ import {
   maskArgs,
   maskText,
 } from "@countersign/call";
-import { parseCommand } from "./command.ts";
-import { refersTo } from "./ids.ts";
+import { parseCommand, refersTo } from "./command.ts";
 import { listAt, objectAt, oneOf, refuse, requiredText, textAt, timeAt } from "./payload-fields.ts";
 import type { ApprovalView, Offer } from "./view.ts";
 

@@ -1,15 +1,13 @@
-// `countersign-gate/renderer`: what docs/library.md promises. The workspace imports index.ts.
+// `countersign-gate/renderer`: what docs/library.md promises. The workspace mostly imports index.ts.
 export type * from "./adapter.ts";
 export { ChannelError } from "./adapter.ts";
-export type { Answer } from "./answer.ts";
-export { ApprovalChannel, type ApprovalChannelOptions } from "./approval-channel.ts";
-export type * from "./capabilities.ts";
+export { type Answer, ApprovalChannel, type ApprovalChannelOptions } from "./approval-channel.ts";
+export type { Capabilities, Locale, Rate } from "./capabilities.ts";
 export type * from "./card.ts";
 export { drawCard } from "./draw.ts";
 export { fitCard } from "./fit.ts";
-export { intentOf } from "./input.ts";
-export type * from "./intent.ts";
-export type * from "./message.ts";
+export { type Intent, intentOf } from "./intent.ts";
+export type { Attachment, Block, Message, Span, Subject } from "./message.ts";
+export { exactText, plainText } from "./message.ts";
 export { readPayload } from "./payload.ts";
-export { exactText, plainText } from "./plain.ts";
 export type * from "./view.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { withoutMarkup } from "../capabilities.ts";
 import { fitUpdate } from "../fit.ts";
-import { withoutMarkup } from "../plain.ts";
 import type { ShownMessage } from "./harness.ts";
 import { APPROVAL_ID, type Cases, skip } from "./stage.ts";
 

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import { ChannelError, type ChannelFault } from "../adapter.ts";
-import type { Capabilities } from "../capabilities.ts";
-import { withoutMarkup } from "../plain.ts";
+import { type Capabilities, withoutMarkup } from "../capabilities.ts";
 import { challengeMessages } from "./challenge-cases.ts";
 import type { SendFault } from "./harness.ts";
 import { APPROVAL_ID, type Cases, skip, type Stage } from "./stage.ts";

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { parseButton } from "../button.ts";
 import { commandFor, parseCommand } from "../command.ts";
-import { intentOf } from "../input.ts";
+import { intentOf, parseButton } from "../intent.ts";
 import { APPROVAL_ID, type Cases, skip, type Stage } from "./stage.ts";
 
 const DENY = { kind: "deny", id: APPROVAL_ID } as const;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Adapter, AdapterPort, Health, Input } from "../adapter.ts";
 import { drawCard } from "../draw.ts";
 import { fitCard, type FitOptions } from "../fit.ts";
-import { intentOf } from "../input.ts";
+import { intentOf } from "../intent.ts";
 import type { Message } from "../message.ts";
 import type { ApprovalView } from "../view.ts";
 import type { AdapterHarness, ShownMessage } from "./harness.ts";
