@@ -1,7 +1,8 @@
 // Usage: node bench/parsers.ts [SHAPES]
 // Looks for input on which a parser is worse than linear: a seeded prefix, a piece repeated, a suffix.
 import { CountersignError, maskText, parseExactJson } from "@countersign/call";
-import { parseButton, parseCommand, readPayload, reveal } from "@countersign/renderer-sdk";
+import { parseButton, parseCommand, reveal } from "@countersign/renderer-sdk";
+import { readPayload } from "@countersign/renderer-sdk/public";
 import * as fc from "fast-check";
 
 const [SMALL, LARGE] = [5000, 50_000];

@@ -1,5 +1,5 @@
 import { maskArgs } from "@countersign/call";
-import { drawCard, fitCard, readPayload } from "@countersign/renderer-sdk";
+import { drawCard, fitCard, readPayload } from "@countersign/renderer-sdk/public";
 import { TELEGRAM_CAPABILITIES, telegramRequests } from "@countersign/telegram";
 import { alternate, type Benchmark, timed } from "./support/figures.ts";
 

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { createMatrix } from "@countersign/matrix";
 import { createQqbot } from "@countersign/qqbot";
-import { ApprovalChannel } from "@countersign/renderer-sdk";
+import { ApprovalChannel } from "@countersign/renderer-sdk/public";
 import { createTelegram } from "@countersign/telegram";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { matrixForTest } from "./fakes/matrix-port.ts";

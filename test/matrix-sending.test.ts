@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { MATRIX_CAPABILITIES, matrixRequests } from "@countersign/matrix";
-import { drawCard, fitCard, readPayload } from "@countersign/renderer-sdk";
+import { drawCard, fitCard, readPayload } from "@countersign/renderer-sdk/public";
 import { describe, expect, test } from "vitest";
 import { listen, matrixForTest, picture, PNG, text } from "./fakes/matrix-port.ts";
 

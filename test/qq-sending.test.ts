@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { checkQqbot, createQqbot, QQBOT_CAPABILITIES, qqbotRequests } from "@countersign/qqbot";
-import { drawCard, fitCard, readPayload, withoutMarkup } from "@countersign/renderer-sdk";
+import { drawCard, fitCard, withoutMarkup } from "@countersign/renderer-sdk";
+import { readPayload } from "@countersign/renderer-sdk/public";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { connect, listen, message, picture, qqForTest, withDenyButton } from "./fakes/qq-port.ts";

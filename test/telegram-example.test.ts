@@ -5,7 +5,7 @@ import { telegramForTest } from "./fakes/telegram-port.ts";
 
 /** The example imports the published names, which lead to a build. Here they lead to the sources. */
 const sources = {
-  "countersign-gate/renderer": new URL("../packages/renderer-sdk/src/index.ts", import.meta.url),
+  "countersign-gate/renderer": new URL("../packages/renderer-sdk/src/public.ts", import.meta.url),
   "countersign-gate/telegram": new URL("../adapters/telegram/src/index.ts", import.meta.url),
 };
 const useSources = `

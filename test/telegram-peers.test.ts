@@ -2,7 +2,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { drawCard, fitCard, intentOf, readPayload } from "@countersign/renderer-sdk";
+import { drawCard, fitCard, intentOf, readPayload } from "@countersign/renderer-sdk/public";
 import { checkTelegram, TELEGRAM_CAPABILITIES } from "@countersign/telegram";
 import { startTelegramServer } from "@openclaw/crabline";
 import { toBuffer } from "qrcode";

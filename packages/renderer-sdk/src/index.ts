@@ -1,3 +1,5 @@
+// `readPayload` and `ApprovalChannel` load zod, which the command line's usual paths must not. They
+// are in public.ts alone.
 export { CountersignError, messageOf } from "@countersign/call";
 export type { AllowDecision, ErrorCode, Json, JsonObject } from "@countersign/call";
 export { actionFor, buttonRows, type DrawOptions } from "./action.ts";
@@ -17,5 +19,3 @@ export type { ListedApproval, Notice } from "./notice.ts";
 export { clip, reveal, revealLine } from "./text.ts";
 export type * from "./view.ts";
 export { formatDuration, type Wording, wording } from "./wording/index.ts";
-export { type Answer, ApprovalChannel } from "./approval-channel.ts";
-export { readPayload } from "./payload.ts";

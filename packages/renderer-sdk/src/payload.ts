@@ -1,55 +1,106 @@
-import {
-  type AllowDecision,
-  type Json,
-  type JsonObject,
-  maskArgs,
-  maskText,
-} from "@countersign/call";
+import { CountersignError, maskArgs, maskText } from "@countersign/call";
+import { z } from "zod";
 import { parseCommand, refersTo } from "./command.ts";
-import { listAt, objectAt, oneOf, refuse, requiredText, textAt, timeAt } from "./payload-fields.ts";
 import type { ApprovalView, Offer } from "./view.ts";
 
 const ALLOWS = ["allow-once", "allow-always"] as const;
-const DECISIONS = [...ALLOWS, "deny"] as const;
 const SEVERITIES = ["info", "warning", "critical"] as const;
+/** The last moment that a `Date` can hold. */
+const MAX_TIME = 8.64e15;
+const NOT_OBJECT = "must be a JSON object, in braces.";
+const MISSING = "is missing. Give it as a string.";
+const BAD_TIME = "must be a time in milliseconds since 1970, such as 1798216774126.";
+
+/** OpenClaw writes an absent field as `null`. The empty string counts as absent too. */
+const text = z
+  .string("must be a string. Put it in quotes.")
+  .nullish()
+  .transform((value) => value || undefined);
+const requiredText = text.pipe(z.string(MISSING).regex(/\S/, MISSING));
+
+const time = z.preprocess(
+  (value) => (typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value),
+  z
+    .number(BAD_TIME)
+    .min(0, BAD_TIME)
+    .max(MAX_TIME, BAD_TIME)
+    // Ten digits are today in seconds, and no real approval's time in milliseconds.
+    .refine((value) => value < 1e9 || value >= 1e10, BAD_TIME),
+);
+
+function oneOf<const Choice extends string>(choices: readonly Choice[]): z.ZodType<Choice> {
+  return z.preprocess(
+    (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),
+    z.enum(choices, `must be one of: ${choices.join(", ")}.`),
+  );
+}
+
+function list<Item>(item: z.ZodType<Item>): z.ZodOptional<z.ZodNullable<z.ZodType<Item[]>>> {
+  return z.array(item, "must be a list, in square brackets.").nullish();
+}
+
+const requestSchema = z.object(
+  {
+    title: text,
+    description: text,
+    command: text,
+    cwd: text,
+    severity: text.transform((value): unknown => value).pipe(oneOf(SEVERITIES).optional()),
+    toolName: text,
+    pluginId: text,
+    agentId: text,
+    sessionKey: text,
+    allowedDecisions: list(oneOf([...ALLOWS, "deny"])),
+    externalResolution: z
+      .object({ label: requiredText, decisions: list(oneOf(ALLOWS)) }, NOT_OBJECT)
+      .nullish(),
+    actions: list(z.object({ label: requiredText, command: requiredText }, NOT_OBJECT)),
+  },
+  NOT_OBJECT,
+);
+
+const payloadSchema = z.object(
+  { id: requiredText, request: requestSchema, createdAtMs: time, expiresAtMs: time },
+  NOT_OBJECT,
+);
 
 /**
  * Reads a host's approval request, in OpenClaw's shape, and masks its secrets.
  * @throws {CountersignError} INVALID_PAYLOAD, naming the field and the fix.
  */
 export function readPayload(payload: unknown): ApprovalView {
-  const root = objectAt("The payload", payload);
-  const id = requiredText("id", root["id"]);
-  const request = objectAt("request", root["request"]);
-  const createdAt = timeAt("createdAtMs", root["createdAtMs"]);
-  const expiresAt = timeAt("expiresAtMs", root["expiresAtMs"]);
-  if (expiresAt <= createdAt) refuse("expiresAtMs", "must be later than createdAtMs.");
-
-  const field = (name: string): string | undefined => textAt(`request.${name}`, request[name]);
-  const given = (...names: string[]): JsonObject =>
-    Object.fromEntries(names.flatMap((name) => (field(name) ? [[name, field(name) ?? ""]] : [])));
-  const { title, description, ...args } = maskArgs(given("title", "description", "command", "cwd"));
+  const parsed = payloadSchema.safeParse(payload);
+  if (!parsed.success) {
+    const [{ path, message }] = parsed.error.issues as [z.core.$ZodIssue];
+    refuse(z.core.toDotPath(path) || "The payload", message);
+  }
+  const { id, request, createdAtMs, expiresAtMs } = parsed.data;
+  if (expiresAtMs <= createdAtMs) refuse("expiresAtMs", "must be later than createdAtMs.");
+  // These are masked together, since what the command does decides what may be hidden.
+  const given = (["title", "description", "command", "cwd"] as const).flatMap((name) =>
+    request[name] ? [[name, request[name]] as const] : [],
+  );
+  const { title, description, ...args } = maskArgs(Object.fromEntries(given));
   if (!title && !description && !args["command"]) {
     refuse(
       "request",
       "does not say what would run. Give it a command, or a title and description.",
     );
   }
-  const severity = field("severity");
-  const masked = (name: string): string | undefined => field(name) && maskText(field(name) ?? "");
+  const masked = (value: string | undefined): string | undefined => value && maskText(value);
 
   return {
     id,
-    createdAt,
-    expiresAt,
-    tool: masked("toolName") ?? (args["command"] ? "exec" : undefined),
+    createdAt: createdAtMs,
+    expiresAt: expiresAtMs,
+    tool: masked(request.toolName) ?? (request.command ? "exec" : undefined),
     args,
-    title: textAt("request.title", title),
-    description: textAt("request.description", description),
-    severity: severity === undefined ? undefined : oneOf("request.severity", severity, SEVERITIES),
-    host: masked("pluginId"),
-    agent: masked("agentId"),
-    session: masked("sessionKey"),
+    title: text.parse(title),
+    description: text.parse(description),
+    severity: request.severity,
+    host: masked(request.pluginId),
+    agent: masked(request.agentId),
+    session: masked(request.sessionKey),
     ...readChoices(id, request),
     attempts: 0,
     state: { kind: "pending" },
@@ -58,13 +109,16 @@ export function readPayload(payload: unknown): ApprovalView {
 
 function readChoices(
   id: string,
-  request: JsonObject,
+  { allowedDecisions: allowed, externalResolution, actions }: z.infer<typeof requestSchema>,
 ): Pick<ApprovalView, "offers" | "foreignActions"> {
-  const allowed = listAt("request.allowedDecisions", request["allowedDecisions"], (path, item) =>
-    oneOf(path, item, DECISIONS),
-  );
-  const external = readExternal(request["externalResolution"]);
-  const actions = listAt("request.actions", request["actions"], readAction);
+  // The one label cannot also say that trust lasts, so that button keeps our own words.
+  const external =
+    externalResolution &&
+    (externalResolution.decisions ?? ["allow-once"]).map((decision): Offer =>
+      decision === "allow-once"
+        ? { kind: "verify", decision, label: externalResolution.label }
+        : { kind: "verify", decision },
+    );
 
   const offers = new Map<string, Offer>();
   const add = (offer: Offer, source: string): void => {
@@ -84,7 +138,7 @@ function readChoices(
   }
 
   const foreignActions = [];
-  for (const { label, command, path } of actions ?? []) {
+  for (const [index, { label, command }] of (actions ?? []).entries()) {
     const intent = parseCommand(command);
     const ours = intent && "id" in intent && refersTo(intent.id ?? "", id) ? intent : undefined;
     if (ours?.kind === "deny") continue;
@@ -92,7 +146,7 @@ function readChoices(
       ours?.kind === "verify" ||
       (ours?.kind === "allow" && (external || (allowed?.includes(ours.decision) ?? true)))
     ) {
-      add({ kind: ours.kind, decision: ours.decision, label }, path);
+      add({ kind: ours.kind, decision: ours.decision, label }, `request.actions[${index}]`);
     } else {
       foreignActions.push({ label: maskText(label), command: maskText(command) });
     }
@@ -100,25 +154,6 @@ function readChoices(
   return { offers: [...offers.values()], foreignActions };
 }
 
-function readExternal(value: Json | undefined): Offer[] | undefined {
-  if (value === undefined || value === null) return undefined;
-  const path = "request.externalResolution";
-  const external = objectAt(path, value);
-  const label = requiredText(`${path}.label`, external["label"]);
-  const decisions = listAt<AllowDecision>(`${path}.decisions`, external["decisions"], (at, item) =>
-    oneOf(at, item, ALLOWS),
-  );
-  // The one label cannot also say that trust lasts, so that button keeps our own words.
-  return (decisions ?? ["allow-once"]).map((decision) =>
-    decision === "allow-once" ? { kind: "verify", decision, label } : { kind: "verify", decision },
-  );
-}
-
-function readAction(path: string, value: Json): { label: string; command: string; path: string } {
-  const action = objectAt(path, value);
-  return {
-    path,
-    label: requiredText(`${path}.label`, action["label"]),
-    command: requiredText(`${path}.command`, action["command"]),
-  };
+function refuse(path: string, problem: string): never {
+  throw new CountersignError("INVALID_PAYLOAD", `${path} ${problem}`);
 }

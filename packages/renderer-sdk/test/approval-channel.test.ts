@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { type Answer, ApprovalChannel } from "../src/index.ts";
+import { type Answer, ApprovalChannel } from "../src/public.ts";
 import { last, NARROW, RICH } from "./fixtures.ts";
 import { MemoryPlatform } from "./memory-platform.ts";
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { drawCard, fitCard, parseButton, plainText, readPayload } from "../src/index.ts";
+import { drawCard, fitCard, parseButton, plainText } from "../src/index.ts";
+import { readPayload } from "../src/public.ts";
 import { last, on, RICH } from "./fixtures.ts";
 
 const folder = new URL("../../../test/payloads/", import.meta.url);

@@ -8,10 +8,10 @@ import {
   parseButton,
   parseCommand,
   plainText,
-  readPayload,
   refersTo,
   reveal,
 } from "../src/index.ts";
+import { readPayload } from "../src/public.ts";
 import { fit, ID, last, NARROW, on, RICH, STATES } from "./fixtures.ts";
 
 fc.configureGlobal({

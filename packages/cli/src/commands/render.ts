@@ -5,9 +5,9 @@ import {
   fitCard,
   type Locale,
   type Message,
-  readPayload,
   TEXT_CAPABILITIES,
 } from "@countersign/renderer-sdk";
+import { readPayload } from "@countersign/renderer-sdk/public";
 import type { Command } from "commander";
 import { choice } from "../flags.ts";
 import { readJsonInput } from "../input.ts";
