@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json.ts";
+import { canonicalJson, type JsonObject } from "./json.ts";
 
 /** What would run. A yes is for exactly this, and nothing else in an ask is hashed. */
 export interface ToolCall {
@@ -25,7 +25,7 @@ export interface Ask extends ToolCall {
   readonly timeoutSeconds?: number | undefined;
   /** Accepts a verdict from a gate in practice mode, where proofs are simulated. */
   readonly practice?: boolean | undefined;
-  /** The host will report the patch in this command as a call with this digest. `id` is the host's. */
+  /** The host will ask again for the patch in this command, with this digest. It picks the `id`. */
   readonly echo?: { readonly id: string; readonly digest: string } | undefined;
   /** The `echo.id` of the ask that this one repeats. Its own rule still applies. */
   readonly echoOf?: string | undefined;
@@ -72,3 +72,13 @@ export type AskEvent =
 export const HEARTBEAT_MS = 15_000;
 /** Three missed heartbeats: after this long a client takes the gate for dead, and blocks. */
 export const SILENCE_LIMIT_MS = 3 * HEARTBEAT_MS;
+
+/**
+ * What a yes is for: SHA-256, in hex, of `{tool, args}` as RFC 8785 JSON.
+ * @throws {CountersignError} NOT_EXACT_JSON
+ */
+export function digestOf({ tool, args }: ToolCall): string {
+  // An `import` of a built-in runs all of its lazy getters, which every hook process would pay for.
+  const { hash } = process.getBuiltinModule("node:crypto");
+  return hash("sha256", canonicalJson({ tool, args }));
+}

@@ -1,6 +1,6 @@
 /**
- * Writes each character that could steer a terminal, hide text or turn it as `\uXXXX`. In a line of
- * JSON that changes no value.
+ * Writes each character that could control a terminal, or hide or reorder text, as `\uXXXX`.
+ * A line of JSON keeps its value.
  */
 export function escapeLine(text: string): string {
   return text.replaceAll(/[\p{C}\p{Zl}\p{Zp}]/gu, (character) =>
@@ -11,7 +11,7 @@ export function escapeLine(text: string): string {
   );
 }
 
-/** The same, but line feeds stay. */
+/** As `escapeLine`, but line feeds stay. */
 export function escapeLines(text: string): string {
   return text.split("\n").map(escapeLine).join("\n");
 }

@@ -1,11 +1,15 @@
 export * from "./ask.ts";
-export { digestOf } from "./digest.ts";
 export { asPasted, type GateSecret, withoutSecrets } from "./environment.ts";
 export { CountersignError, type ErrorCode, messageOf } from "./errors.ts";
 export { escapeLine, escapeLines } from "./escape.ts";
-export { errorIn, exponentialBackoffMs, readAtMost, tryParseJson } from "./io.ts";
-export { canonicalJson, isJsonObject, type Json, type JsonObject } from "./json.ts";
-export { isLoopback } from "./loopback.ts";
+export { errorIn, exponentialBackoffMs, isLoopback, readAtMost } from "./io.ts";
+export {
+  canonicalJson,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseExactJson,
+  tryParseJson,
+} from "./json.ts";
 export { maskArgs, maskForRecord, maskProse, maskText } from "./mask.ts";
-export { parseExactJson } from "./parse.ts";
 export { patchInside } from "./patch.ts";

@@ -1,4 +1,4 @@
-// What every part needs in talking to another program.
+// Talking to another program: its address, its answers, and when to try again.
 import { CountersignError, type ErrorCode } from "./errors.ts";
 import { isJsonObject } from "./json.ts";
 
@@ -17,15 +17,6 @@ export async function readAtMost(
   return Buffer.concat(chunks);
 }
 
-/** The value, or `undefined` for text that is not JSON. A call's own JSON takes `parseExactJson`. */
-export function tryParseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The error in a gate's `{"error": {code, message}}`. A newer gate may send a code that is not listed. */
 export function errorIn(body: unknown): CountersignError | undefined {
   const { code, message } = isJsonObject(body) && isJsonObject(body["error"]) ? body["error"] : {};
@@ -36,4 +27,17 @@ export function errorIn(body: unknown): CountersignError | undefined {
 /** How long to wait after this many failures in a row: twice as long each time, up to a limit. */
 export function exponentialBackoffMs(failures: number, firstMs: number, longestMs: number): number {
   return Math.min(firstMs * 2 ** (failures - 1), longestMs);
+}
+
+const NAME_OR_IPV4 = /^(localhost|127(\.(25[0-5]|(2[0-4]|1\d|[1-9])?\d)){3})$/i;
+const IPV6 = /^(?:([\d:]+)|\[([\d:]+)\])$/;
+
+/**
+ * Whether a host, as a URL or a config writes it, is `localhost`, in 127.0.0.0/8, or `::1`. Odd
+ * forms of IPv4, such as `0177.0.0.1`, do not count: systems differ on where they lead.
+ */
+export function isLoopback(host: string): boolean {
+  const [, bare, ipv6 = bare] = IPV6.exec(host) ?? [];
+  if (ipv6 === undefined) return NAME_OR_IPV4.test(host);
+  return URL.parse(`http://[${ipv6}]`)?.hostname === "[::1]";
 }

@@ -1,7 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "./json.ts";
-import { findSecrets } from "./mask/find.ts";
-import { isSecretName, isSecretValue } from "./mask/literal.ts";
-import { type Usage, usageOf } from "./mask/usage.ts";
+import { findSecrets, isSecretName, isSecretValue, type Usage, usageOf } from "./find-secrets.ts";
 
 const MASK = "[masked]";
 
@@ -18,20 +16,20 @@ export function maskText(text: string): string {
   return usage.runsData ? text : hide(text, usage);
 }
 
-/** The same for words that never run, such as a reason, whatever they speak of. */
+/** Masks text that never runs, such as a reason, even if it mentions `eval` or a decoder. */
 export function maskProse(text: string): string {
   return hide(text, usageOf([]));
 }
 
-/** The same for a call's arguments, read together: one argument may run what another holds. */
+/** Masks a call's arguments, which are read together: one argument may run what another holds. */
 export function maskArgs(args: JsonObject): JsonObject {
   const usage = usageOf(stringsIn(args, []));
   return usage.runsData ? args : maskObject(args, usage);
 }
 
 /**
- * Finishes the work of `maskArgs`, for a copy that is kept. Nobody approves that one, so a call
- * that evaluates data is no exception.
+ * Masks what `maskArgs` left readable in a call that evaluates data. It is for the stored copy,
+ * which nobody approves.
  */
 export function maskForRecord(shown: JsonObject): JsonObject {
   const usage = usageOf(stringsIn(shown, []));
