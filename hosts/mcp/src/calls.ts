@@ -29,7 +29,7 @@ export interface CallGate {
 }
 
 const PROGRESS_EVERY_MS = 5000;
-const END_LIMIT_MS = 1500;
+const END_TIMEOUT_MS = 1500;
 /** Above any `limits.ask_depth`: the gate applies that limit, and names it. */
 const MAX_DEPTH = 900;
 /** Any other parameter could change what runs unseen: some servers take `Name` for `name`. */
@@ -52,12 +52,12 @@ export function gateCalls(options: GateOptions, send: (message: JSONRPCMessage) 
   function block({ id, params }: JSONRPCRequest, reason: string): void {
     const text = `Countersign: ${reason}`;
     if (params?.["task"] !== undefined) {
-      // Its client takes only a task or an error, and would drop the reason with any other result.
+      // A client that asked for a task takes only a task or an error, and drops any other result.
       const error = { code: ProtocolErrorCode.InternalError, message: text };
       return send({ jsonrpc: "2.0", id, error });
     }
     const result = { isError: true, content: [{ type: "text", text }] } satisfies CallToolResult;
-    // A request that names its protocol revision is of one that needs `resultType`.
+    // Only the protocol revisions that need `resultType` name themselves in each request.
     const needsType = params?._meta?.["io.modelcontextprotocol/protocolVersion"] !== undefined;
     send({
       jsonrpc: "2.0",
@@ -117,7 +117,7 @@ export function gateCalls(options: GateOptions, send: (message: JSONRPCMessage) 
       parking.cancel();
       if (!hasAsked) return;
       // If the gate is not told, no trust is left to use: no other process has this session.
-      await endSession(session, { state, signal: AbortSignal.timeout(END_LIMIT_MS) }).catch(
+      await endSession(session, { state, signal: AbortSignal.timeout(END_TIMEOUT_MS) }).catch(
         () => {},
       );
     },

@@ -1,1 +1,0 @@
-export { runProxy } from "./proxy.ts";
