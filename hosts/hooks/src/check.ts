@@ -1,11 +1,22 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { type JsonObject, messageOf } from "@countersign/call";
+import { text } from "node:stream/consumers";
+import {
+  digestOf,
+  isJsonObject,
+  type JsonObject,
+  messageOf,
+  type ToolCall,
+  tryParseJson,
+  withoutSecrets,
+} from "@countersign/call";
 import { split } from "shlex";
 import { trustProblems } from "./codex-trust.ts";
-import { isOurs } from "./entries.ts";
-import { DEFAULT_TIMEOUT_SECONDS, HOOK_HOSTS, type HookHost } from "./hosts.ts";
-import { isGroup, isList, readSettings, type Settings, settingsFile } from "./settings.ts";
-import { type Place, tryHook } from "./trial.ts";
+import { DEFAULT_TIMEOUT_SECONDS, HOOK_HOSTS, type HookHost, type SpawnContext } from "./hosts.ts";
+import { isGroup, isList, isOurs, readSettings, type Settings, settingsFile } from "./settings.ts";
 
 export interface HookReport {
   readonly host: HookHost;
@@ -30,12 +41,12 @@ interface Entry {
  * with no hook of ours gets no report. A project's hooks are someone else's code, and are not run.
  */
 export async function checkHooks(
-  where: Place = { cwd: process.cwd(), env: process.env },
+  context: SpawnContext = { cwd: process.cwd(), env: process.env },
 ): Promise<HookReport[]> {
   const reports: HookReport[] = [];
   for (const host of HOOK_HOSTS) {
-    const file = settingsFile(host, where.env);
-    const result = await checkHost(host, file, where).catch((error) => ({
+    const file = settingsFile(host, context.env);
+    const result = await checkHost(host, file, context).catch((error) => ({
       problems: [messageOf(error)],
     }));
     if (result) reports.push({ host, file, ...result });
@@ -43,30 +54,37 @@ export async function checkHooks(
   return reports;
 }
 
-async function checkHost(host: HookHost, file: string, where: Place): Promise<Result | undefined> {
+async function checkHost(
+  host: HookHost,
+  file: string,
+  context: SpawnContext,
+): Promise<Result | undefined> {
   const settings = await readSettings(file);
-  const isInstalled = Object.keys(settings.events).some((name) => ours(settings, name).length > 0);
+  const isInstalled = Object.keys(settings.events).some(
+    (name) => ourEntries(settings, name).length > 0,
+  );
   if (!isInstalled) return undefined;
 
-  const gates = ours(settings, "PreToolUse");
-  const faults = gates.flatMap(entryFaults);
-  if (gates.length === 0) faults.push("There is no PreToolUse hook, so every tool runs unasked.");
-  if (gates.length > 1) faults.push("The hook is there twice, so each call gets two cards.");
-  if (ours(settings, "SessionEnd").length === 0) {
+  const preToolUse = ourEntries(settings, "PreToolUse");
+  const faults = preToolUse.flatMap(entryFaults);
+  if (preToolUse.length === 0)
+    faults.push("There is no PreToolUse hook, so every tool runs unasked.");
+  if (preToolUse.length > 1) faults.push("The hook is there twice, so each call gets two cards.");
+  if (ourEntries(settings, "SessionEnd").length === 0) {
     faults.push("There is no SessionEnd hook, so trust outlives its session.");
   }
-  for (const { hook } of gates) faults.push(...(await trialFaults(hook.command, where)));
+  for (const { hook } of preToolUse) faults.push(...(await trialFaults(hook.command, context)));
   const problems = [
     ...faults.map((fault) => `${fault} Run \`countersign install ${host}\`.`),
-    ...(await (host === "codex" ? trustProblems(where) : disabledProblems(settings, where))),
+    ...(await (host === "codex" ? trustProblems(context) : disabledProblems(settings, context))),
   ];
-  // A command that has just run well is one that can be split.
-  const words = split((faults.length === 0 && gates[0]?.hook.command) || "");
+  // `split` throws on bad quoting, so it gets only a command that has just run without fault.
+  const words = split((faults.length === 0 && preToolUse[0]?.hook.command) || "");
   const state = words.find((_, index) => words[index - 1] === "--state");
   return { problems, state, practice: words.includes("--practice") };
 }
 
-function ours({ events }: Settings, event: string): Entry[] {
+function ourEntries({ events }: Settings, event: string): Entry[] {
   const groups = events[event];
   return (isList(groups) ? groups : [])
     .filter(isGroup)
@@ -74,8 +92,8 @@ function ours({ events }: Settings, event: string): Entry[] {
 }
 
 function entryFaults({ matcher, hook }: Entry): string[] {
-  const hostWaits = Number(hook["timeout"] ?? DEFAULT_TIMEOUT_SECONDS);
-  const weWait = Number(
+  const hostTimeout = Number(hook["timeout"] ?? DEFAULT_TIMEOUT_SECONDS);
+  const hookTimeout = Number(
     /--timeout[ =]+([\d.]+)/.exec(hook.command)?.[1] ?? DEFAULT_TIMEOUT_SECONDS,
   );
   const coversAll = [undefined, null, "", "*", ".*"].some((all) => all === matcher);
@@ -86,13 +104,13 @@ function entryFaults({ matcher, hook }: Entry): string[] {
       "The hook runs in the background, where it cannot block.",
     hook["onFailure"] !== "block" &&
       'The hook lacks "onFailure": "block", so the tool runs if it is killed.',
-    !(hostWaits >= weWait) &&
-      `The host gives up on the hook after ${hostWaits} seconds, but the hook waits ${weWait}.`,
+    !(hostTimeout >= hookTimeout) &&
+      `The host gives up on the hook after ${hostTimeout} seconds, but the hook waits ${hookTimeout}.`,
   ].filter((fault) => fault !== false);
 }
 
-async function trialFaults(command: string, where: Place): Promise<string[]> {
-  const denied = await tryHook(command, "deny", where);
+async function trialFaults(command: string, context: SpawnContext): Promise<string[]> {
+  const denied = await tryHook(command, "deny", context);
   if (!denied.asked) {
     const effect = denied.blocked ? "blocks every call" : "would NOT block any call";
     const cause = /^.*(?:Error|not found).*$/m.exec(denied.stderr)?.[0] ?? "it gave no cause";
@@ -100,20 +118,20 @@ async function trialFaults(command: string, where: Place): Promise<string[]> {
   }
   if (!denied.blocked) return ["The hook would NOT block a call that was denied."];
   const faults: string[] = [];
-  if (!(await tryHook(command, "dead-gate", where)).blocked) {
+  if (!(await tryHook(command, "dead-gate", context)).blocked) {
     faults.push("The hook would NOT block while the gate is down.");
   }
-  if (!(await tryHook(command, "crash", where)).blocked) {
+  if (!(await tryHook(command, "crash", context)).blocked) {
     faults.push("The hook would NOT block if it crashed.");
   }
-  if ((await tryHook(command, "allow", where)).blocked) {
+  if ((await tryHook(command, "allow", context)).blocked) {
     faults.push("The hook blocks a call that was allowed.");
   }
   return faults;
 }
 
 /** The most specific of Claude Code's files that sets `disableAllHooks` decides. */
-async function disabledProblems(user: Settings, { cwd }: Place): Promise<string[]> {
+async function disabledProblems(user: Settings, { cwd }: SpawnContext): Promise<string[]> {
   const project = await Promise.all(
     ["settings.local.json", "settings.json"].map((name) =>
       readSettings(join(cwd, ".claude", name)),
@@ -123,4 +141,86 @@ async function disabledProblems(user: Settings, { cwd }: Place): Promise<string[
   return deciding?.root["disableAllHooks"] === true
     ? [`\`disableAllHooks\` is on, so every tool runs unasked. Remove it from ${deciding.file}.`]
     : [];
+}
+
+/** What a hook meets in a trial. None of them reaches the real gate, or shows a card. */
+type Trial = "allow" | "deny" | "dead-gate" | "crash";
+
+interface TrialResult {
+  /** Whether a host that lacks `onFailure` would block the call. */
+  readonly blocked: boolean;
+  readonly asked: boolean;
+  readonly stderr: string;
+}
+
+const TRIAL_TIMEOUT_MS = 30_000;
+
+/** Runs a hook's command as its host would, against a gate on loopback that gives one answer. */
+export async function tryHook(
+  command: string,
+  trial: Trial,
+  context: SpawnContext,
+): Promise<TrialResult> {
+  let asked = false;
+  const gate = createServer((request, response) => {
+    asked = true;
+    if (trial === "dead-gate") return void response.destroy();
+    void text(request)
+      .then((body) => response.end(verdictLine(body, trial === "allow")))
+      .catch(() => response.destroy());
+  });
+  await once(gate.listen(0, "127.0.0.1"), "listening");
+
+  const env = {
+    ...withoutSecrets(context.env),
+    COUNTERSIGN_URL: `http://127.0.0.1:${(gate.address() as AddressInfo).port}`,
+    COUNTERSIGN_TOKEN: "trial",
+    // Ends Node before any of our code runs, as a broken installation does.
+    ...(trial === "crash" && { NODE_OPTIONS: "--import=data:text/javascript,process.exit(1)" }),
+  };
+  const hook = spawn(command, { shell: true, cwd: context.cwd, env, detached: true });
+  const limit = setTimeout(() => hook.pid && process.kill(-hook.pid, "SIGKILL"), TRIAL_TIMEOUT_MS);
+  try {
+    // A hook that is broken never reads its input.
+    hook.stdin.on("error", () => {}).end(sampleEvent(context.cwd));
+    const [stdout, stderr] = await Promise.all([
+      text(hook.stdout),
+      text(hook.stderr),
+      once(hook, "close"),
+    ]);
+    const blocked =
+      hook.exitCode === 2 ? stderr.trim() !== "" : hook.exitCode === 0 && denies(stdout);
+    return { blocked, asked, stderr };
+  } finally {
+    clearTimeout(limit);
+    gate.close().closeAllConnections();
+  }
+}
+
+function sampleEvent(cwd: string): string {
+  return JSON.stringify({
+    hook_event_name: "PreToolUse",
+    session_id: "doctor",
+    cwd,
+    tool_name: "Bash",
+    tool_input: { command: "true" },
+    tool_use_id: "doctor",
+  });
+}
+
+function verdictLine(body: string, allowed: boolean): string {
+  const digest = digestOf(JSON.parse(body) as ToolCall);
+  const outcome = allowed ? "skipped" : "denied";
+  const verdict = { allowed, outcome, reason: "A trial.", digest, practice: false };
+  return `${JSON.stringify({ event: "verdict", ...verdict })}\n`;
+}
+
+function denies(stdout: string): boolean {
+  const output = tryParseJson(stdout);
+  const answer = isJsonObject(output) ? output["hookSpecificOutput"] : undefined;
+  return (
+    isJsonObject(answer) &&
+    answer["permissionDecision"] === "deny" &&
+    Boolean(answer["permissionDecisionReason"])
+  );
 }

@@ -2,10 +2,10 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { messageOf, withoutSecrets } from "@countersign/call";
 import { z } from "zod";
-import { isOurs } from "./entries.ts";
-import type { Place } from "./trial.ts";
+import { isOurs } from "./settings.ts";
+import type { SpawnContext } from "./hosts.ts";
 
-const ANSWER_LIMIT_MS = 30_000;
+const ANSWER_TIMEOUT_MS = 30_000;
 /** Before this, Codex ignores `onFailure`. */
 const FIRST_SAFE_VERSION = "0.173";
 
@@ -25,10 +25,10 @@ interface CodexView {
 }
 
 /** Only Codex can say whether it trusts a hook: it keeps a hash of the entry, made its own way. */
-export async function trustProblems(where: Place): Promise<string[]> {
+export async function trustProblems(context: SpawnContext): Promise<string[]> {
   let view: CodexView;
   try {
-    view = await askCodex(where);
+    view = await askCodex(context);
   } catch (error) {
     return [
       `Codex could not be asked whether it trusts the hook (${messageOf(error)}), and it skips one that it does not. Put \`codex\` on PATH.`,
@@ -58,12 +58,12 @@ export async function trustProblems(where: Place): Promise<string[]> {
   return problems;
 }
 
-async function askCodex({ cwd, env }: Place): Promise<CodexView> {
+async function askCodex({ cwd, env }: SpawnContext): Promise<CodexView> {
   const codex = spawn("codex", ["app-server"], {
     cwd,
     env: withoutSecrets(env),
     stdio: ["pipe", "pipe", "ignore"],
-    timeout: ANSWER_LIMIT_MS,
+    timeout: ANSWER_TIMEOUT_MS,
   });
   let failure = new Error("it gave no answer");
   codex.on("error", (error) => (failure = error));

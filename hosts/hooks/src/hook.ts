@@ -1,10 +1,14 @@
 // Runs before every tool call, so it and all that it imports must stay quick to load.
 import { CountersignError, escapeLines, messageOf } from "@countersign/call";
 import { ask, endRun, endSession } from "@countersign/client";
-import { type HookEvent, parseEvent, type ToolEvent } from "./event.ts";
-import { type HookFlags, parseFlags } from "./flags.ts";
-import { CALLER_VARIABLE } from "./hosts.ts";
-import { toAsk } from "./to-ask.ts";
+import { type HookEvent, parseEvent, toAsk, type ToolEvent } from "./event.ts";
+import {
+  CALLER_VARIABLE,
+  DEFAULT_TIMEOUT_SECONDS,
+  type HookHost,
+  MAX_TIMEOUT_SECONDS,
+  parseHost,
+} from "./hosts.ts";
 
 const { writeSync } = process.getBuiltinModule("node:fs");
 
@@ -18,33 +22,33 @@ Options:
   --timeout <seconds>  the \`timeout\` of the hook's entry, before which it blocks (default: 600)`;
 
 /** Both hosts write the event at once. Well inside the 600 seconds that they wait by default. */
-const INPUT_LIMIT_MS = 30_000;
+const INPUT_TIMEOUT_MS = 30_000;
 /** Codex kills a session's end after three seconds. */
-const END_LIMIT_MS = 2000;
+const END_TIMEOUT_MS = 2000;
 
 /**
- * Is the whole of a hook process: reads one event, and answers in the way that both hosts obey.
+ * The whole hook process: it reads one event, and answers in the way that both hosts obey.
  * Silence lets the call through, so every path that is not an allow exits with status 2.
  */
 export async function runHook(args: readonly string[]): Promise<void> {
-  process.on("uncaughtException", crash);
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stopped);
+  process.on("uncaughtException", exitCrashed);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, exitStopped);
   try {
     if (args.includes("--help") || args.includes("-h")) return void writeSync(1, `${HOOK_USAGE}\n`);
-    if (process.stdin.isTTY) return leave(HOOK_USAGE);
+    if (process.stdin.isTTY) return exitBlocking(HOOK_USAGE);
     const event = parseEvent(await readInput(args));
-    if (event.kind === "tool") await gate(event, parseFlags(args));
-    else if (event.kind !== "nothing") await end(event, args);
+    if (event.kind === "tool") await askGate(event, parseFlags(args));
+    else if (event.kind !== "nothing") await reportEnd(event, args);
   } catch (error) {
     deny(`${messageOf(error)} The call did not run. Do not repeat it until that is fixed.`);
   }
 }
 
-async function gate(event: ToolEvent, flags: HookFlags): Promise<void> {
+async function askGate(event: ToolEvent, flags: HookFlags): Promise<void> {
   const { host, state, practice } = flags;
   if (host === "codex" && event.reviewOnly) return;
 
-  stopWhenAbandoned();
+  exitWhenOrphaned();
 
   // Not sent as `timeoutSeconds`, which would also lengthen a shorter wait in the gate's config.
   const signal = AbortSignal.timeout(timeLeftMs(flags));
@@ -59,11 +63,11 @@ async function gate(event: ToolEvent, flags: HookFlags): Promise<void> {
 }
 
 /** A host that is killed, or kills only the shell around us, would leave a card that nobody awaits. */
-function stopWhenAbandoned(): void {
+function exitWhenOrphaned(): void {
   const parent = process.ppid;
   const caller = Number(process.env[CALLER_VARIABLE]);
   setInterval(() => {
-    if (process.ppid !== parent || isGone(caller)) stopped();
+    if (process.ppid !== parent || isGone(caller)) exitStopped();
   }, 500).unref();
 }
 
@@ -77,13 +81,13 @@ function isGone(pid: number): boolean {
 }
 
 /** Never exits with 2: on Stop, both hosts take that as an order to keep the agent working. */
-async function end(
+async function reportEnd(
   event: Extract<HookEvent, { id: string }>,
   args: readonly string[],
 ): Promise<void> {
   const isSession = event.kind === "session-end";
   try {
-    const options = { state: parseFlags(args).state, signal: AbortSignal.timeout(END_LIMIT_MS) };
+    const options = { state: parseFlags(args).state, signal: AbortSignal.timeout(END_TIMEOUT_MS) };
     await (isSession ? endSession : endRun)(event.id, options);
   } catch (error) {
     const effect = isSession ? " Its trust lasts until it expires or is revoked." : "";
@@ -102,7 +106,7 @@ function timeLeftMs({ timeoutSeconds }: HookFlags): number {
 
 async function readInput(args: readonly string[]): Promise<Uint8Array> {
   const late = new CountersignError("INVALID_HOOK_INPUT", "The hook's input did not end.");
-  const limit = setTimeout(() => process.stdin.destroy(late), inputLimitMs(args));
+  const limit = setTimeout(() => process.stdin.destroy(late), inputTimeoutMs(args));
   try {
     return Buffer.concat(await Array.fromAsync<Buffer>(process.stdin));
   } finally {
@@ -110,12 +114,12 @@ async function readInput(args: readonly string[]): Promise<Uint8Array> {
   }
 }
 
-function inputLimitMs(args: readonly string[]): number {
+function inputTimeoutMs(args: readonly string[]): number {
   try {
-    return Math.min(INPUT_LIMIT_MS, timeLeftMs(parseFlags(args)));
+    return Math.min(INPUT_TIMEOUT_MS, timeLeftMs(parseFlags(args)));
   } catch {
-    // Bad flags are reported once the event is known, since it decides how.
-    return INPUT_LIMIT_MS;
+    // Bad flags are reported later, because the exit status depends on the kind of event.
+    return INPUT_TIMEOUT_MS;
   }
 }
 
@@ -133,23 +137,65 @@ function deny(reason: string): never {
   try {
     writeSync(1, escapeLines(`${JSON.stringify({ hookSpecificOutput })}\n`));
   } finally {
-    leave(permissionDecisionReason);
+    exitBlocking(permissionDecisionReason);
   }
 }
 
-function crash(error: unknown): never {
-  leave(`Countersign's hook failed, so the call did not run. Tell the user. ${messageOf(error)}`);
+function exitCrashed(error: unknown): never {
+  exitBlocking(
+    `Countersign's hook failed, so the call did not run. Tell the user. ${messageOf(error)}`,
+  );
 }
 
-function stopped(): never {
-  leave("Countersign's hook was stopped, so the call did not run.");
+function exitStopped(): never {
+  exitBlocking("Countersign's hook was stopped, so the call did not run.");
 }
 
 /** Status 2 blocks only together with text on standard error. */
-function leave(message: string): never {
+function exitBlocking(message: string): never {
   try {
     writeSync(2, escapeLines(`${message}\n`));
   } finally {
     process.exit(2);
+  }
+}
+
+interface HookFlags {
+  readonly host: HookHost;
+  readonly state: string | undefined;
+  readonly practice: boolean;
+  /** When the host gives up on the hook. */
+  readonly timeoutSeconds: number;
+}
+
+/**
+ * Reads the words after `hook`.
+ * @throws {CountersignError} INVALID_FLAGS
+ */
+function parseFlags(args: readonly string[]): HookFlags {
+  try {
+    const { values, positionals } = process.getBuiltinModule("node:util").parseArgs({
+      args,
+      allowPositionals: true,
+      options: {
+        // Every command takes it. The rules are the gate's, so a host has no use for it.
+        config: { type: "string" },
+        state: { type: "string" },
+        practice: { type: "boolean", default: false },
+        timeout: { type: "string", default: String(DEFAULT_TIMEOUT_SECONDS) },
+      },
+    });
+    const timeoutSeconds = Number(values.timeout);
+    if (!(timeoutSeconds >= 2 && timeoutSeconds <= MAX_TIMEOUT_SECONDS)) {
+      throw new Error(`--timeout takes from 2 to ${MAX_TIMEOUT_SECONDS} seconds.`);
+    }
+    const host = parseHost(positionals.join(" "));
+    return { host, state: values.state, practice: values.practice, timeoutSeconds };
+  } catch (error) {
+    const [problem] = messageOf(error).split(/\.(?: |$)/);
+    throw new CountersignError(
+      "INVALID_FLAGS",
+      `The hook's command is wrong (${problem}). Run \`countersign install\` again.`,
+    );
   }
 }

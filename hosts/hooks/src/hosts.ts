@@ -8,6 +8,12 @@ export const HOST_NAMES: Record<HookHost, string> = {
   "claude-code": "Claude Code",
 };
 
+/** The folder and the variables that the host would be started with. */
+export interface SpawnContext {
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+}
+
 /** What both hosts allow a hook whose entry names no `timeout`. */
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 /** The longest that the gate lets a call wait. */

@@ -5,13 +5,15 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { CountersignError, type Json, type JsonObject, messageOf } from "@countersign/call";
 import { createPatch, FILE_HEADERS_ONLY } from "diff";
-import { groupsFor, type HookSetup, isOurs } from "./entries.ts";
+import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import type { HookHost } from "./hosts.ts";
-import { setMember } from "./json-edit.ts";
 import {
+  groupsFor,
+  type HookSetup,
   invalidSettings,
   isGroup,
   isList,
+  isOurs,
   readSettings,
   type Settings,
   settingsFile,
@@ -59,7 +61,7 @@ function withGroups({ file, events }: Settings, ours: Record<string, JsonObject>
   );
 }
 
-/** Ours keeps its place or goes last, because Codex ties its trust in a hook to the position. */
+/** Our group keeps its place or goes last: Codex ties its trust in a hook to the position. */
 function withGroup(groups: readonly Json[], ours: JsonObject | undefined): Json[] {
   const unplaced = ours ? [ours] : [];
   const kept = groups.flatMap((group): Json[] => {
@@ -81,23 +83,63 @@ function withEvents({ text, root, events: before }: Settings, events: JsonObject
     .reduce((edited, name) => setMember(edited, ["hooks"], name, events[name]), json);
 }
 
-/** In one step, so a host never reads half a file, and through a link, as dotfile managers use. */
+/** Writes atomically, so a host never reads half a file. A dotfile manager's symlink is followed. */
 async function replaceFile({ file, text }: Settings, after: string): Promise<void> {
-  let draft: string | undefined;
+  let tempFile: string | undefined;
   try {
     if ((await readSettings(file)).text !== text) throw new Error("It changed meanwhile.");
     const exists = existsSync(file);
     const target = exists ? await realpath(file) : file;
     await mkdir(dirname(target), { recursive: true });
-    draft = `${target}.${randomUUID()}`;
-    await writeFile(draft, after, { mode: 0o600, flag: "wx", flush: true });
-    if (exists) await chmod(draft, (await stat(target)).mode);
-    await rename(draft, target);
+    tempFile = `${target}.${randomUUID()}`;
+    await writeFile(tempFile, after, { mode: 0o600, flag: "wx", flush: true });
+    if (exists) await chmod(tempFile, (await stat(target)).mode);
+    await rename(tempFile, target);
   } catch (error) {
-    if (draft) await rm(draft, { force: true });
+    if (tempFile) await rm(tempFile, { force: true });
     throw new CountersignError(
       "SETTINGS_NOT_WRITTEN",
       `${file} was left as it is. ${messageOf(error)} Check the file, then run the command again.`,
     );
   }
+}
+
+/**
+ * Sets one member of the object at `path`, or removes it, in the text's own indentation and line
+ * ends. No other byte changes; the parser's own `modify` would reformat the neighbours too.
+ */
+export function setMember(
+  text: string,
+  path: string[],
+  key: string,
+  value: Json | undefined,
+): string {
+  const root = parseTree(text);
+  const object = root && findNodeAtLocation(root, path);
+  if (object?.type !== "object") throw new Error(`${path.join(".")} is not an object.`);
+  const members = object.children ?? [];
+  const index = members.findIndex(({ children }) => children?.[0]?.value === key);
+  const [previous, member, next] = [members[index - 1], members[index], members[index + 1]];
+  const splice = (from: number, to: number, insert = ""): string =>
+    text.slice(0, from) + insert + text.slice(to);
+
+  if (value === undefined) {
+    if (!member) return text;
+    if (previous) return splice(endOf(previous), endOf(member));
+    return next ? splice(member.offset, next.offset) : splice(object.offset, endOf(object), "{}");
+  }
+
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const outer = (text.includes("\r\n") ? "\r\n" : "\n") + indent.repeat(path.length);
+  const inner = outer + indent;
+  const json = JSON.stringify(value, undefined, indent).replaceAll("\n", inner);
+  const written = `${JSON.stringify(key)}: ${json}`;
+  const last = members.at(-1);
+  if (member) return splice(member.offset, endOf(member), written);
+  if (last) return splice(endOf(last), endOf(last), `,${inner}${written}`);
+  return splice(object.offset, endOf(object), `{${inner}${written}${outer}}`);
+}
+
+function endOf({ offset, length }: Node): number {
+  return offset + length;
 }

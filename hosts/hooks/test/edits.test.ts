@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { showAsDiff } from "../src/edits.ts";
+import { showAsDiff } from "../src/event.ts";
 
 // Built from the pieces that a diff gives meaning to.
 const pieces = [

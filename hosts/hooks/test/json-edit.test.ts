@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { setMember } from "../src/json-edit.ts";
+import { setMember } from "../src/install.ts";
 
 const object = fc.dictionary(fc.constantFrom("a", "hooks", "2", '"}', "é"), fc.jsonValue());
 const layout = fc.tuple(fc.constantFrom("", "  ", "\t"), fc.constantFrom("\n", "\r\n"));
