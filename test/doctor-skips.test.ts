@@ -1,7 +1,7 @@
 import { parseConfig } from "@countersign/server/operator";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { looseSkips, looseTaps } from "../packages/cli/src/doctor/loose-rules.ts";
+import { looseSkips, looseTaps } from "../packages/cli/src/doctor/config.ts";
 import { starterRules } from "../packages/cli/src/init/starter-rules.ts";
 
 const warningsFor = (command, tool = ["Bash"]) =>

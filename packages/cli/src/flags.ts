@@ -1,4 +1,26 @@
-import { InvalidArgumentError, Option } from "commander";
+import { resolve } from "node:path";
+import { defaultStateDir } from "@countersign/client";
+import type { Setup } from "@countersign/server/operator";
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+/** The flags that every command takes. */
+export interface PathOptions {
+  readonly config?: string;
+  readonly state?: string;
+}
+
+export function stateDirOf(command: Command): string {
+  return resolve(command.optsWithGlobals<PathOptions>().state ?? defaultStateDir());
+}
+
+/** @throws {CountersignError} BAD_CONFIG */
+export async function setupOf(command: Command): Promise<Setup> {
+  const { loadSetup } = await import("@countersign/server/operator");
+  return loadSetup({
+    config: command.optsWithGlobals<PathOptions>().config,
+    state: stateDirOf(command),
+  });
+}
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {

@@ -5,7 +5,7 @@ import { manualPath } from "./manual.ts";
 
 type Load = () => Promise<{ define(command: Command): void }>;
 
-/** By heading. A command's code loads only when it is the one that runs. */
+/** The commands, by heading in the help. A command's code loads only when it runs. */
 const COMMANDS: Record<string, Record<string, [summary: string, load: Load]>> = {
   "Run the gate:": {
     serve: ["run the gate (the default)", () => import("./commands/serve.ts")],
@@ -55,7 +55,7 @@ const LOADERS = new Map(
 );
 
 export function createProgram(): Command {
-  const program = withPlaces(new Command("countersign"))
+  const program = withPathOptions(new Command("countersign"))
     .description("An approval gate for AI agents: a risky tool call waits for a person's yes.")
     .version(manifest.version)
     .addHelpText("after", () => `\nThe manual is in ${manualPath()}`)
@@ -67,7 +67,7 @@ export function createProgram(): Command {
     program.commandsGroup(heading);
     for (const [name, [summary]] of Object.entries(group)) {
       // Not positional below the top, so that `tokens add host NAME --state DIR` works.
-      withPlaces(program.command(name).description(summary).enablePositionalOptions(false));
+      withPathOptions(program.command(name).description(summary).enablePositionalOptions(false));
     }
   }
   return program;
@@ -95,7 +95,7 @@ function safeToQuote(complaint: string): string {
   return escapeLines(complaint.replaceAll(/[0-9a-f]{32,}/gi, "…"));
 }
 
-function withPlaces(command: Command): Command {
+function withPathOptions(command: Command): Command {
   return command
     .option("--config <file>", "the config (default: countersign.toml here)")
     .option("--state <dir>", "the state folder (default: ~/.local/state/countersign)");

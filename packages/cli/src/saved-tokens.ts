@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { readConnection, saveConnection } from "@countersign/client";
 import type { Tokens } from "@countersign/gate";
 
-const LOCAL_HOST = "local";
+/** The name of the host token that a first start saves beside the ledger. */
+export const LOCAL_HOST = "local";
 const PRACTICE_TOKEN_FILE = "practice-approver-token";
 
 /**

@@ -6,6 +6,7 @@ import {
   CountersignError,
   digestOf,
   type ErrorCode,
+  type JsonObject,
   messageOf,
   type Pending,
   type Verdict,
@@ -18,7 +19,7 @@ export interface AskOptions extends RequestOptions {
 }
 
 /** Faults that can pass by themselves, so that the same call may work later. */
-const PASSING_FAULTS = new Set<ErrorCode | undefined>([
+const TRANSIENT_FAULTS = new Set<ErrorCode | undefined>([
   "GATE_UNREACHABLE",
   "GATE_LOST",
   "GATE_FAILED",
@@ -50,12 +51,14 @@ export async function ask(call: Ask, options: AskOptions = {}): Promise<Verdict>
     }
     return verdict;
   } catch (error) {
-    return options.signal?.aborted ? withdrawn(digest) : faultVerdict(explained(error), digest);
+    return options.signal?.aborted
+      ? cancelledVerdict(digest)
+      : faultVerdict(explainOldGate(error), digest);
   }
 }
 
-/** A gate that cannot hold a parked yes takes the field for a misspelling. */
-function explained(error: unknown): unknown {
+/** A gate from before parking refuses `park` as a misspelt field, which would mislead. */
+function explainOldGate(error: unknown): unknown {
   if (!messageOf(error).startsWith('"park" is no field')) return error;
   return new CountersignError(
     "BAD_ANSWER",
@@ -63,14 +66,14 @@ function explained(error: unknown): unknown {
   );
 }
 
-export function withdrawn(digest: string): Verdict {
+export function cancelledVerdict(digest: string): Verdict {
   const reason = "The call was stopped and did not run. Do not repeat it unless the user asks.";
   return { allowed: false, outcome: "cancelled", reason, digest, practice: false };
 }
 
 export function faultVerdict(error: unknown, digest: string): Extract<Verdict, { allowed: false }> {
   const code = error instanceof CountersignError ? error.code : undefined;
-  const advice = PASSING_FAULTS.has(code)
+  const advice = TRANSIENT_FAULTS.has(code)
     ? "Tell the user; the call may be repeated once the gate is back."
     : "Do not repeat it until that is fixed.";
   return {
@@ -107,4 +110,35 @@ function readVerdict(fields: Readonly<Record<string, unknown>>): Verdict {
   if (allowed === false && blocking)
     return { allowed, outcome: blocking, reason, digest, practice };
   throw badAnswer("is a verdict whose outcome is unknown or disagrees with `allowed`");
+}
+
+/**
+ * Cancels the run's approvals, and makes the gate refuse later asks that name it.
+ * @throws {CountersignError} where the gate did not confirm it.
+ */
+export function endRun(id: string, options: RequestOptions = {}): Promise<void> {
+  return end("runs", id, options);
+}
+
+/**
+ * Cancels the session's approvals and ends its trust.
+ * @throws {CountersignError} where the gate did not confirm it.
+ */
+export function endSession(id: string, options: RequestOptions = {}): Promise<void> {
+  return end("sessions", id, options);
+}
+
+async function end(kind: string, id: string, options: RequestOptions): Promise<void> {
+  await Array.fromAsync(post(`/v1/${kind}/${encodeURIComponent(id)}/end`, "{}", options));
+}
+
+/**
+ * Adds where a call runs to its arguments. A tool's own `cwd` becomes `tool_cwd` (and its
+ * `tool_cwd` becomes `tool_tool_cwd`), so that neither can hide the other.
+ */
+export function withCwd(args: JsonObject, cwd: string): JsonObject {
+  const own = Object.entries(args).map(
+    ([name, value]) => [/^(?:tool_)*cwd$/.test(name) ? `tool_${name}` : name, value] as const,
+  );
+  return { ...Object.fromEntries(own), cwd };
 }

@@ -29,10 +29,10 @@ export interface SavedConnection extends Connection {
 }
 
 export function defaultStateDir(): string {
-  const chosen = given(process.env["COUNTERSIGN_STATE"]);
+  const chosen = nonBlank(process.env["COUNTERSIGN_STATE"]);
   if (chosen !== undefined) return path.resolve(chosen);
   const stateHome =
-    given(process.env["XDG_STATE_HOME"]) ??
+    nonBlank(process.env["XDG_STATE_HOME"]) ??
     path.join(process.getBuiltinModule("node:os").homedir(), ".local", "state");
   return path.resolve(stateHome, "countersign");
 }
@@ -43,16 +43,16 @@ export function defaultStateDir(): string {
  * @throws {CountersignError} INVALID_URL, INVALID_CONNECTION, PLAIN_HTTP
  */
 export function findConnection(options: ConnectionOptions = {}): Connection {
-  const chosen = given(options.url) ?? given(process.env["COUNTERSIGN_URL"]);
+  const chosen = nonBlank(options.url) ?? nonBlank(process.env["COUNTERSIGN_URL"]);
   const chosenUrl = chosen && cleanUrl(chosen);
-  const token = given(options.token) ?? given(process.env["COUNTERSIGN_TOKEN"]);
-  if (chosenUrl && token && isAcceptable(chosenUrl, options)) return { url: chosenUrl, token };
+  const token = nonBlank(options.token) ?? nonBlank(process.env["COUNTERSIGN_TOKEN"]);
+  if (chosenUrl && token && isSafeForToken(chosenUrl, options)) return { url: chosenUrl, token };
 
   const saved = readConnection(options.state ?? defaultStateDir());
   const url = chosenUrl ?? saved?.url ?? DEFAULT_URL;
   // Whoever saved an address accepted it: a person with `connect`, or the gate that listens there.
   if (saved?.url === url) return { url, token: token ?? saved.token };
-  if (isAcceptable(url, options)) return { url, token };
+  if (isSafeForToken(url, options)) return { url, token };
   throw new CountersignError(
     "PLAIN_HTTP",
     `${url} is plain HTTP off loopback, where anyone on the way can read the token and forge a yes. ` +
@@ -61,11 +61,11 @@ export function findConnection(options: ConnectionOptions = {}): Connection {
 }
 
 /** Whether a token may go there: over HTTPS, on loopback, or where the user accepts plain HTTP. */
-export function isAcceptable(url: string, { allowHttp }: ConnectionOptions): boolean {
+export function isSafeForToken(url: string, { allowHttp }: ConnectionOptions): boolean {
   const { protocol, hostname } = new URL(url);
   if (protocol === "https:" || isLoopback(hostname)) return true;
   if (typeof allowHttp === "boolean") return allowHttp;
-  return /^(["']?)(1|true|yes)\1$/i.test(given(process.env["COUNTERSIGN_ALLOW_HTTP"]) ?? "");
+  return /^(["']?)(1|true|yes)\1$/i.test(nonBlank(process.env["COUNTERSIGN_ALLOW_HTTP"]) ?? "");
 }
 
 /** @throws {CountersignError} INVALID_CONNECTION, where the file exists and cannot be used. */
@@ -91,17 +91,17 @@ export function readConnection(stateDir: string): SavedConnection | undefined {
 export function saveConnection(stateDir: string, { url, token }: SavedConnection): void {
   const text = `${JSON.stringify({ url: cleanUrl(url), token }, undefined, 2)}\n`;
   const file = path.join(stateDir, FILE_NAME);
-  const draft = `${file}.${crypto.randomUUID()}`;
+  const tempFile = `${file}.${crypto.randomUUID()}`;
   fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 });
   try {
-    fs.writeFileSync(draft, text, { mode: 0o600, flag: "wx", flush: true });
-    fs.renameSync(draft, file);
+    fs.writeFileSync(tempFile, text, { mode: 0o600, flag: "wx", flush: true });
+    fs.renameSync(tempFile, file);
   } finally {
-    fs.rmSync(draft, { force: true });
+    fs.rmSync(tempFile, { force: true });
   }
 }
 
-function given(value: string | undefined): string | undefined {
+function nonBlank(value: string | undefined): string | undefined {
   return value?.trim() || undefined;
 }
 

@@ -45,12 +45,12 @@ export function guard<This, Args extends unknown[], Result>(
   return async function (...given): Promise<Awaited<Result>> {
     const [, second] = given;
     const isForFn = isSdkContext(second);
-    // One that JSON could have forged is withheld from `fn`, so it needs no showing either.
+    // A context that an agent's JSON could have forged never reaches `fn`, so no card shows it.
     const context = isForFn || fn.length < 2 ? toolContext(given) : undefined;
     const approved = snapshot(context ? given.slice(0, 1) : given);
     const signals = [signal, context?.abortSignal].filter((each) => each instanceof AbortSignal);
     const verdict = await ask(
-      { ...details, tool: name, args: shown(approved) },
+      { ...details, tool: name, args: argsToShow(approved) },
       { url, token, state, allowHttp, onPending, signal: AbortSignal.any(signals) },
     );
     if (!verdict.allowed) throw new BlockedError(verdict);
@@ -85,7 +85,7 @@ function snapshot(given: readonly unknown[]): Json[] {
 }
 
 /** One object is shown by its fields, which rules can name. Anything else is shown as a list. */
-function shown(values: readonly Json[]): JsonObject {
+function argsToShow(values: readonly Json[]): JsonObject {
   const [first = {}] = values;
   const standsAlone =
     values.length <= 1 && isJsonObject(first) && Object.keys(first).join() !== "arguments";

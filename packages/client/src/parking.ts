@@ -1,12 +1,12 @@
 import { type Ask, canonicalJson, digestOf, type Pending, type Verdict } from "@countersign/call";
-import { faultVerdict, withdrawn } from "./ask.ts";
+import { cancelledVerdict, faultVerdict } from "./ask.ts";
 
 /** What a slow gate may take to answer, even where `waitMs` is less. */
 const LATENCY_MS = 1000;
 /** `setTimeout` fires at once when given more than 2^31 ms. No card lasts this long. */
 const LONGEST_WAIT_MS = 2_000_000_000;
-/** How long after a parked call has expired its repeat is told so. */
-const EXPIRY_NEWS_MS = 120_000;
+/** How long a parked call's expiry is kept, so that a repeat can be told of it. */
+const EXPIRY_KEPT_MS = 120_000;
 
 export type AskFunction = (
   call: Ask,
@@ -53,16 +53,19 @@ interface OpenAsk {
  */
 export function createParking(askGate: AskFunction): Parking {
   const open = new Set<OpenAsk>();
-  /** Denials and expiries of parked calls, until a repeat hears them. A yes is never kept here. */
-  const unheard = new Map<string, { readonly call: Ask; readonly verdict: Verdict }>();
+  /** Denials and expiries of parked calls, until a repeat gets them. A yes is never kept here. */
+  const undelivered = new Map<string, { readonly call: Ask; readonly verdict: Verdict }>();
 
   function keepForRepeat({ key, call }: OpenAsk, verdict: Verdict): void {
     if (verdict.outcome !== "denied" && verdict.outcome !== "expired") return;
-    if (verdict.outcome === "expired" && (unheard.has(key) || findOpen(key))) return;
-    const news = { call, verdict };
-    unheard.set(key, news);
+    if (verdict.outcome === "expired" && (undelivered.has(key) || findOpen(key))) return;
+    const kept = { call, verdict };
+    undelivered.set(key, kept);
     if (verdict.outcome === "denied") return;
-    setTimeout(() => unheard.get(key) === news && unheard.delete(key), EXPIRY_NEWS_MS).unref();
+    setTimeout(
+      () => undelivered.get(key) === kept && undelivered.delete(key),
+      EXPIRY_KEPT_MS,
+    ).unref();
   }
 
   function findOpen(key: string): OpenAsk | undefined {
@@ -95,24 +98,24 @@ export function createParking(askGate: AskFunction): Parking {
     const { signal: withdrawal } = asked.withdrawal;
 
     open.add(asked);
-    withdrawal.addEventListener("abort", () => resolve(withdrawn(digest)));
+    withdrawal.addEventListener("abort", () => resolve(cancelledVerdict(digest)));
     signal?.addEventListener("abort", stop);
     timers.push(setTimeout(park, Math.max(waitMs, LATENCY_MS)));
     // The gate starts to hold a yes a little early: one that it released to nobody would be lost.
     const holdAfterMs = waitMs - Math.min(LATENCY_MS, waitMs / 4);
     const call = { ...asked.call, park: { id: asked.parkId, afterSeconds: holdAfterMs / 1000 } };
-    const heardPending = (heard: Pending): void => {
-      pending = heard;
+    const handlePending = (received: Pending): void => {
+      pending = received;
       if (asked.isParked) return;
       if (waitMs < LATENCY_MS) timers.push(setTimeout(park, waitMs + 1));
       try {
-        onPending?.(heard);
+        onPending?.(received);
       } catch (error) {
         reject(error);
         stop();
       }
     };
-    void (async () => askGate(call, { signal: withdrawal, onPending: heardPending }))()
+    void (async () => askGate(call, { signal: withdrawal, onPending: handlePending }))()
       .catch((error: unknown) => faultVerdict(error, digest))
       .then((verdict) => {
         if (open.delete(asked) && asked.isParked) keepForRepeat(asked, verdict);
@@ -133,24 +136,24 @@ export function createParking(askGate: AskFunction): Parking {
       try {
         const call = JSON.parse(canonicalJson(original)) as Ask;
         digest = digestOf(call);
-        if (options.signal?.aborted) return withdrawn(digest);
+        if (options.signal?.aborted) return cancelledVerdict(digest);
         const key = keyOf(call, digest);
-        const news = unheard.get(key);
-        if (unheard.delete(key) && news) return news.verdict;
+        const kept = undelivered.get(key);
+        if (undelivered.delete(key) && kept) return kept.verdict;
 
         const parkId = findOpen(key)?.parkId ?? crypto.randomUUID();
         const asked = { key, parkId, call, withdrawal: new AbortController(), isParked: false };
         const answer = await askUntilParked(asked, digest, options);
         if (!options.signal?.aborted) return answer;
         withdraw(asked);
-        return withdrawn(digest);
+        return cancelledVerdict(digest);
       } catch (error) {
         return faultVerdict(error, digest);
       }
     },
     cancel(matches = () => true) {
       for (const asked of open) if (matches(asked.call)) withdraw(asked);
-      for (const [key, { call }] of unheard) if (matches(call)) unheard.delete(key);
+      for (const [key, { call }] of undelivered) if (matches(call)) undelivered.delete(key);
     },
   };
 }

@@ -55,7 +55,7 @@ export async function* post(
       outgoing.on("close", () => reject(new Error("connection closed"))).end(body);
     });
     const status = response.statusCode ?? 0;
-    if (status >= 300) throw await rejection(url, status, response);
+    if (status >= 300) throw await httpError(url, status, response);
     for await (const line of linesOf(response)) {
       silence.refresh();
       yield line;
@@ -102,18 +102,18 @@ async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
   if (rest.trim() !== "") yield rest;
 }
 
-async function rejection(url: string, status: number, response: IncomingMessage): Promise<Error> {
+async function httpError(url: string, status: number, response: IncomingMessage): Promise<Error> {
   if (status < 400) return badAnswer(`is a redirect (HTTP ${status}), which is never followed`);
   const body = await readAtMost(response, MAX_LINE_LENGTH);
-  const explained = errorIn(tryParseJson(body?.toString() ?? ""));
+  const gateError = errorIn(tryParseJson(body?.toString() ?? ""));
   if (status >= 500 || status === 429) {
-    const detail = explained ? ` ${explained.message}` : "";
+    const detail = gateError ? ` ${gateError.message}` : "";
     return new CountersignError(
       "GATE_FAILED",
       `The gate at ${url} cannot take calls now (HTTP ${status}).${detail}`,
     );
   }
-  return explained ?? badAnswer(`is HTTP ${status}`);
+  return gateError ?? badAnswer(`is HTTP ${status}`);
 }
 
 function noToken(url: string): CountersignError {

@@ -1,7 +1,6 @@
 // `countersign-gate/client`: what docs/client.md promises. The workspace imports index.ts.
 export type { Ask, Pending, Verdict } from "@countersign/call";
-export { ask, type AskOptions } from "./ask.ts";
+export { ask, type AskOptions, endRun, endSession } from "./ask.ts";
 export type { ConnectionOptions } from "./connection.ts";
-export { endRun, endSession } from "./end.ts";
 export { BlockedError, guard, type GuardOptions } from "./guard.ts";
 export { createParking, type Parked, type Parking } from "./parking.ts";

@@ -16,7 +16,7 @@ import {
 } from "@countersign/world/commands";
 import type { Command } from "commander";
 import { ApproverApi } from "../approver-api.ts";
-import { setupOf, stateOf } from "../places.ts";
+import { setupOf, stateDirOf } from "../flags.ts";
 
 const TIMEOUT_MS = 45_000;
 
@@ -32,7 +32,7 @@ export function define(parent: Command): void {
         findings: [{ name: "World ID", ...worldReadiness(config, file) }],
       };
     },
-    gate: async (command, url) => gateAt(stateOf(command), url),
+    gate: async (command, url) => gateAt(stateDirOf(command), url),
   });
 }
 

@@ -2,14 +2,16 @@ import { formatDuration } from "@countersign/renderer-sdk";
 import type { ApprovalJson } from "@countersign/server/operator";
 import type { Command } from "commander";
 import { ApproverApi } from "../approver-api.ts";
-import { printJson, printTable, summaryOf } from "../output.ts";
-import { stateOf } from "../places.ts";
+import { printJson, printTable, summaryOf } from "../stdio.ts";
+import { stateDirOf } from "../flags.ts";
 
 export function define(command: Command): void {
   command
     .option("--json", "print JSON, with the whole of each call")
     .action(async ({ json }: { json?: boolean }) => {
-      const pending = await new ApproverApi(stateOf(command)).get<ApprovalJson[]>("/v1/approvals");
+      const pending = await new ApproverApi(stateDirOf(command)).get<ApprovalJson[]>(
+        "/v1/approvals",
+      );
       if (json) return printJson(pending);
       const rows = pending.map((each) => [
         each.id,

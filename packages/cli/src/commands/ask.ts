@@ -1,9 +1,8 @@
 import { type Ask, CountersignError, isJsonObject } from "@countersign/call";
 import type { Command } from "commander";
-import { readJsonInput } from "../input.ts";
-import { toJson } from "../output.ts";
-import { stateOf } from "../places.ts";
-import { askAndWait, BLOCKED_STATUS } from "../waiting.ts";
+import { readJsonInput, toJson } from "../stdio.ts";
+import { stateDirOf } from "../flags.ts";
+import { askAndWait, BLOCKED_STATUS } from "../ask-and-wait.ts";
 
 const EXAMPLE = `echo '{"tool":"deploy","args":{"to":"production"}}' | countersign ask`;
 
@@ -17,7 +16,7 @@ export function define(command: Command): void {
         throw new CountersignError("BAD_ASK", `An ask is one JSON object. Try: ${EXAMPLE}`);
       // The gate checks each field, and its refusal names the one at fault.
       const call = { ...given, ...(practice && { practice }) } as unknown as Ask;
-      const verdict = await askAndWait(call, stateOf(command));
+      const verdict = await askAndWait(call, stateDirOf(command));
       process.exitCode = verdict.allowed ? 0 : BLOCKED_STATUS;
       console.log(toJson(verdict));
     });

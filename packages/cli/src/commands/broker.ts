@@ -3,8 +3,7 @@ import { createLog } from "@countersign/server/log";
 import { assertSecretsPrivate, needSecret, worldSettingsOf } from "@countersign/server/operator";
 import { startBroker } from "@countersign/world/operator";
 import type { Command } from "commander";
-import { wholeNumber } from "../flags.ts";
-import { setupOf } from "../places.ts";
+import { setupOf, wholeNumber } from "../flags.ts";
 
 interface Options {
   readonly host: string;

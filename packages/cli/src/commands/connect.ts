@@ -1,10 +1,10 @@
 import { text } from "node:stream/consumers";
 import { asPasted, CountersignError, isLoopback, messageOf } from "@countersign/call";
-import { isAcceptable, saveConnection } from "@countersign/client";
+import { isSafeForToken, saveConnection } from "@countersign/client";
 import { revealLine } from "@countersign/renderer-sdk";
 import type { Command } from "commander";
 import { hasCode, healthOf, identityOf } from "../doctor/probe.ts";
-import { stateOf } from "../places.ts";
+import { stateDirOf } from "../flags.ts";
 
 const MAKE_ONE = "On the gate's machine, make one with `countersign tokens add host NAME`.";
 
@@ -20,7 +20,7 @@ export function define(command: Command): void {
     )
     .action(async (typed: string, { allowHttp }: { allowHttp?: boolean }) => {
       const url = addressOf(typed, allowHttp);
-      // First, so that no token goes to something that is not a gate.
+      // The health check comes first, so that no token goes to something that is not a gate.
       await healthOf(url).catch((error: unknown) => {
         if (!hasCode(error, "GATE_UNREACHABLE")) throw error;
         const fix = "Check the address, and that the gate is running.";
@@ -28,7 +28,7 @@ export function define(command: Command): void {
       });
       const token = await readToken();
       const { name, practice } = await hostOf(url, token);
-      const state = stateOf(command);
+      const state = stateDirOf(command);
       saveConnection(state, { url, token });
 
       console.log(`Connected to ${url} as the host ${revealLine(name)}. Saved in ${state}.`);
@@ -57,7 +57,7 @@ function addressOf(typed: string, allowHttp: boolean | undefined): string {
       "That is a token. Give the gate's address here; the token is asked for next.",
     );
   }
-  if (!isAcceptable(url.href, { allowHttp })) {
+  if (!isSafeForToken(url.href, { allowHttp })) {
     throw new CountersignError(
       "PLAIN_HTTP",
       "Over plain HTTP, anyone on the way can read the token and forge a yes. Use https://, " +

@@ -3,14 +3,14 @@ import { reveal } from "@countersign/renderer-sdk";
 import type { ApprovalJson } from "@countersign/server/operator";
 import type { Command } from "commander";
 import { ApproverApi } from "../approver-api.ts";
-import { stateOf } from "../places.ts";
+import { stateDirOf } from "../flags.ts";
 
 export function define(command: Command): void {
   command
     .argument("<id>", "the approval, or all")
     .argument("[reason...]", "what the agent is told")
     .action(async (typed: string, reason: string[]) => {
-      const api = new ApproverApi(stateOf(command));
+      const api = new ApproverApi(stateDirOf(command));
       const id = typed
         .trim()
         .toLowerCase()

@@ -2,10 +2,17 @@ import { type Setup, worldSettingsOf } from "@countersign/server/operator";
 import type { WorldSettings } from "@countersign/world";
 import type { StepReport } from "@countersign/world/operator";
 import { type Command, Option } from "commander";
-import { examine } from "../doctor/examine.ts";
-import { checking, failed, type Finding, ok } from "../doctor/finding.ts";
-import { isWell, printFindings, tally } from "../doctor/print.ts";
-import { printJson } from "../output.ts";
+import { runChecks } from "../doctor/run-checks.ts";
+import {
+  failed,
+  type Finding,
+  nothingFailed,
+  ok,
+  printFindings,
+  runCheck,
+  summarize,
+} from "../doctor/findings.ts";
+import { printJson } from "../stdio.ts";
 
 interface Options {
   readonly world?: boolean;
@@ -29,15 +36,15 @@ export function define(command: Command): void {
         "running gate. Exits with 1 if a check fails; a warning does not count.",
     )
     .action(async (options: Options) => {
-      const { findings, setup } = await examine(command, true);
+      const { findings, setup } = await runChecks(command, true);
       if (!options.json) printFindings(findings);
       const { proof = [], steps } = options.world ? await tryProof(setup, options) : {};
       const all = [...findings, ...proof];
-      process.exitCode = isWell(all) ? 0 : 1;
-      if (options.json) return printJson({ ok: isWell(all), findings: all, steps });
+      process.exitCode = nothingFailed(all) ? 0 : 1;
+      if (options.json) return printJson({ ok: nothingFailed(all), findings: all, steps });
       // Steps print themselves as they end.
       if (!steps) printFindings(proof);
-      console.log(`\n${tally(all)}`);
+      console.log(`\n${summarize(all)}`);
     });
 }
 
@@ -51,13 +58,13 @@ async function tryProof(
       const fix = "Add [world] with app_id and rp_id, or try it with --practice.";
       return [failed(PROOF, `No config here has World settings. ${fix}`)];
     }
-    const { checkWorldWithPhone } = await import("../doctor/world.ts");
+    const { checkWorldWithPhone } = await import("../phone-proof.ts");
     if (!json) console.log();
-    ({ steps } = await checkWorldWithPhone(world, { practice, json }));
+    steps = await checkWorldWithPhone(world, { practice, json });
     const failure = steps.find((step) => step.state === "failed");
     return [failure ? failed(PROOF, failure.detail) : ok(PROOF, "The portal confirmed it.")];
   };
-  const proof = await checking(PROOF, async () => {
+  const proof = await runCheck(PROOF, async () => {
     if (!practice) return prove(setup && worldSettingsOf(setup.config));
     const services = await (await import("@countersign/practice")).startPractice();
     return prove(services.settings).finally(() => services.close());

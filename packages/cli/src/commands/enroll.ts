@@ -10,9 +10,9 @@ import {
 import type { WorldSettings } from "@countersign/world";
 import { enrol, removeEnrolment } from "@countersign/world/operator";
 import { type Command, Option } from "commander";
-import { printJson } from "../output.ts";
-import { setupOf } from "../places.ts";
-import { atTerminal } from "../terminal-challenge.ts";
+import { printJson } from "../stdio.ts";
+import { setupOf } from "../flags.ts";
+import { terminalPresenter } from "../phone-proof.ts";
 
 interface Options {
   readonly replace?: boolean;
@@ -65,7 +65,7 @@ async function bind(
     const world = services?.settings ?? realWorld(setup);
     return await withStore(setup, (store) =>
       enrol(world, store.memory(verifierId(practice), { practice }), {
-        ...atTerminal(practice),
+        ...terminalPresenter(practice),
         approver,
         replace,
       }),
@@ -82,7 +82,7 @@ async function remove(setup: Setup, approver: string, practice: boolean): Promis
   return "removed";
 }
 
-/** Enrolments are kept under it, which is what keeps those of practice apart. */
+/** Enrolments are stored by verifier id, which keeps practice enrolments apart from real ones. */
 function verifierId(practice: boolean): string {
   return practice ? "world-practice" : "world";
 }

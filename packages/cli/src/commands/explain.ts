@@ -12,9 +12,8 @@ import { revealLine } from "@countersign/renderer-sdk";
 import { type Config, policyOf } from "@countersign/server/operator";
 import type { Command } from "commander";
 import { join } from "shlex";
-import { readJsonInput } from "../input.ts";
-import { printJson, summaryOf } from "../output.ts";
-import { setupOf } from "../places.ts";
+import { printJson, readJsonInput, summaryOf } from "../stdio.ts";
+import { setupOf } from "../flags.ts";
 
 interface Options {
   readonly host: string;

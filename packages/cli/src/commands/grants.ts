@@ -2,12 +2,12 @@ import { formatDuration } from "@countersign/renderer-sdk";
 import type { GrantJson } from "@countersign/server/operator";
 import type { Command } from "commander";
 import { ApproverApi } from "../approver-api.ts";
-import { printJson, printTable, summaryOf } from "../output.ts";
-import { stateOf } from "../places.ts";
+import { printJson, printTable, summaryOf } from "../stdio.ts";
+import { stateDirOf } from "../flags.ts";
 
 export function define(command: Command): void {
   command.option("--json", "print JSON").action(async ({ json }: { json?: boolean }) => {
-    const grants = await new ApproverApi(stateOf(command)).get<GrantJson[]>("/v1/grants");
+    const grants = await new ApproverApi(stateDirOf(command)).get<GrantJson[]>("/v1/grants");
     if (json) return printJson(grants);
     const rows = grants.map((each) => [
       each.id,

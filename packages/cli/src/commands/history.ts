@@ -2,9 +2,8 @@ import { ALLOWING_OUTCOMES, BLOCKING_OUTCOMES } from "@countersign/call";
 import type { HistoryEntry, HistoryFilter } from "@countersign/gate";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ApproverApi } from "../approver-api.ts";
-import { choice, wholeNumber } from "../flags.ts";
-import { localTime, printJsonArray, printJsonLines, printTable, summaryOf } from "../output.ts";
-import { stateOf } from "../places.ts";
+import { choice, stateDirOf, wholeNumber } from "../flags.ts";
+import { localTime, printJsonArray, printJsonLines, printTable, summaryOf } from "../stdio.ts";
 
 const DEFAULT_LIMIT = 50;
 const PAGE_SIZE = 200;
@@ -38,9 +37,9 @@ export function define(command: Command): void {
     .option("--json", "print a JSON array")
     .addOption(new Option("--jsonl", "export a line of JSON for each entry").conflicts("json"))
     .action(async ({ json, jsonl, limit, since, until, tool, agent, host, outcome }: Options) => {
-      const api = new ApproverApi(stateOf(command));
+      const api = new ApproverApi(stateDirOf(command));
       const newest = (count: number): AsyncIterable<HistoryEntry> =>
-        read(api, { since, until, tool, agent, host, outcome }, count);
+        readHistory(api, { since, until, tool, agent, host, outcome }, count);
       if (json) return printJsonArray(newest(limit ?? Infinity));
       if (jsonl) return printJsonLines(newest(limit ?? Infinity));
 
@@ -59,7 +58,7 @@ export function define(command: Command): void {
 }
 
 /** Newest first, a page at a time. */
-async function* read(
+async function* readHistory(
   api: ApproverApi,
   filter: HistoryFilter,
   limit: number,

@@ -1,6 +1,6 @@
 import { HOOK_USAGE, runHook } from "@countersign/hooks/hook";
 import type { Command } from "commander";
-import { stateOf } from "../places.ts";
+import { stateDirOf } from "../flags.ts";
 
 /** For `help hook`, and for flags typed before `hook`. Otherwise main.ts starts the hook itself. */
 export function define(command: Command): void {
@@ -8,5 +8,5 @@ export function define(command: Command): void {
     .configureHelp({ formatHelp: () => `${HOOK_USAGE}\n` })
     .allowUnknownOption()
     .allowExcessArguments()
-    .action(() => runHook([...command.args, "--state", stateOf(command)]));
+    .action(() => runHook([...command.args, "--state", stateDirOf(command)]));
 }

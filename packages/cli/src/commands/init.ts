@@ -4,15 +4,22 @@ import { CountersignError, isLoopback } from "@countersign/call";
 import { readConnection } from "@countersign/client";
 import { findConfigFile, NAME, NAME_FIX } from "@countersign/server/operator";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { quote } from "shlex";
 import { healthOf } from "../doctor/probe.ts";
-import { choice, wordFrom } from "../flags.ts";
-import { assertWritable, writePlan } from "../init/files.ts";
-import { Interview } from "../init/interview.ts";
-import { type GivenPlaces, nextSteps } from "../init/next-steps.ts";
-import { type ChannelSection, CHANNELS, type InitOptions } from "../init/plan.ts";
+import { choice, type PathOptions, stateDirOf, wordFrom } from "../flags.ts";
+import {
+  assertWritable,
+  CHANNELS,
+  type ChannelSection,
+  type InitOptions,
+  type Plan,
+  type Section,
+  validateAnswer,
+  writePlan,
+} from "../init/plan.ts";
+import { Prompter } from "../init/prompter.ts";
 import { HOST_KINDS, type HostKind } from "../init/starter-rules.ts";
-import { askAboutWorld } from "../init/world.ts";
-import { stateOf } from "../places.ts";
+import { manualPath } from "../manual.ts";
 
 /** Each platform's SDK loads only if it is chosen. */
 const BOTS = {
@@ -78,33 +85,33 @@ export function define(command: Command): void {
 }
 
 async function init(command: Command, options: InitOptions): Promise<void> {
-  const places = command.optsWithGlobals<GivenPlaces>();
-  const file = findConfigFile(places.config) ?? resolve("countersign.toml");
-  const state = stateOf(command);
+  const paths = command.optsWithGlobals<PathOptions>();
+  const file = findConfigFile(paths.config) ?? resolve("countersign.toml");
+  const state = stateDirOf(command);
   assertWritable(file, state);
 
-  const interview = new Interview(!options.yes && process.stdin.isTTY && process.stdout.isTTY);
-  if (interview.isAttended) intro("Set up Countersign");
+  const prompter = new Prompter(!options.yes && process.stdin.isTTY && process.stdout.isTTY);
+  if (prompter.isInteractive) intro("Set up Countersign");
   const plan = {
     approver: options.approver,
-    hosts: options.host ?? [await askAboutHost(interview)],
-    world: await askAboutWorld(interview, options),
-    channel: await askAboutChannel(interview, options, state),
+    hosts: options.host ?? [await askAboutHost(prompter)],
+    world: await askAboutWorld(prompter, options),
+    channel: await askAboutChannel(prompter, options, state),
   };
   const secrets = writePlan(plan, file, state);
 
   const how = plan.world ? "a World ID proof" : "a tap, with no proof";
   const files = [file, ...secrets.map((path) => `${path} (secret)`)];
-  interview.say("success", files.map((path) => `Wrote ${path}`).join("\n"));
-  interview.say("info", `Plain reading needs no card. Any other call takes ${how}.`);
-  const isRunning = await noticeEarlierGate(interview, state);
-  if (interview.isAttended) outro("Next:");
+  prompter.say("success", files.map((path) => `Wrote ${path}`).join("\n"));
+  prompter.say("info", `Plain reading needs no card. Any other call takes ${how}.`);
+  const isRunning = await checkEarlierGate(prompter, state);
+  if (prompter.isInteractive) outro("Next:");
   else console.log("\nNext:");
-  console.log(nextSteps(plan, places, isRunning));
+  console.log(nextSteps(plan, paths, isRunning));
 }
 
-function askAboutHost(interview: Interview): Promise<HostKind> {
-  return interview.choose(
+function askAboutHost(prompter: Prompter): Promise<HostKind> {
+  return prompter.choose(
     "Whose calls should wait for your yes?",
     {
       "claude-code": ["Claude Code"],
@@ -118,13 +125,13 @@ function askAboutHost(interview: Interview): Promise<HostKind> {
 }
 
 async function askAboutChannel(
-  interview: Interview,
+  prompter: Prompter,
   options: InitOptions,
   state: string,
 ): Promise<ChannelSection | undefined> {
   const channel =
     options.channel ??
-    (await interview.choose(
+    (await prompter.choose(
       "Where should the cards go?",
       {
         telegram: ["Telegram"],
@@ -141,15 +148,15 @@ async function askAboutChannel(
   }
   return channel === "webchat"
     ? undefined
-    : (await BOTS[channel]()).setUp(interview, options, state);
+    : (await BOTS[channel]()).setUp(prompter, options, state);
 }
 
 /** Resolves with whether a gate, such as a practice one, is running from this state folder. */
-async function noticeEarlierGate(interview: Interview, state: string): Promise<boolean> {
+async function checkEarlierGate(prompter: Prompter, state: string): Promise<boolean> {
   const url = readConnection(state)?.url;
   if (url === undefined) return false;
   if (isLoopback(new URL(url).hostname)) return healthOf(url).then(Boolean, () => false);
-  interview.say(
+  prompter.say(
     "warn",
     `Agents here are connected to ${url}, and will go on asking there. To use the new gate, remove connection.json from ${state} before you start it.`,
   );
@@ -163,4 +170,91 @@ function hostKinds(text: string, earlier: readonly HostKind[] = []): HostKind[] 
 function approverName(text: string): string {
   if (NAME.test(text.trim())) return text.trim().toLowerCase();
   throw new InvalidArgumentError(`A name ${NAME_FIX}`);
+}
+
+/** Resolves with nothing where a tap is to allow. */
+async function askAboutWorld(
+  prompter: Prompter,
+  { tap, worldAppId, worldRpId }: InitOptions,
+): Promise<Section | undefined> {
+  if (tap) return undefined;
+  if (worldAppId === undefined && worldRpId === undefined) {
+    const how = await prompter.choose(
+      "What should it take to allow a call?",
+      {
+        tap: ["A tap", "needs no account; you can add World ID later"],
+        verify: ["A World ID proof", "needs an app at https://developer.world.org"],
+      },
+      "tap",
+    );
+    if (how === "tap") return undefined;
+  }
+
+  const askId = (key: string, name: string, source: string, given?: string): Promise<string> =>
+    prompter.retryUntilValid(async () => {
+      const message = `The ${name}, from the World Developer Portal`;
+      const placeholder = key.replace("id", "…");
+      const id = await prompter.ask({ message, source, given, placeholder });
+      validateAnswer(`The ${name}`, { world: { [key]: id } });
+      return id;
+    });
+  const values = {
+    app_id: await askId("app_id", "app id", "--world-app-id", worldAppId),
+    rp_id: await askId("rp_id", "relying party id", "--world-rp-id", worldRpId),
+  };
+  const value = await prompter.retryUntilValid(async () => {
+    const key = await prompter.ask({
+      message: "The relying party's signing key",
+      source: "WORLD_SIGNING_KEY",
+      given: process.env["WORLD_SIGNING_KEY"],
+      secret: true,
+    });
+    if (/^(0x)?[0-9a-f]{64}$/i.test(key)) return key;
+    const slip = /^0x[0-9a-f]{40}$/i.test(key) ? "That is the signer's address. " : "";
+    throw new CountersignError(
+      "BAD_ANSWER",
+      `${slip}The signing key is 64 hex digits, from the World Developer Portal.`,
+    );
+  });
+  return { name: "world", values, secret: { key: "signing_key_file", value } };
+}
+
+const SECOND_TERMINAL = "In a second terminal in this folder";
+
+/** The commands from here to a first approval, ready to paste. Each repeats --config and --state. */
+function nextSteps(plan: Plan, { config, state }: PathOptions, isRunning: boolean): string {
+  const inClone = process.env["npm_lifecycle_event"] === "start";
+  const self = inClone ? "npm start --" : "countersign";
+  // An MCP client starts the proxy in another folder, and would choke on npm's banner.
+  const anywhere = inClone ? process.argv.slice(0, 2).map(quote).join(" ") : self;
+  const stateFlag = state === undefined ? "" : ` --state ${quote(state)}`;
+  const configFlag = config === undefined ? "" : ` --config ${quote(config)}`;
+  const asOperator = (words: string): string => `${self} ${words}${configFlag}${stateFlag}`;
+  const asHost = (words: string, rest = ""): string => `${self} ${words}${stateFlag}${rest}`;
+  const toGate: Record<HostKind, string | undefined> = {
+    "claude-code": asHost("install claude-code"),
+    codex: asHost("install codex"),
+    openclaw: `# Install the OpenClaw plugin: see ${manualPath("openclaw.md")}`,
+    mcp: `${anywhere} mcp${stateFlag} -- SERVER…   # in the MCP client's config: see ${manualPath("mcp.md")}`,
+    shell: undefined,
+  };
+
+  const steps: Record<string, (string | false | undefined)[]> = {
+    [isRunning ? "Stop the gate that is running now, and start this one" : "Start the gate"]: [
+      asOperator("serve"),
+    ],
+    // After the start, because `doctor` fails while no gate answers.
+    [`${SECOND_TERMINAL}, check World ID with your phone, and bind it to you`]: [
+      plan.world && asOperator("doctor --world"),
+      plan.world && asOperator(`enroll ${plan.approver}`),
+    ],
+    [`${plan.world ? "Then" : `${SECOND_TERMINAL},`} ${plan.channel ? "" : "open the web chat and "}get your first card`]:
+      [!plan.channel && asOperator("tokens link"), asHost("run", " -- echo hello")],
+    "Put your agent behind the gate": plan.hosts.map((host) => toGate[host]),
+  };
+  return Object.entries(steps)
+    .map(([title, commands]) => [title, commands.filter(Boolean)] as const)
+    .filter(([, commands]) => commands.length > 0)
+    .map(([title, commands], index) => `${index + 1}. ${title}:\n     ${commands.join("\n     ")}`)
+    .join("\n");
 }

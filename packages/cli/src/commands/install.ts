@@ -2,10 +2,10 @@ import { styleText } from "node:util";
 import { confirm } from "@clack/prompts";
 import { CountersignError } from "@countersign/call";
 import { findConnection } from "@countersign/client";
-import { HOST_NAMES, type HookHost, parseHost, planInstall } from "@countersign/hooks";
+import { type HookHost, HOST_NAMES, parseHost, planInstall } from "@countersign/hooks";
 import type { Command } from "commander";
 import { manualPath } from "../manual.ts";
-import { stateOf } from "../places.ts";
+import { stateDirOf } from "../flags.ts";
 
 interface Options {
   readonly remove?: boolean;
@@ -32,7 +32,7 @@ export function define(command: Command): void {
     .action((agent: string, options: Options) =>
       options.remove
         ? remove(parseHost(agent), options)
-        : install(parseHost(agent), stateOf(command), options),
+        : install(parseHost(agent), stateDirOf(command), options),
     );
 }
 
@@ -40,13 +40,13 @@ async function install(host: HookHost, state: string, options: Options): Promise
   if (process.platform === "win32") {
     throw new CountersignError("NO_POSIX_SHELL", "The hook needs /bin/sh. Install it inside WSL.");
   }
-  // Absolute, because a hook runs in whichever folder the agent chose, with the agent's PATH.
+  // The paths are absolute, because a hook runs in the agent's folder, with the agent's PATH.
   const launcher = [process.execPath, ...process.argv.slice(1, 2)];
   const practice = options.practice === true;
   const { url, token } = findConnection({ state });
 
   const { file, change } = await planInstall(host, { launcher, state, practice });
-  if (change && !(await offer(file, change, options))) return;
+  if (change && !(await confirmAndApply(file, change, options))) return;
   console.log(change ? `Wrote ${file}.` : `${file} already has the hooks.`);
   const notes = [
     practice &&
@@ -65,12 +65,12 @@ async function install(host: HookHost, state: string, options: Options): Promise
 async function remove(host: HookHost, options: Options): Promise<void> {
   const { file, change } = await planInstall(host, "remove");
   if (!change) return console.log(`${file} has no hooks of Countersign's.`);
-  if (!(await offer(file, change, options))) return;
+  if (!(await confirmAndApply(file, change, options))) return;
   console.log(`Wrote ${file}. ${HOST_NAMES[host]} no longer asks the gate.`);
 }
 
 /** Shows the change, then makes it unless that is declined. Resolves with whether it was made. */
-async function offer(
+async function confirmAndApply(
   file: string,
   change: { readonly diff: string; apply(): Promise<void> },
   { dryRun, yes }: Options,

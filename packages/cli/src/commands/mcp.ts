@@ -1,6 +1,6 @@
 import { runProxy } from "@countersign/mcp";
 import { type Command, InvalidArgumentError } from "commander";
-import { stateOf } from "../places.ts";
+import { stateDirOf } from "../flags.ts";
 
 /** The longest that the gate lets a call wait. */
 const MAX_WAIT_SECONDS = 86_400;
@@ -20,7 +20,7 @@ export function define(command: Command): void {
     .option("--wait <seconds>", "how long a call waits before it is parked", seconds, 50)
     .option("--practice", "accept verdicts from a practice gate, where proofs are simulated")
     .action(async (server: string[], { agent, wait, practice = false }: Options) => {
-      const state = stateOf(command);
+      const state = stateDirOf(command);
       process.exitCode = await runProxy(server, { agent, waitSeconds: wait, practice, state });
     });
 }

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { CountersignError } from "@countersign/call";
 import { databaseUrlOf, ledgerFileOf, moveLedger } from "@countersign/server/operator";
 import type { Command } from "commander";
-import { printJson } from "../output.ts";
-import { setupOf } from "../places.ts";
+import { printJson } from "../stdio.ts";
+import { setupOf } from "../flags.ts";
 
 export function define(command: Command): void {
   command

@@ -10,8 +10,7 @@ import {
 import { readPayload } from "@countersign/renderer-sdk/public";
 import type { Command } from "commander";
 import { choice } from "../flags.ts";
-import { readJsonInput } from "../input.ts";
-import { toJson } from "../output.ts";
+import { readJsonInput, toJson } from "../stdio.ts";
 
 type Channel = [Capabilities, draw: (messages: readonly Message[]) => string | unknown[]];
 

@@ -4,9 +4,8 @@ import { constants } from "node:os";
 import { escapeLine, withoutSecrets } from "@countersign/call";
 import type { Command } from "commander";
 import { join } from "shlex";
-import { wholeNumber } from "../flags.ts";
-import { stateOf } from "../places.ts";
-import { askAndWait, BLOCKED_STATUS } from "../waiting.ts";
+import { stateDirOf, wholeNumber } from "../flags.ts";
+import { askAndWait, BLOCKED_STATUS } from "../ask-and-wait.ts";
 
 interface Options {
   readonly practice?: boolean;
@@ -41,7 +40,7 @@ export function define(command: Command): void {
         practice,
         timeoutSeconds: timeout,
       };
-      const verdict = await askAndWait(call, stateOf(command));
+      const verdict = await askAndWait(call, stateDirOf(command));
       process.exitCode = verdict.allowed ? await execute(words) : BLOCKED_STATUS;
     });
 }

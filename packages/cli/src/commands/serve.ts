@@ -6,13 +6,12 @@ import { isPractice, type Setup, SIGN_IN_MINUTES } from "@countersign/server/ope
 import { Service } from "@countersign/server/service";
 import type { Command } from "commander";
 import { quote } from "shlex";
-import { choice, wholeNumber } from "../flags.ts";
-import { setupOf } from "../places.ts";
+import { choice, setupOf, wholeNumber } from "../flags.ts";
 import { saveLocalHost, savePracticeApprover } from "../saved-tokens.ts";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
 /** A stop that hangs, on a dead database say, must still end within five seconds. */
-const STOP_LIMIT_MS = 4500;
+const STOP_TIMEOUT_MS = 4500;
 
 interface Options {
   readonly port?: number;
@@ -46,7 +45,7 @@ async function serve(command: Command, options: Options): Promise<void> {
   const service = await Service.start(setup, {
     practice,
     log,
-    enrollCommand: (name) => ["countersign enroll", name, ...placeFlags(command)].join(" "),
+    enrollCommand: (name) => ["countersign enroll", name, ...pathFlags(command)].join(" "),
   });
 
   const stopped = Promise.withResolvers<void>();
@@ -60,13 +59,13 @@ async function serve(command: Command, options: Options): Promise<void> {
     await announce(service, setup, practice);
     await stopped.promise;
   } finally {
-    setTimeout(() => process.exit(), STOP_LIMIT_MS).unref();
+    setTimeout(() => process.exit(), STOP_TIMEOUT_MS).unref();
     await service.close();
   }
 }
 
 /** The flags that lead another command to this gate's config and state folder. */
-function placeFlags(command: Command): string[] {
+function pathFlags(command: Command): string[] {
   return ["config", "state"].flatMap((name) => {
     const path: unknown = command.optsWithGlobals()[name];
     return typeof path === "string" ? [`--${name}`, quote(resolve(path))] : [];

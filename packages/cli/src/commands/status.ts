@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { examine } from "../doctor/examine.ts";
-import { isWell, printFindings, tally } from "../doctor/print.ts";
-import { printJson } from "../output.ts";
+import { runChecks } from "../doctor/run-checks.ts";
+import { nothingFailed, printFindings, summarize } from "../doctor/findings.ts";
+import { printJson } from "../stdio.ts";
 
 export function define(command: Command): void {
   command
@@ -11,11 +11,13 @@ export function define(command: Command): void {
       "\nReads the config and the store, and asks the gate how it is. Exits with 1 if a\ncheck fails; a warning does not count.",
     )
     .action(async ({ json }: { json?: boolean }) => {
-      const { findings } = await examine(command, false);
-      const ok = isWell(findings);
+      const { findings } = await runChecks(command, false);
+      const ok = nothingFailed(findings);
       process.exitCode = ok ? 0 : 1;
       if (json) return printJson({ ok, findings });
       printFindings(findings);
-      console.log(`\n${tally(findings)} \`countersign doctor\` also tries each login and hook.`);
+      console.log(
+        `\n${summarize(findings)} \`countersign doctor\` also tries each login and hook.`,
+      );
     });
 }

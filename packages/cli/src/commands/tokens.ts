@@ -11,9 +11,8 @@ import {
   withStore,
 } from "@countersign/server/operator";
 import type { Command } from "commander";
-import { wordFrom } from "../flags.ts";
-import { localTime, printJson, printTable } from "../output.ts";
-import { setupOf } from "../places.ts";
+import { setupOf, wordFrom } from "../flags.ts";
+import { localTime, printJson, printTable } from "../stdio.ts";
 import { readPracticeApprover } from "../saved-tokens.ts";
 
 export function define(tokens: Command): void {

@@ -2,8 +2,8 @@ import { runTui } from "@countersign/tui";
 import { qrForTerminal } from "@countersign/world/qr";
 import type { Command } from "commander";
 import { ApproverApi } from "../approver-api.ts";
-import { stateOf } from "../places.ts";
+import { stateDirOf } from "../flags.ts";
 
 export function define(command: Command): void {
-  command.action(() => runTui(new ApproverApi(stateOf(command)), qrForTerminal));
+  command.action(() => runTui(new ApproverApi(stateDirOf(command)), qrForTerminal));
 }

@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { HOST_NAMES, type HookReport } from "@countersign/hooks";
+import { type HookReport, HOST_NAMES } from "@countersign/hooks";
 import { type Setup, withStore } from "@countersign/server/operator";
 import { manualPath } from "../manual.ts";
+import { LOCAL_HOST } from "../saved-tokens.ts";
 import { hasLedger } from "./config.ts";
-import { failed, type Finding, ok, warning } from "./finding.ts";
+import { failed, type Finding, ok, warning } from "./findings.ts";
 
 const AGENT_FOLDERS = { ".codex": "Codex", ".claude": "Claude Code", ".openclaw": "OpenClaw" };
-/** The host token that a first start saves beside the ledger. */
-const LOCAL_HOST = "local";
 
 export function hookFindings(reports: readonly HookReport[], state: string): Finding[] {
   if (reports.length === 0) {
@@ -23,12 +22,12 @@ export function hookFindings(reports: readonly HookReport[], state: string): Fin
       problems.length === 0
         ? [ok(name, `Ran the one in ${file}: it blocks on a denial, a dead gate and a crash.`)]
         : problems.map((problem) => failed(name, problem));
-    return [...findings, ...cautions(report, state).map((text) => warning(name, text))];
+    return [...findings, ...hookWarnings(report, state).map((text) => warning(name, text))];
   });
 }
 
-/** What no trial shows, since a trial brings a gate of its own. */
-function cautions({ host, practice, state: itsState }: HookReport, state: string): string[] {
+/** Problems that a trial run of the hook cannot show, because it uses a stand-in gate. */
+function hookWarnings({ host, practice, state: itsState }: HookReport, state: string): string[] {
   const install = `\`countersign install ${host}\``;
   return [
     practice === true &&

@@ -5,7 +5,7 @@ import {
   qqbotOptionsOf,
   telegramOptionsOf,
 } from "@countersign/server/operator";
-import { checking, failed, type Finding, ok } from "./finding.ts";
+import { failed, type Finding, ok, runCheck } from "./findings.ts";
 import type { Health } from "./probe.ts";
 
 type ChannelName = (typeof CHANNEL_NAMES)[number];
@@ -18,7 +18,7 @@ interface Login {
   readonly problems: readonly string[];
 }
 
-/** Each reads its secret at once, and calls the platform only through what it returns. */
+/** Each entry reads its secret at once. Only the function that it returns calls the platform. */
 const LOGINS: Record<ChannelName, (config: Config) => (() => Promise<Login>) | undefined> = {
   telegram(config) {
     const options = telegramOptionsOf(() => config);
@@ -64,14 +64,14 @@ export async function checkChannels(
   const reports = CHANNEL_NAMES.map((channel) => {
     const name = CHANNEL_TITLES[channel];
     const state = active?.channels[channel];
-    if (!config?.[channel]) return state === undefined ? [] : [asTheGateSays(name, state)];
-    return checking(name, async () => {
-      if (active && !thorough) return [asTheGateSays(name, state)];
+    if (!config?.[channel]) return state === undefined ? [] : [reportedByGate(name, state)];
+    return runCheck(name, async () => {
+      if (active && !thorough) return [reportedByGate(name, state)];
       const logIn = LOGINS[channel](config);
       if (!thorough || !logIn) return [ok(name, "Configured.")];
       const { bot, problems } = await logIn();
       if (problems.length > 0) return problems.map((problem) => failed(name, problem));
-      if (active && state !== "up") return [asTheGateSays(name, state, bot)];
+      if (active && state !== "up") return [reportedByGate(name, state, bot)];
       return [ok(name, `${active ? "Connected" : "Can log in"} as ${bot}.`)];
     });
   });
@@ -79,7 +79,7 @@ export async function checkChannels(
 }
 
 /** `bot` is given where the config's own login has just worked. */
-function asTheGateSays(name: string, state: string | undefined, bot?: string): Finding {
+function reportedByGate(name: string, state: string | undefined, bot?: string): Finding {
   if (state === "up") return ok(name, "Connected.");
   if (state === undefined) {
     return failed(name, "It is in the config, but the gate started without it. Restart the gate.");

@@ -1,22 +1,22 @@
 import { isLoopback, messageOf } from "@countersign/call";
 import { type Connection, findConnection, readConnection } from "@countersign/client";
 import { type Config, localUrl } from "@countersign/server/operator";
-import { failed, type Finding, ok, warning } from "./finding.ts";
+import { failed, type Finding, ok, warning } from "./findings.ts";
 import { hasCode, type Health, healthOf, identityOf } from "./probe.ts";
 
-export interface GateReport {
+interface GateReport {
   readonly findings: Finding[];
   /** Absent where no gate answered. */
   readonly health?: Health;
 }
 
-/** What a host on this machine would use; before a first start, where the config says to listen. */
+/** The connection that a host here would use. Before a first start, it is the config's `listen`. */
 export function connectionOf(state: string, config: Config | undefined): Connection {
   const connection = findConnection({ state });
   const isChosen = !!process.env["COUNTERSIGN_URL"]?.trim() || !!readConnection(state);
   if (isChosen || !config) return connection;
   const url = localUrl(config.listen);
-  // With no token to send, any address may be asked how it is.
+  // With no token to leak, even a plain HTTP address may be asked for its health.
   return connection.token === undefined ? { ...connection, url } : findConnection({ state, url });
 }
 
@@ -35,7 +35,7 @@ export async function checkGate(url: string, config: Config | undefined): Promis
         : "Check this machine's network, and that the gate runs there.";
     return { findings: [failed("Gate", `${messageOf(error)} Every call is blocked. ${fix}`)] };
   }
-  const findings = [describe(url, health)];
+  const findings = [healthFinding(url, health)];
   if (protocol === "http:" && !isLoopback(hostname)) {
     const risk = "so anyone on the way can read the token and forge a yes.";
     findings.push(warning("Gate", `The address is plain HTTP, ${risk} Put it behind HTTPS.`));
@@ -43,7 +43,7 @@ export async function checkGate(url: string, config: Config | undefined): Promis
   return { findings, health };
 }
 
-function describe(url: string, { ok: isUp, state, practice }: Health): Finding {
+function healthFinding(url: string, { ok: isUp, state, practice }: Health): Finding {
   if (state === "standby") {
     const fix = "Hosts must reach the active gate: check that one runs, and where the proxy sends.";
     return failed("Gate", `The gate at ${url} is standing by, and takes no ask. ${fix}`);
@@ -86,7 +86,7 @@ export async function checkHostToken(
   }
 }
 
-/** Goes round through the proxy, as a laptop or a phone would. */
+/** Reaches the gate through the proxy, as a laptop or a phone would. */
 export async function checkPublicUrl(url: string): Promise<Finding[]> {
   try {
     await healthOf(url);

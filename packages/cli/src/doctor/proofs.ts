@@ -10,7 +10,7 @@ import {
 } from "@countersign/server/operator";
 import { agentBook, type WorldSettings } from "@countersign/world";
 import { hasLedger } from "./config.ts";
-import { checking, failed, type Finding, ok, warning } from "./finding.ts";
+import { failed, type Finding, ok, runCheck, warning } from "./findings.ts";
 
 export async function checkWorldId(config: Config, thorough: boolean): Promise<Finding[]> {
   const name = "World ID";
@@ -39,10 +39,13 @@ export async function checkWorldId(config: Config, thorough: boolean): Promise<F
 /** Takes a proof as far as it goes without a person. */
 async function problemBeforePhone(world: WorldSettings): Promise<string | undefined> {
   const { checkWorld } = await import("@countersign/world/operator");
-  const stopper = new AbortController();
-  const steps = await checkWorld(world, { signal: stopper.signal, present: () => stopper.abort() });
+  const controller = new AbortController();
+  const steps = await checkWorld(world, {
+    signal: controller.signal,
+    present: () => controller.abort(),
+  });
   const failure = steps.find((step) => step.state === "failed");
-  return stopper.signal.aborted ? undefined : failure?.detail;
+  return controller.signal.aborted ? undefined : failure?.detail;
 }
 
 export async function checkEnrolments(setup: Setup): Promise<Finding[]> {
@@ -63,7 +66,7 @@ export async function checkEnrolments(setup: Setup): Promise<Finding[]> {
 export async function checkDelegates(setup: Setup): Promise<Finding[]> {
   const delegates = delegatesOf(setup.config);
   if (delegates.length === 0) return [];
-  return checking("Delegates", async () => {
+  return runCheck("Delegates", async () => {
     const world = await import("@countersign/world/operator");
     return world.checkDelegates(delegates, agentBook(agentBookOf(setup.config)), pinsOf(setup));
   });

@@ -3,9 +3,9 @@ import { checkMatrix, createMatrix } from "@countersign/matrix";
 import type { Input } from "@countersign/renderer-sdk";
 import { parseConfig, withStore } from "@countersign/server/operator";
 import { manualPath } from "../manual.ts";
-import type { Interview } from "./interview.ts";
+import type { Prompter } from "./prompter.ts";
 import { pair } from "./pairing.ts";
-import { type ChannelSection, checked, type InitOptions } from "./plan.ts";
+import { type ChannelSection, type InitOptions, validateAnswer } from "./plan.ts";
 
 /** Where the gate keeps this adapter's state. */
 const STORE_NAME = "channel/matrix/state";
@@ -16,23 +16,23 @@ interface Login {
 }
 
 export async function setUp(
-  interview: Interview,
+  prompter: Prompter,
   options: InitOptions,
   state: string,
 ): Promise<ChannelSection> {
-  checked("--chat", { matrix: { homeserver: "https://example.org", rooms: options.chat } });
-  const { login, bot } = await interview.untilRight(() => logIn(interview, options));
-  interview.say("success", `The homeserver knows the bot as ${bot}.`);
+  validateAnswer("--chat", { matrix: { homeserver: "https://example.org", rooms: options.chat } });
+  const { login, bot } = await prompter.retryUntilValid(() => logIn(prompter, options));
+  prompter.say("success", `The homeserver knows the bot as ${bot}.`);
 
   // The bot accepts an invitation only from an approver, so this id comes before the code.
-  const user = await interview.untilRight(async () => {
-    const id = await interview.ask({
+  const user = await prompter.retryUntilValid(async () => {
+    const id = await prompter.ask({
       message: "Your own Matrix id",
       source: "--user",
       given: options.user,
       placeholder: "@you:example.org",
     });
-    checked("Your Matrix id", { approvers: { owner: { matrix: id } } });
+    validateAnswer("Your Matrix id", { approvers: { owner: { matrix: id } } });
     if (id.toLowerCase() !== bot.toLowerCase()) return id;
     throw new CountersignError(
       "BAD_ANSWER",
@@ -42,18 +42,18 @@ export async function setUp(
 
   let room = options.chat;
   if (room === undefined) {
-    const input = await pairInRoom(interview, login, { bot, user }, state);
+    const input = await pairInRoom(prompter, login, { bot, user }, state);
     room = input.chat.id;
     if (input.forgeable) {
-      interview.say(
+      prompter.say(
         "warn",
         "That came from a device that is not cross-signed. It can deny and start a proof, but cannot allow under a tap rule until you verify it.",
       );
     }
   }
   const { problems } = await checkMatrix({ ...login, rooms: [room] });
-  for (const problem of problems) interview.say("warn", problem);
-  interview.say("success", `The approver is ${user}. Cards go to ${room}.`);
+  for (const problem of problems) prompter.say("warn", problem);
+  prompter.say("success", `The approver is ${user}. Cards go to ${room}.`);
   return {
     name: "matrix",
     user,
@@ -63,18 +63,18 @@ export async function setUp(
 }
 
 async function logIn(
-  interview: Interview,
+  prompter: Prompter,
   options: InitOptions,
 ): Promise<{ login: Login; bot: string }> {
-  const typed = await interview.ask({
+  const typed = await prompter.ask({
     message: "The address of the bot's homeserver",
     source: "--homeserver",
     given: options.homeserver,
     placeholder: "https://matrix.example.org",
   });
   const homeserver = typed.includes("://") ? typed : `https://${typed}`;
-  checked("The homeserver", { matrix: { homeserver } });
-  const accessToken = await interview.ask({
+  validateAnswer("The homeserver", { matrix: { homeserver } });
+  const accessToken = await prompter.ask({
     message: `The bot's access token, from a login of its own (see ${manualPath("matrix.md")})`,
     source: "MATRIX_ACCESS_TOKEN",
     given: process.env["MATRIX_ACCESS_TOKEN"],
@@ -89,7 +89,7 @@ async function logIn(
  * that did not inherit them could never use this login.
  */
 function pairInRoom(
-  interview: Interview,
+  prompter: Prompter,
   login: Login,
   { bot, user }: { bot: string; user: string },
   state: string,
@@ -103,8 +103,8 @@ function pairInRoom(
         `A gate is running on ${state}, where the bot's keys must go. Stop it and run this again, or name the room with --chat.`,
       );
     }
-    const warn = (message: string): void => interview.say("warn", message);
-    return pair(interview, createMatrix({ ...login, rooms: [], approvers: [user], warn }), {
+    const warn = (message: string): void => prompter.say("warn", message);
+    return pair(prompter, createMatrix({ ...login, rooms: [], approvers: [user], warn }), {
       instructions: (code) =>
         `Invite ${bot} to a room or a direct chat.\nOnce it has joined, send this code there:\n\n    ${code}\n\nWaiting…`,
       admits: ({ senderId }) => senderId === user,

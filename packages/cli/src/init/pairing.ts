@@ -1,7 +1,7 @@
 import { randomInt, randomUUID } from "node:crypto";
 import { CountersignError } from "@countersign/call";
 import type { Adapter, ChannelState, Input } from "@countersign/renderer-sdk";
-import type { Interview } from "./interview.ts";
+import type { Prompter } from "./prompter.ts";
 
 const WAIT_MINUTES = 10;
 /** A stranger must not be able to make the bot flood. */
@@ -22,9 +22,9 @@ interface Pairing {
  * @throws {CountersignError} NO_CODE
  */
 export async function pair(
-  interview: Interview,
+  prompter: Prompter,
   adapter: Adapter,
-  { instructions, admits, state = forgetful() }: Pairing,
+  { instructions, admits, state = inMemoryState() }: Pairing,
 ): Promise<Input> {
   const code = String(randomInt(10_000_000, 100_000_000));
   const arrival = Promise.withResolvers<Input>();
@@ -43,11 +43,11 @@ export async function pair(
       wake() {},
       health(health) {
         if (health.state === "down") {
-          if (health.problem !== problem) interview.say("warn", (problem = health.problem));
+          if (health.problem !== problem) prompter.say("warn", (problem = health.problem));
         } else if (!isShown) {
-          // Only now: what is sent before the bot listens may be taken for history.
+          // The code is shown only once the bot listens: an earlier message may be skipped as old.
           isShown = true;
-          interview.say("info", instructions(`${code.slice(0, 4)} ${code.slice(4)}`));
+          prompter.say("info", instructions(`${code.slice(0, 4)} ${code.slice(4)}`));
         }
       },
       async receive(input) {
@@ -75,14 +75,14 @@ function hintFor(isTheCode: boolean): string {
     : "Send me the 8-digit code that countersign init shows in the terminal.";
 }
 
-/** A courtesy: the ids are right whether or not it arrives. */
+/** A failed reply is ignored: the ids are right whether or not it arrives. */
 async function reply(adapter: Adapter, to: Input, text: string): Promise<void> {
   const blocks = [{ kind: "line", spans: [{ kind: "text", text }] }] as const;
   const message = { blocks, buttons: [], reactions: [], alerts: false };
   await adapter.send(to.chat.id, message, { key: randomUUID(), answers: to.id }).catch(() => {});
 }
 
-function forgetful(): ChannelState {
+function inMemoryState(): ChannelState {
   const values = new Map<string, string | undefined>();
   return {
     get: async (key) => values.get(key),

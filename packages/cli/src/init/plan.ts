@@ -1,6 +1,16 @@
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { CountersignError, messageOf } from "@countersign/call";
 import { type Config, parseConfig } from "@countersign/server/operator";
-import type { HostKind } from "./starter-rules.ts";
+import { type HostKind, starterRules } from "./starter-rules.ts";
 
 export const CHANNELS = ["telegram", "matrix", "qqbot", "webchat"] as const;
 
@@ -32,7 +42,7 @@ export interface ChannelSection extends Section {
   readonly user: string;
 }
 
-/** All that the answers amount to. Nothing has been written yet. */
+/** What `init` will write, from all of the answers. */
 export interface Plan {
   readonly hosts: readonly HostKind[];
   readonly approver: string;
@@ -43,10 +53,10 @@ export interface Plan {
 }
 
 /**
- * Holds an answer to the config's own rules, so that `init` writes nothing that `serve` refuses.
+ * Validates an answer with the config's schema, so that `init` writes nothing that `serve` refuses.
  * @throws {CountersignError} BAD_ANSWER
  */
-export function checked(subject: string, fragment: object): Config {
+export function validateAnswer(subject: string, fragment: object): Config {
   try {
     return parseConfig(fragment);
   } catch (error) {
@@ -54,4 +64,132 @@ export function checked(subject: string, fragment: object): Config {
     const message = problem.replace(/^In the config: .+? (?=must|is) ?/, `${subject} `);
     throw new CountersignError("BAD_ANSWER", message);
   }
+}
+
+/**
+ * Finds out before the first question that the answers could not be saved.
+ * @throws {CountersignError} CONFIG_EXISTS, CANNOT_WRITE
+ */
+export function assertWritable(file: string, state: string): void {
+  try {
+    for (const folder of [dirname(file), state])
+      accessSync(nearestExisting(folder), constants.W_OK);
+    if (!lstatSync(file, { throwIfNoEntry: false })) return;
+  } catch (error) {
+    throw cannotWrite(error);
+  }
+  throw new CountersignError(
+    "CONFIG_EXISTS",
+    `${file} exists already, and was left as it is. Check it with \`countersign doctor\`, or name a new file with --config.`,
+  );
+}
+
+/**
+ * Writes the config and its secrets, all or none, and replaces no file. The secrets go in the state
+ * folder, away from a project that an agent might commit.
+ * @returns The secrets' files.
+ * @throws {CountersignError} CANNOT_WRITE
+ */
+export function writePlan(plan: Plan, file: string, state: string): string[] {
+  const written: string[] = [];
+  const save = ({ name, secret }: Section): string => {
+    const kind = secret.key.replace("_file", "").replaceAll("_", "-");
+    const path = freeName(join(secretsFolder(state), `${name}-${kind}`));
+    writeFileSync(path, `${secret.value}\n`, { flag: "wx", mode: 0o600 });
+    written.push(path);
+    return path;
+  };
+  try {
+    const text = configText(plan, save);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { flag: "wx", mode: 0o644 });
+    return written;
+  } catch (error) {
+    for (const path of written) rmSync(path);
+    throw cannotWrite(error);
+  }
+}
+
+function secretsFolder(state: string): string {
+  const folder = join(state, "secrets");
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // --state may lead into a repository after all.
+  writeFileSync(join(folder, ".gitignore"), "*\n");
+  return folder;
+}
+
+/** Another config may be using the plain name. */
+function freeName(path: string): string {
+  let candidate = path;
+  for (let count = 2; existsSync(candidate); count++) candidate = `${path}_${count}`;
+  return candidate;
+}
+
+function nearestExisting(folder: string): string {
+  return existsSync(folder) ? folder : nearestExisting(dirname(folder));
+}
+
+function cannotWrite(error: unknown): CountersignError {
+  return new CountersignError(
+    "CANNOT_WRITE",
+    `Nothing was written (${messageOf(error)}). Choose other places with --config and --state.`,
+  );
+}
+
+const WITHOUT_WORLD = `# To take a World ID proof in place of a tap: fill this in, put the signing key in the
+# file (chmod 600), set otherwise = "verify", and change every other "tap" to "verify-once".
+# See docs/world.md.
+# [world]
+# app_id = "app_…"
+# rp_id = "rp_…"
+# signing_key_file = "/path/to/world-signing-key"`;
+
+/** The text of a first config. `fileOf` says where a section's secret is kept. */
+function configText(plan: Plan, fileOf: (section: Section) => string): string {
+  const { hosts, approver, world, channel } = plan;
+  const table = (section: Section): string =>
+    [
+      `[${section.name}]`,
+      ...Object.entries({ ...section.values, [section.secret.key]: fileOf(section) }).flatMap(
+        ([key, value]) => (value === undefined ? [] : `${key} = ${JSON.stringify(value)}`),
+      ),
+    ].join("\n");
+  const name = /^[\w-]+$/.test(approver) ? approver : JSON.stringify(approver);
+
+  const blocks = [
+    `# Countersign's config. It holds no secret, and docs/config.md has every key.
+# \`countersign --help\` says where that folder is.
+# After an edit, run \`countersign doctor\` and restart the gate.`,
+
+    `# What a call takes when no rule below matches it:
+#   skip          nothing: it runs
+#   tap           an approver's tap
+#   verify        a World ID proof, which can also trust that tool for the session
+#   verify-once   a World ID proof, every time
+#   deny          it never runs
+otherwise = "${world ? "verify" : "tap"}"`,
+
+    `# A call that nobody answers in this time is blocked.
+timeout_seconds = 600`,
+
+    `# For agents on other machines, see docs/teams.md. Off loopback the gate needs an https
+# public_url; or, on a network that encrypts by itself such as a VPN, allow_http = true.
+# listen = "127.0.0.1:7433"
+# public_url = "https://gate.example.org"`,
+
+    `# Who may answer. Each approver can also use the web chat: \`countersign tokens link\`.
+[approvers.${name}]${channel ? `\n${channel.name} = ${JSON.stringify(channel.user)}` : ""}`,
+
+    ...(channel ? [`# Where the cards go.\n${table(channel)}`] : []),
+    world ? table(world) : WITHOUT_WORLD,
+
+    `# Rules. The first one that matches decides, so put your own here, above the rest.
+# \`countersign explain -- git push\` shows which one that is.
+# [[rules]]
+# tool = ["Bash", "exec"]
+# args = { command = '.*git push.*--force.*' }
+# then = "deny"`,
+    starterRules(hosts, world ? "verify-once" : "tap"),
+  ];
+  return `${blocks.join("\n\n")}\n`;
 }

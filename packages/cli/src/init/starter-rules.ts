@@ -7,7 +7,7 @@ interface Tools {
   /** Tools that read files, under each argument in which they name them. */
   readonly readers?: Readonly<Record<string, readonly string[]>>;
   /** They touch nothing outside the agent's own conversation. */
-  readonly inward?: readonly string[];
+  readonly internal?: readonly string[];
   readonly about?: string;
 }
 
@@ -15,7 +15,7 @@ const TOOLS: Record<HostKind, Tools> = {
   "claude-code": {
     shell: ["Bash", "exec"],
     readers: { file_path: ["Read"], path: ["Glob", "Grep"], glob: ["Grep"] },
-    inward: [
+    internal: [
       "AskUserQuestion",
       "EnterPlanMode",
       "TaskCreate",
@@ -30,13 +30,13 @@ const TOOLS: Record<HostKind, Tools> = {
   codex: {
     shell: ["Bash", "exec"],
     readers: { path: ["view_image"] },
-    inward: ["request_user_input", "update_plan"],
+    internal: ["request_user_input", "update_plan"],
     about: "Codex's tools for viewing an image, for asking you, and for its own plan.",
   },
   openclaw: {
     shell: ["exec"],
     readers: { path: ["read", "memory_get"], file_path: ["read"] },
-    inward: ["memory_search"],
+    internal: ["memory_search"],
     about: "OpenClaw's tools for reading.",
   },
   mcp: {
@@ -53,7 +53,7 @@ const TOOLS: Record<HostKind, Tools> = {
       ],
       paths: ["read_multiple_files"],
     },
-    inward: ["list_allowed_directories"],
+    internal: ["list_allowed_directories"],
     about: "The filesystem MCP server's tools for reading. Add your own server's here.",
   },
   shell: { shell: ["exec"] },
@@ -82,8 +82,8 @@ export function starterRules(hosts: readonly HostKind[], strictest: string): str
   const blocks = [
     "# A path that looks like a secret's gets a card even to read. This catches slips,\n" +
       `# not an agent that is set on getting there.\n${guards.join("\n\n")}`,
-    ...tools.flatMap(({ readers = {}, inward = [], about }) => {
-      const names = new Set([...Object.values(readers).flat(), ...inward]);
+    ...tools.flatMap(({ readers = {}, internal = [], about }) => {
+      const names = new Set([...Object.values(readers).flat(), ...internal]);
       return names.size > 0 ? `# ${about}\n${rule([...names], "skip")}` : [];
     }),
   ];

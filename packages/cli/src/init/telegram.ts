@@ -1,18 +1,18 @@
 import { CountersignError } from "@countersign/call";
 import { checkTelegram, createTelegram } from "@countersign/telegram";
-import type { Interview } from "./interview.ts";
+import type { Prompter } from "./prompter.ts";
 import { pair } from "./pairing.ts";
-import { type ChannelSection, checked, type InitOptions } from "./plan.ts";
+import { type ChannelSection, type InitOptions, validateAnswer } from "./plan.ts";
 
-export async function setUp(interview: Interview, options: InitOptions): Promise<ChannelSection> {
+export async function setUp(prompter: Prompter, options: InitOptions): Promise<ChannelSection> {
   const { apiRoot } = options;
   let { user, chat = user } = options;
-  checked("--api-root", { telegram: { api_root: apiRoot } });
-  checked("--user", { approvers: { owner: { telegram: user } } });
-  checked("--chat", { telegram: { chats: chat } });
+  validateAnswer("--api-root", { telegram: { api_root: apiRoot } });
+  validateAnswer("--user", { approvers: { owner: { telegram: user } } });
+  validateAnswer("--chat", { telegram: { chats: chat } });
 
-  const { token, bot } = await interview.untilRight(async () => {
-    const token = await interview.ask({
+  const { token, bot } = await prompter.retryUntilValid(async () => {
+    const token = await prompter.ask({
       message: "The bot's token (send /newbot to https://t.me/BotFather for one)",
       source: "TELEGRAM_BOT_TOKEN",
       given: process.env["TELEGRAM_BOT_TOKEN"],
@@ -22,10 +22,10 @@ export async function setUp(interview: Interview, options: InitOptions): Promise
     if (bot && problems.length === 0) return { token, bot: bot.username };
     throw new CountersignError("BAD_ANSWER", problems.join("\n"));
   });
-  interview.say("success", `Telegram knows the bot as @${bot}.`);
+  prompter.say("success", `Telegram knows the bot as @${bot}.`);
 
   if (user === undefined) {
-    const input = await pair(interview, createTelegram({ token, apiRoot }), {
+    const input = await pair(prompter, createTelegram({ token, apiRoot }), {
       instructions: (code) =>
         `Open https://t.me/${bot}, press Start, and send it this code:\n\n    ${code}\n\n` +
         `For cards in a group, add the bot and send this there instead:\n/code@${bot} ${code}\nWaiting…`,
@@ -36,8 +36,8 @@ export async function setUp(interview: Interview, options: InitOptions): Promise
   }
   const chats = [chat ?? user];
   const { problems } = await checkTelegram({ token, apiRoot, chats });
-  for (const problem of problems) interview.say("warn", problem);
-  interview.say("success", `The approver is user ${user}. Cards go to chat ${chats.join()}.`);
+  for (const problem of problems) prompter.say("warn", problem);
+  prompter.say("success", `The approver is user ${user}. Cards go to chat ${chats.join()}.`);
   return {
     name: "telegram",
     user,

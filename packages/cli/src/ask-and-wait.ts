@@ -7,13 +7,13 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Asks, and says on standard error what it waits for. Ctrl-C withdraws the ask. */
 export async function askAndWait(call: Ask, state: string): Promise<Verdict> {
-  const stopper = new AbortController();
-  const stop = (): void => stopper.abort();
+  const controller = new AbortController();
+  const stop = (): void => controller.abort();
   for (const name of STOP_SIGNALS) process.on(name, stop);
   try {
     const verdict = await ask(call, {
       state,
-      signal: stopper.signal,
+      signal: controller.signal,
       onPending({ id, expiresAt, delegated }) {
         // An agent may be reading, and with the id it could pass off a message of its own as the card.
         const which = process.stderr.isTTY || delegated ? ` ${escapeLine(id)}` : "";

@@ -1,10 +1,44 @@
 import { once } from "node:events";
-import { escapeLines, type JsonObject } from "@countersign/call";
+import { createReadStream } from "node:fs";
+import {
+  CountersignError,
+  escapeLines,
+  type Json,
+  type JsonObject,
+  messageOf,
+  parseExactJson,
+  readAtMost,
+} from "@countersign/call";
 import { clip, revealLine } from "@countersign/renderer-sdk";
+
+/** The most that `limits.ask_bytes` and `limits.ask_depth` can be. The gate holds its own limits. */
+const MAX_MEBIBYTES = 64;
+const MAX_DEPTH = 512;
+
+/**
+ * The JSON in a file, or on standard input where `file` is absent or `-`.
+ * @throws {CountersignError} NO_INPUT, TOO_LARGE, and the codes of `parseExactJson`
+ */
+export async function readJsonInput(file: string | undefined, example: string): Promise<Json> {
+  const fromStdin = file === undefined || file === "-";
+  if (fromStdin && process.stdin.isTTY)
+    throw new CountersignError("NO_INPUT", `This reads JSON on standard input. Try: ${example}`);
+  const source = fromStdin ? process.stdin : createReadStream(file);
+  const bytes = await readAtMost(source, MAX_MEBIBYTES * 2 ** 20).catch((error: unknown) => {
+    throw new CountersignError(
+      "NO_INPUT",
+      `The input cannot be read (${messageOf(error)}). Check its path.`,
+    );
+  });
+  if (!bytes) {
+    throw new CountersignError("TOO_LARGE", `The input is over ${MAX_MEBIBYTES} MiB. Send less.`);
+  }
+  return parseExactJson(bytes, MAX_DEPTH);
+}
 
 const SUMMARY_LENGTH = 100;
 
-/** JSON that is safe on a terminal: what could move the cursor or turn the text is escaped. */
+/** JSON that is safe on a terminal: what could move the cursor or reorder text is escaped. */
 export function toJson(value: unknown, indent?: number): string {
   return escapeLines(JSON.stringify(value, undefined, indent));
 }

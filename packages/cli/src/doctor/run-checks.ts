@@ -3,15 +3,15 @@ import type { Connection } from "@countersign/client";
 import { checkHooks, type HookReport } from "@countersign/hooks";
 import { isPractice, type Setup } from "@countersign/server/operator";
 import type { Command } from "commander";
-import { setupOf, stateOf } from "../places.ts";
+import { setupOf, stateDirOf } from "../flags.ts";
 import { checkOsUser, hookFindings } from "./agents.ts";
 import { checkChannels } from "./channels.ts";
 import { checkConfig, checkStore, hasLedger } from "./config.ts";
-import { checking, failed, type Finding, ok, warning } from "./finding.ts";
+import { failed, type Finding, ok, runCheck, warning } from "./findings.ts";
 import { checkGate, checkHostToken, checkPublicUrl, connectionOf } from "./gate.ts";
 import { checkDelegates, checkEnrolments, checkWorldId } from "./proofs.ts";
 
-interface Examination {
+interface CheckResults {
   readonly findings: Finding[];
   /** Present where this machine has a gate's config that can be read. */
   readonly setup: Setup | undefined;
@@ -21,21 +21,21 @@ interface Examination {
  * Checks whatever this machine has: a gate's config, a connection to a gate, hooks. Unless
  * `thorough`, it calls nothing but the gate and its store, and runs no hook.
  */
-export async function examine(command: Command, thorough: boolean): Promise<Examination> {
+export async function runChecks(command: Command, thorough: boolean): Promise<CheckResults> {
   let setup: Setup | undefined;
-  let isLaptop = false;
-  const config = await checking("Config", async () => {
+  let isHostOnly = false;
+  const config = await runCheck("Config", async () => {
     const loaded = await setupOf(command);
     if (loaded.file !== undefined) return checkConfig((setup = loaded));
-    isLaptop = !hasLedger(loaded) && connectionOf(loaded.state, undefined).token !== undefined;
+    isHostOnly = !hasLedger(loaded) && connectionOf(loaded.state, undefined).token !== undefined;
     return [
-      isLaptop ? ok("Config", "None here: the rules are the gate's.") : await noConfig(loaded),
+      isHostOnly ? ok("Config", "None here: the rules are the gate's.") : await noConfig(loaded),
     ];
   });
   const hooks = thorough ? await checkHooks() : [];
   const [store, live, proofs] = await Promise.all([
-    checking("Store", () => (setup ? checkStore(setup, thorough) : [])),
-    checkLive(stateOf(command), setup, thorough, isLaptop || hooks.length > 0),
+    runCheck("Store", () => (setup ? checkStore(setup, thorough) : [])),
+    checkLive(stateDirOf(command), setup, thorough, isHostOnly || hooks.length > 0),
     setup ? checkProofs(setup, thorough) : [],
   ]);
   const storeOpens = store.every(({ state }) => state !== "failed");
@@ -46,7 +46,7 @@ export async function examine(command: Command, thorough: boolean): Promise<Exam
     live,
     proofs,
     people,
-    thorough ? hookFindings(hooks, stateOf(command)) : [],
+    thorough ? hookFindings(hooks, stateDirOf(command)) : [],
   ];
   return { findings: findings.flat(), setup };
 }
@@ -80,7 +80,7 @@ async function checkLive(
   const { findings, health } = await checkGate(connection.url, config);
   const published = thorough && health?.practice === false ? config?.public_url : undefined;
   const rest = await Promise.all([
-    checking("Host token", () =>
+    runCheck("Host token", () =>
       health ? checkHostToken(connection, asksFromHere || !config) : [],
     ),
     published === undefined ? [] : checkPublicUrl(published),
@@ -91,7 +91,7 @@ async function checkLive(
 
 async function checkProofs(setup: Setup, thorough: boolean): Promise<Finding[]> {
   const reports = await Promise.all([
-    checking("World ID", () => checkWorldId(setup.config, thorough)),
+    runCheck("World ID", () => checkWorldId(setup.config, thorough)),
     thorough ? checkDelegates(setup) : [],
   ]);
   return reports.flat();
@@ -99,7 +99,7 @@ async function checkProofs(setup: Setup, thorough: boolean): Promise<Finding[]> 
 
 async function checkPeople(setup: Setup, hooks: readonly HookReport[]): Promise<Finding[]> {
   return [
-    ...(await checking("Enrolment", () => checkEnrolments(setup))),
-    ...(await checking("OS user", () => checkOsUser(setup, hooks))),
+    ...(await runCheck("Enrolment", () => checkEnrolments(setup))),
+    ...(await runCheck("OS user", () => checkOsUser(setup, hooks))),
   ];
 }

@@ -11,35 +11,35 @@ interface Question {
   readonly placeholder?: string;
 }
 
-/** Questions at a terminal. Unattended, flags and variables are the only answers. */
-export class Interview {
-  readonly isAttended: boolean;
-  /** By source. An answer given in advance is tried once; after that the person is asked. */
+/** Questions at a terminal. When not interactive, flags and variables are the only answers. */
+export class Prompter {
+  readonly isInteractive: boolean;
+  /** The last answer, by source. One given in advance is tried once; then the person is asked. */
   readonly #earlier = new Map<string, string>();
 
-  constructor(isAttended: boolean) {
-    this.isAttended = isAttended;
+  constructor(isInteractive: boolean) {
+    this.isInteractive = isInteractive;
   }
 
-  /** Unattended, the default is `fallback`; at a terminal, it is the first of `options`. */
+  /** At a terminal the default is the first of `options`. Otherwise the answer is `fallback`. */
   async choose<Value extends string>(
     message: string,
     options: Record<Value, readonly [label: string, hint?: string]>,
     fallback: NoInfer<Value>,
   ): Promise<Value> {
-    if (!this.isAttended) return fallback;
+    if (!this.isInteractive) return fallback;
     const choices = Object.entries<readonly [string, string?]>(options).map(
       ([value, [label, hint]]) => ({ value, label, ...(hint && { hint }) }),
     );
-    return answered(await select({ message, options: choices })) as Value;
+    return unlessCancelled(await select({ message, options: choices })) as Value;
   }
 
   /** @throws {CountersignError} NO_ANSWER, CANCELLED */
   async ask({ message, source, given, secret, placeholder = "" }: Question): Promise<string> {
     const earlier = this.#earlier.get(source);
     let answer = earlier === undefined ? asPasted(given ?? "") : "";
-    if (answer && secret && this.isAttended) this.say("info", `Using ${source}.`);
-    if (!answer && !this.isAttended) {
+    if (answer && secret && this.isInteractive) this.say("info", `Using ${source}.`);
+    if (!answer && !this.isInteractive) {
       throw new CountersignError(
         "NO_ANSWER",
         `${source} is missing: ${message.charAt(0).toLowerCase()}${message.slice(1)}. Give it, or run \`countersign init\` in a terminal.`,
@@ -48,7 +48,7 @@ export class Interview {
     const validate = (typed = ""): string | undefined =>
       asPasted(typed) ? undefined : "Type or paste it, or press Ctrl-C to leave.";
     answer ||= asPasted(
-      answered(
+      unlessCancelled(
         await (secret
           ? password({ message, validate })
           : text({ message, validate, placeholder, initialValue: earlier ?? "" })),
@@ -58,14 +58,14 @@ export class Interview {
     return answer;
   }
 
-  /** Repeats a step that asks and checks, until its answers are right. Unattended, it fails. */
-  async untilRight<Result>(step: () => Promise<Result>): Promise<Result> {
+  /** Repeats a step that asks and checks, until it passes. When not interactive, it tries once. */
+  async retryUntilValid<Result>(step: () => Promise<Result>): Promise<Result> {
     for (;;) {
       try {
         return await step();
       } catch (error) {
         if (
-          !this.isAttended ||
+          !this.isInteractive ||
           !(error instanceof CountersignError) ||
           error.code === "CANCELLED"
         ) {
@@ -78,12 +78,12 @@ export class Interview {
   }
 
   say(level: "info" | "success" | "warn" | "error", message: string): void {
-    if (this.isAttended) log[level](reveal(message));
+    if (this.isInteractive) log[level](reveal(message));
     else console.log(reveal(message));
   }
 }
 
-function answered(answer: string | symbol): string {
+function unlessCancelled(answer: string | symbol): string {
   if (typeof answer === "string") return answer;
   throw new CountersignError("CANCELLED", "Stopped. Nothing was written.");
 }
