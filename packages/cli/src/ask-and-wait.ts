@@ -22,7 +22,7 @@ export async function askAndWait(call: Ask, state: string): Promise<Verdict> {
       },
     });
     if (!verdict.allowed) {
-      const { reveal } = await import("@countersign/renderer-sdk");
+      const { reveal } = await import("@countersign/renderer-sdk/text");
       console.error(`Blocked (${verdict.outcome}). ${reveal(verdict.reason)}`);
     }
     return verdict;

@@ -84,7 +84,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
   try {
     await createProgram().parseAsync(withCommand(args), { from: "user" });
   } catch (error) {
-    const { reveal } = await import("@countersign/renderer-sdk");
+    const { reveal } = await import("@countersign/renderer-sdk/text");
     console.error(`countersign: ${reveal(messageOf(error))}`);
     process.exitCode = 1;
   }
