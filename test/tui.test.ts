@@ -157,9 +157,9 @@ test("it speaks the gate's language", async () => {
 });
 
 test.for([
-  ["was allowed", "Allowed", (tui) => tui.press(left, enter)],
-  ["lost its host", "Cancelled", (_, host) => host.abort()],
-])("keys meant for a card that %s answer no other, until Tab", async ([, outcome, end]) => {
+  { how: "was allowed", outcome: "Allowed", end: (tui) => tui.press(left, enter) },
+  { how: "lost its host", outcome: "Cancelled", end: (_, host) => host.abort() },
+])("keys meant for a card that $how answer no other, until Tab", async ({ outcome, end }) => {
   const gate = await startGate({ config: 'otherwise = "tap"' });
   const tui = await openTui(gate);
   const host = new AbortController();

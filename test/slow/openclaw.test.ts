@@ -14,9 +14,9 @@ beforeAll(async () => void (stage = await openStage()));
 afterAll(() => stage?.close());
 
 describe("a card in OpenClaw's Telegram chat", () => answering(() => stage));
-describe("the agent's message tool", () => messageTool(() => stage));
 describe("trust", () => trust(() => stage));
 describe("OpenClaw's own approvals", () => dialogs(() => stage));
 describe("Code Mode", () => codeMode(() => stage));
+describe("the agent's message tool", () => messageTool(() => stage));
 describe("a reload of the plugin", () => reloading(() => stage));
 describe("the operator", () => operating(() => stage));

@@ -1,9 +1,9 @@
 import type { WorldSettings } from "@countersign/world";
-import { checkWorld, type Sitting, type StepReport } from "@countersign/world/operator";
+import { checkWorld, type ChallengePresenter, type StepReport } from "@countersign/world/operator";
 import { qrForTerminal } from "@countersign/world/qr";
 
 /** Shows a World ID challenge on stderr, which keeps its link out of any saved report. */
-export function terminalPresenter(practice: boolean): Sitting {
+export function terminalPresenter(practice: boolean): ChallengePresenter {
   return {
     // Ctrl-C ends the process, and nothing is stored before the proof is confirmed.
     signal: new AbortController().signal,

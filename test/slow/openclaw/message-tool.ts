@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFailed, test } from "vitest";
 import { eventually, idOf, reads, type Stage } from "../support/openclaw-stage.ts";
 
 const REFUSED = expect.stringContaining("The approval gate refused this use of `message`");
@@ -131,6 +131,8 @@ export function messageTool(stage: () => Stage) {
     "cannot edit a card after a %s, and the plugin still can",
     { timeout: 600_000 },
     async (event) => {
+      // A reload that fails leaves the bot dead, which would fail every later test too.
+      onTestFailed(() => stage().restart(), 600_000);
       const before = await deniedCard();
       await stage()[event]();
       const results = await useMessage(rewrite(before));
