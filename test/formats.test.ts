@@ -5,7 +5,7 @@ import { startGate } from "@countersign/server";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { MIGRATIONS } from "../packages/gate/src/store/schema.ts";
 import { temporaryFolder } from "../packages/gate/test/store-support.ts";
-import { clientOf } from "./crash-client.ts";
+import { clientOf } from "./crash/client.ts";
 import { CONFIG, DENIED, DISTRUSTED, TRUSTED, writeFixture } from "./fixtures/ledger/write.ts";
 import { sql, usePostgres } from "./support/postgres.ts";
 

@@ -1,6 +1,6 @@
 // Usage: npx vitest run --config bench/faults/vitest.config.ts
 import { expect, test } from "vitest";
-import { onEachStore, pairOn, rigOn } from "../../test/crash-rig.ts";
+import { onEachStore, pairOn, rigOn } from "../../test/crash/rig.ts";
 import { cableTo, usePostgres } from "../../test/support/postgres.ts";
 import { percentile, timed } from "../support/figures.ts";
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { accessibilityFaults, useBrowser } from "../../../test/support/browser.ts";
-import { embedWebchat } from "../../../test/support/embedded-webchat.ts";
+import { embedWebchat } from "./embedded.ts";
 
 const newPage = useBrowser();
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };

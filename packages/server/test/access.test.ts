@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, test } from "vitest";
-import { clientOf } from "../../../test/crash-client.ts";
+import { clientOf } from "../../../test/crash/client.ts";
 import { usePostgres } from "../../../test/support/postgres.ts";
 import { CALL, embed, temporaryFolder } from "./support.ts";
 

@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, test } from "vitest";
-import { clientOf } from "../../../test/crash-client.ts";
+import { clientOf } from "../../../test/crash/client.ts";
 import { sql, usePostgres } from "../../../test/support/postgres.ts";
 import { moveLedger, parseConfig, withStore } from "../src/operator.ts";
 import { embed, temporaryFolder } from "./support.ts";

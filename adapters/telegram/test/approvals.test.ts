@@ -1,0 +1,191 @@
+import { Api } from "grammy";
+import { describe, expect, test } from "vitest";
+import { gateOnTelegram } from "../../../test/fakes/telegram-gate.ts";
+import { credentials, telegramForTest } from "../../../test/fakes/telegram-port.ts";
+import type { BotMessage, Chat } from "../../../test/fakes/telegram.ts";
+
+const PLACES = ["a private chat", "a group", "a forum topic"] as const;
+
+async function setUp(where: (typeof PLACES)[number] = "a private chat", { started = true } = {}) {
+  const telegram = await telegramForTest();
+  const owner = telegram.person({ started });
+  const chat = {
+    "a private chat": owner.chat,
+    "a group": telegram.group(),
+    "a forum topic": telegram.supergroup().topic(42),
+  }[where];
+  return { telegram, owner, chat, ...(await gateOnTelegram(telegram, owner, [chat])) };
+}
+
+const isChallenge = (message: BotMessage) => message.protected;
+
+async function challengeLink(chat: Chat) {
+  return (await chat.waitFor((message) => isChallenge(message) && message.links.length > 0))
+    .links[0];
+}
+
+/** What tapping a command in a message copies. */
+function copy({ text, entities }: BotMessage, pattern: RegExp) {
+  const boxes = entities.filter(({ type }) => type === "code");
+  const copies = boxes.map(({ offset, length }) => text.slice(offset, offset + length));
+  return (
+    copies.find((each) => pattern.test(each)) ?? expect.unreachable(`No ${pattern} in:\n${text}`)
+  );
+}
+
+async function expectEnded(card: BotMessage, heading: string) {
+  await expect.poll(() => card.text.split("\n")[0]).toContain(heading);
+  expect(card.buttons).toEqual([]);
+}
+
+describe.for(PLACES)("in %s", (where) => {
+  test("a tap and a proof release the call, and the challenge is private and then gone", async () => {
+    const { owner, chat, ask, scan, logged } = await setUp(where);
+    const verdict = ask("git push origin main");
+    const card = await chat.waitFor("git push origin main");
+    await owner.tap(card, "Verify once");
+    const link = await challengeLink(owner.chat);
+    expect(owner.chat.messages.filter(isChallenge)).toMatchObject([
+      { file: { kind: "photo" } },
+      { previews: false },
+    ]);
+
+    await scan({ link });
+    expect(await verdict).toMatchObject({ allowed: true, outcome: "allow-once" });
+    await expectEnded(card, "Allowed");
+    await expect.poll(() => owner.chat.messages.filter(isChallenge)).toEqual([]);
+    const shared = chat === owner.chat ? [] : chat.history;
+    expect(shared.filter(({ file, text }) => file ?? text.includes(link))).toEqual([]);
+    expect(logged.join("\n")).not.toContain(link);
+  });
+
+  test("typed commands alone verify and trust, and the next call needs no card", async () => {
+    const { owner, chat, ask } = await setUp(where);
+    const verdict = ask("npm publish");
+    const card = await chat.waitFor("npm publish");
+    owner.say(copy(card, /allow-always/), { in: chat });
+    owner.say(copy(await owner.chat.waitFor("/agentkit simulate"), /simulate/));
+    expect(await verdict).toMatchObject({ allowed: true, outcome: "allow-always" });
+    await expectEnded(card, "Allowed");
+    expect(await ask("npm publish --tag next")).toMatchObject({ outcome: "granted" });
+  });
+
+  test("a reply to the card denies it, and the agent gets the reason", async () => {
+    const { telegram, owner, chat, ask } = await setUp(where);
+    const verdict = ask("rm -rf build");
+    const card = await chat.waitFor("rm -rf build");
+    owner.say(`/approve@${telegram.username} deny wrong folder`, { replyTo: card });
+    expect(await verdict).toMatchObject({
+      outcome: "denied",
+      reason: expect.stringContaining("wrong folder"),
+    });
+    await expectEnded(card, "Denied");
+  });
+});
+
+test("an approver whom the bot cannot write to is given a link, and the challenge follows it", async () => {
+  const { owner, chat, ask, scan } = await setUp("a group", { started: false });
+  const verdict = ask("git push origin main");
+  await owner.tap(await chat.waitFor("git push origin main"), "Verify once");
+  const invitation = await chat.waitFor(({ links }) => links.length > 0);
+  expect(owner.chat.history).toEqual([]);
+
+  owner.open(invitation.links[0]);
+  await scan({ link: await challengeLink(owner.chat) });
+  expect(await verdict).toMatchObject({ allowed: true });
+  expect(chat.history.filter(isChallenge)).toEqual([]);
+});
+
+test("a card waits for a chat that was never started, and /start brings it, with the person's id", async () => {
+  const { telegram, owner, ask } = await setUp("a private chat", { started: false });
+  void ask("git push origin main");
+  await expect.poll(() => telegram.calls.some(({ refused }) => refused)).toBe(true);
+  owner.say("/start");
+  expect((await owner.chat.waitFor("Your ID")).text).toContain(String(owner.id));
+  expect((await owner.chat.waitFor("git push origin main")).buttons).toHaveLength(3);
+});
+
+test("a stranger's tap is refused, and a tap after the end is told what happened", async () => {
+  const { telegram, owner, chat, ask } = await setUp("a group");
+  const verdict = ask("git push origin main");
+  const card = await chat.waitFor("git push origin main");
+  const verify = card.buttons[0].callback_data;
+  expect(await telegram.person().tap(card, "Deny")).toEqual({
+    alert: true,
+    text: expect.stringContaining("not an approver"),
+  });
+  expect(await owner.tap(card, "Deny")).toMatchObject({ alert: false });
+  expect(await verdict).toMatchObject({ outcome: "denied" });
+  expect(await owner.press(card, verify).answer()).toEqual({
+    alert: true,
+    text: expect.stringContaining("did not run"),
+  });
+  expect(owner.chat.history).toEqual([]);
+});
+
+test("an approval outlives its group becoming a supergroup", async () => {
+  const { telegram, owner, chat, ask, scan } = await setUp("a group");
+  const verdict = ask("git push origin main");
+  const command = copy(await chat.waitFor("git push origin main"), /allow-once/);
+  const upgraded = telegram.migrate(chat);
+  owner.say(command, { in: upgraded });
+  const card = await upgraded.waitFor("git push origin main");
+  await scan({ link: await challengeLink(owner.chat) });
+  expect(await verdict).toMatchObject({ allowed: true });
+  await expectEnded(card, "Allowed");
+});
+
+test("where buttons are refused, the card comes with commands that work", async () => {
+  const { telegram, owner, chat, ask } = await setUp();
+  telegram.refuse((_, payload) => payload.reply_markup, {
+    code: 400,
+    description: "Bad Request: BUTTON_DATA_INVALID",
+  });
+  const verdict = ask("git push origin main");
+  const card = await chat.waitFor("git push origin main");
+  expect(card.buttons).toEqual([]);
+  owner.say(copy(card, /deny/));
+  expect(await verdict).toMatchObject({ outcome: "denied" });
+});
+
+test("one card gets through a 429, a 5xx and a dropped connection, and no log holds the token", async () => {
+  const { telegram, owner, chat, ask, logged } = await setUp();
+  telegram.hangUpOn("sendMessage");
+  telegram.refuse("sendMessage", {
+    code: 429,
+    description: "Too Many Requests",
+    parameters: { retry_after: 1 },
+    times: 1,
+  });
+  telegram.refuse("sendMessage", {
+    code: 502,
+    description: `No route for /bot${telegram.token}`,
+    times: 1,
+  });
+  telegram.refuse("answerCallbackQuery");
+  const verdict = ask("git push origin main");
+  const card = await chat.waitFor("git push origin main");
+  owner.press(card, card.buttons.at(-1).callback_data);
+  expect(await verdict).toMatchObject({ outcome: "denied" });
+  await expectEnded(card, "Denied");
+  expect(chat.history).toEqual([card]);
+  expect(logged.filter((line) => line.includes("Could not send"))).toHaveLength(3);
+  expect(logged.join("\n")).not.toContain(telegram.token.split(":")[1]);
+});
+
+test("a look-alike that is posted with the bot's token allows nothing, and is rewritten", async () => {
+  const { telegram, owner, chat, ask } = await setUp();
+  const verdict = ask("rm notes.txt", "note");
+  const card = await chat.waitFor("rm notes.txt");
+  const { token, apiRoot } = credentials(telegram);
+  await new Api(token, { apiRoot }).sendMessage(chat.id, "ls notes.txt", {
+    reply_markup: { inline_keyboard: [card.buttons] },
+  });
+  const lookAlike = await chat.waitFor("ls notes.txt");
+  expect(await owner.tap(lookAlike, "Allow once")).toMatchObject({
+    text: expect.stringContaining("Read it again"),
+  });
+  await expect.poll(() => lookAlike.text).toContain("rm notes.txt");
+  await owner.tap(lookAlike, "Deny");
+  expect(await verdict).toMatchObject({ outcome: "denied" });
+});

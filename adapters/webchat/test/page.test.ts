@@ -1,0 +1,181 @@
+import { createParking } from "../../../packages/client/src/index.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { accessibilityFaults, scanScreen, useBrowser } from "../../../test/support/browser.ts";
+import { embedWebchat } from "./embedded.ts";
+
+const newPage = useBrowser();
+const DIFF = "--- a/app.ts\n+++ b/app.ts\n@@ -1 +1 @@\n-const retries = 1;\n+const retries = 3;\n";
+
+async function opened({ locale, otherwise, ...options } = {}) {
+  const page = await newPage(options);
+  const chat = await embedWebchat({ locale, otherwise });
+  onTestFinished(() => chat.close());
+  await chat.open(page);
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  return { ...chat, page, button, cards: page.getByRole("article") };
+}
+
+test("scanning the QR on the screen releases the call, and the card says so", async () => {
+  const { page, ask, button, cards, practice } = await opened();
+  const verdict = ask();
+  await button("Verify once").click();
+  const link = await page.getByRole("link", { name: "practice phone" }).getAttribute("href");
+  await expect.poll(() => scanScreen(page)).toBe(link);
+  await practice.scan({ link });
+  expect(await verdict).toMatchObject({ allowed: true, outcome: "allow-once" });
+  await cards.getByText("Allowed once by owner").waitFor();
+  expect(await cards.locator("button, img, a").count()).toBe(0);
+});
+
+test("a rejection on the practice phone leaves a retry, which Simulate scan completes", async () => {
+  const { page, ask, button, cards } = await opened();
+  const verdict = ask();
+  await button("Verify once").click();
+  const [phone] = await Promise.all([
+    page.context().waitForEvent("page"),
+    page.getByRole("link", { name: "practice phone" }).click(),
+  ]);
+  await phone.getByRole("button", { name: "Reject" }).click();
+  await cards.getByText("Not verified, still waiting").waitFor();
+  await expect.poll(() => cards.getByRole("img").count()).toBe(0);
+  await button("Verify once").click();
+  await button("Simulate scan").click();
+  expect((await verdict).allowed).toBe(true);
+});
+
+test("by keyboard alone, a linked card is denied with a reason that the agent is told", async () => {
+  const { page, ask, cards, gate } = await opened();
+  void ask({ tool: "first" });
+  const verdict = ask({ tool: "second" });
+  await cards.nth(1).waitFor();
+  await page.goto(`${page.url()}#approval=${gate.pending()[1].id}`);
+  await page.locator("article:focus", { hasText: "second" }).waitFor();
+  for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await page.keyboard.type("use staging\n");
+  expect(await verdict).toMatchObject({
+    outcome: "denied",
+    reason: expect.stringContaining("use staging"),
+  });
+  await page.locator("article[data-state=denied]:focus-within").waitFor();
+});
+
+test("markup stays text, unseen characters show, and a long call is whole", async () => {
+  const { page, ask, cards } = await opened({ viewport: { width: 320, height: 640 } });
+  const markup = '<img src=x onerror="alert(1)"><a href="/x">x</a>';
+  const long = `${"0123456789".repeat(20_000)}; the end`;
+  void ask({ agent: markup, reason: markup, args: { [markup]: `${markup}\u202E`, long } });
+  const text = await cards.textContent();
+  expect(text).toContain(`${markup}⟨U+202E⟩`);
+  expect(text).toContain(long);
+  expect(await cards.locator("img, a").count()).toBe(0);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
+});
+
+test("a button that has just moved takes no click until it has stood still", async () => {
+  const { page, ask, cards, gate } = await opened({ viewport: { width: 1280, height: 1200 } });
+  const host = new AbortController();
+  void ask({ tool: "first" }, { signal: host.signal });
+  const verdict = ask({ tool: "second" });
+  const deny = cards
+    .filter({ hasText: "second" })
+    .getByRole("button", { name: "Deny", exact: true });
+  await deny.click({ trial: true });
+  const sent = [];
+  page.on("request", (request) => request.method() === "POST" && sent.push(request.url()));
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 20_000);
+  host.abort();
+  await cards.getByText("Cancelled, did not run").waitFor();
+  await page.getByRole("button", { name: "Next call" }).click();
+  const { x, y } = await deny.boundingBox();
+  await page.mouse.click(x + 10, y + 10);
+  await page.clock.resume();
+  await deny.click({ trial: true });
+  expect([sent, gate.pending().length]).toEqual([[], 1]);
+  await deny.click();
+  expect((await verdict).outcome).toBe("denied");
+});
+
+test("the page says when it is offline, then reconnects and catches up", async () => {
+  const { page, ask, cards, gate, goDown, comeBack } = await opened();
+  void ask({ tool: "first" });
+  await cards.waitFor();
+  goDown();
+  await page.getByRole("alert").getByText("out of reach").waitFor();
+  await gate.deny({ id: gate.pending()[0].id, approver: "owner" });
+  void ask({ tool: "second" });
+  comeBack();
+  await expect
+    .poll(() => cards.getByRole("heading").allTextContents())
+    .toEqual(["Denied, did not run first", "Approval needed second"]);
+  expect(await page.getByRole("alert").count()).toBe(0);
+  expect(await page.title()).toBe("(1) Countersign");
+});
+
+test("the command box answers a command, and a casual yes allows nothing", async () => {
+  const { page, ask, cards, gate } = await opened();
+  void ask();
+  await cards.waitFor();
+  const box = page.getByRole("textbox", { name: "Command" });
+  await box.fill("yes");
+  await box.press("Enter");
+  await expect.poll(() => page.getByRole("log").textContent()).toMatch(/^yes.*\/agentkit/s);
+  await box.fill("/agentkit approvals");
+  await box.press("Enter");
+  await expect.poll(() => page.getByRole("log").textContent()).toContain(gate.pending()[0].id);
+});
+
+test.for([
+  { colorScheme: "light", locale: "en", viewport: { width: 1280, height: 800 } },
+  { colorScheme: "dark", locale: "zh-CN", viewport: { width: 375, height: 700 } },
+])("axe finds no fault in $colorScheme, in $locale", async (options) => {
+  const { page, ask, cards } = await opened(options);
+  void ask({ tool: "apply_patch", args: { patch: DIFF }, session: "s1", reason: "Flaky network" });
+  await cards.getByRole("button").first().click();
+  await cards.getByRole("link").waitFor();
+  await cards.getByRole("button").last().click();
+  expect(await cards.locator(".added").allTextContents()).toContain("+const retries = 3;\n");
+  expect(await accessibilityFaults(page)).toEqual([]);
+});
+
+test("a card that arrives in the background raises a notification with no argument in it", async () => {
+  const { page, ask, cards } = await opened();
+  await page.evaluate(() => {
+    // A headless browser always has the focus, and has no desktop to notify.
+    document.hasFocus = () => false;
+    window.raised = [];
+    window.Notification = class extends EventTarget {
+      static permission = "granted";
+      constructor(title, { body }) {
+        super();
+        window.raised.push([title, body]);
+      }
+      close() {}
+    };
+  });
+  void ask();
+  await cards.waitFor();
+  expect(await page.evaluate(() => window.raised)).toEqual([["Approval needed", "exec"]]);
+});
+
+test("a yes that waits for the agent outlasts Clear and a reload, and then says what came of it", async () => {
+  const { page, ask, cards, button, gate } = await opened({ otherwise: "tap" });
+  const parking = createParking(ask);
+  const parked = (tool) => parking.ask({ tool, args: {}, session: "s" }, { waitMs: 10 });
+  for (const tool of ["first", "second"]) expect((await parked(tool)).outcome).toBe("parked");
+  void ask({ tool: "third" });
+  await cards.nth(2).waitFor();
+  for (const at of [0, 1, 2]) await cards.nth(at).getByText("Allow once").click();
+  const headings = () => cards.getByRole("heading").allTextContents();
+  const held = ["first", "second"].map((tool) => `Allowed, waiting for the agent ${tool}`);
+  await expect.poll(headings).toEqual([...held, "Allowed third"]);
+  await button("Clear").click();
+  expect(await headings()).toEqual(held);
+  await page.reload();
+  await expect.poll(headings).toEqual(held);
+
+  expect((await parked("first")).allowed).toBe(true);
+  await cards.nth(1).getByRole("button", { name: "Take back" }).click();
+  await expect.poll(headings).toEqual(["Allowed and released first", "Denied, did not run second"]);
+  expect([gate.held(), await cards.getByRole("button").count()]).toEqual([[], 0]);
+});

@@ -1,0 +1,167 @@
+import { expect, test } from "vitest";
+import { sandbox } from "../../../test/support/gate.ts";
+
+const CONFIG = `
+otherwise = "tap"
+[approvers.ana]
+[approvers.ben]
+
+[[rules]]
+tool = ["exec", "Bash"]
+args = { command = 'git status' }
+then = "skip"
+
+[[rules]]
+host = "ci-*"
+then = "deny"
+
+[[rules]]
+agent = "codex"
+tool = "Bash"
+then = "tap"
+approvers = "ben"
+
+[[rules]]
+tool = "message"
+then = "verify"
+trust_per = "to"
+
+[[rules]]
+tool = "pay"
+then = "tap"
+approvers = "gone"
+`;
+
+function explain(args, input) {
+  const box = sandbox();
+  box.writeConfig(CONFIG);
+  return box.cli(["explain", ...args], { input });
+}
+
+test("it shows the rule that decides, why each earlier one did not, and who may allow", async () => {
+  expect(await explain(["--agent", "codex", "--", "git status; reboot"])).toMatchObject({
+    status: 0,
+    stdout: `Bash git status; reboot  (host local, agent codex)
+
+rule 1: args.command does not match git status as a whole
+rule 2: host does not match ci-*
+rule 3 decides: tap
+
+It waits for an approver's tap, with no proof.
+May allow: ben.
+`,
+  });
+});
+
+test.for<[string[], string, Record<string, unknown>]>([
+  [["--", "git", "status"], "", { source: "rule 1", action: "skip", passedOver: [] }],
+  [["--host", "ci-7", "ls", "--json"], "", { source: "rule 2", action: "deny" }],
+  [["--tool", "other", "--", "git", "status"], "", { source: "otherwise", action: "tap" }],
+  [["--agent", "codex"], '\uFEFF{"tool":"Bash","args":{}}\r\n', { approvers: ["ben"] }],
+  [[], '{"tool":"message","args":{}}', { trustPer: ["to"], refusal: /Add \[world\]/ }],
+  [[], '{"tool":"pay","args":{}}', { source: "rule 5", refusal: /Add \[approvers/ }],
+])("%j with %j gives %j", async ([args, input, { refusal, ...expected }]) => {
+  const explained = JSON.parse((await explain(["--json", ...args], input)).stdout);
+  expect(explained).toMatchObject(expected);
+  expect(explained.refusal).toEqual(refusal && expect.stringMatching(refusal));
+});
+
+test("words given to a tool that is no shell are not mistaken for its own arguments", async () => {
+  expect((await explain(["--tool", "Read", "--", "a.txt"])).stderr).toContain("args.command");
+  expect((await explain(["--tool", "Bash", "--", "ls"])).stderr).toBe("");
+});
+
+test("it decides as the running gate does", async () => {
+  const box = sandbox();
+  const gate = await box.serve({ config: CONFIG, approver: "ana" });
+  const ask = { tool: "exec", args: { command: "git status", env: "GIT_PAGER=x" } };
+  const { stdout } = await box.cli(["explain"], { input: JSON.stringify(ask) });
+  expect(stdout).toMatch(/rule 1: .*argument env[^]*otherwise decides: tap/);
+  gate.ask(ask);
+  expect(await gate.pending()).toMatchObject([{ requirement: "tap" }]);
+});
+
+test("an ask's own text cannot reach the terminal as escapes", async () => {
+  const ask = { tool: "exec", args: { command: "git status", "\u001B[2J": 1 }, agent: "\u001B[H" };
+  const { stdout } = await explain([], JSON.stringify(ask));
+  expect(stdout).toContain("also has the argument");
+  expect(stdout).not.toContain("\u001B");
+});
+
+test("a bad ask, and a missing config, each get the fix", async () => {
+  expect(await explain([], '{"tool":"x","arg":{}}')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Did you mean "args"?'),
+  });
+  expect(await sandbox().cli(["explain", "--", "ls"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--config"),
+  });
+});
+
+const WITH_WORLD = `
+otherwise = "verify"
+[approvers.ana]
+[approvers.ben]
+[world]
+app_id = "app_0123456789abcdef0123456789abcdef"
+rp_id = "rp_0123456789abcdef"
+
+[[rules]]
+tool = "message"
+args = { to = 'boss' }
+then = "tap"
+approvers = "ana"
+
+[[rules]]
+tool = "message"
+args = { to = 'press' }
+then = "tap"
+approvers = "ben"
+
+[[rules]]
+tool = ["post", "exec"]
+then = "verify"
+trust_per = "cwd"
+`;
+
+async function explainWithWorld(args, ask) {
+  const box = sandbox();
+  box.writeConfig(WITH_WORLD);
+  const { status, stdout, stderr } = await box.cli(["explain", ...args], {
+    input: JSON.stringify(ask),
+  });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  return stdout;
+}
+
+test.for([
+  [
+    "two rules share no approver",
+    { tool: "message", args: { to: ["boss", "press"] } },
+    /in common/,
+  ],
+  [
+    "the ask's decisions leave no way to allow",
+    { tool: "message", args: { to: "boss" }, decisions: ["allow-always"] },
+    /decisions rule out allow-once/,
+  ],
+])("it gives the gate's own cause where %s", async ([, ask, cause]) => {
+  expect(JSON.parse(await explainWithWorld(["--json"], ask)).refusal).toMatch(cause);
+});
+
+test.for([
+  ["its trust_per arguments", { session: "s", args: {} }],
+  ["allow-always among its decisions", { session: "s", decisions: ["allow-once"] }],
+  ["a session", {}],
+])("it promises no trust to an ask without %s", async ([, fields]) => {
+  const stdout = await explainWithWorld([], { tool: "post", args: { cwd: "/" }, ...fields });
+  expect(stdout).toContain("It waits for a World ID proof, every time.\nMay allow: ana, ben.");
+  expect(stdout).not.toMatch(/trust/i);
+});
+
+test("it describes trust for words as a host with a session would get it", async () => {
+  expect(await explainWithWorld(["--", "git", "push"])).toContain(
+    "unless its session is already trusted.\nMay allow: ana, ben.\nTrust covers only calls with the same cwd.",
+  );
+});

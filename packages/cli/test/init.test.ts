@@ -1,0 +1,166 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { compileRules } from "@countersign/gate";
+import { findSecret, readConfig } from "@countersign/server/operator";
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { telegramForTest } from "../../../test/fakes/telegram-port.ts";
+import { sandbox } from "../../../test/support/gate.ts";
+
+const HOSTS = ["claude-code", "codex", "openclaw", "mcp", "shell"];
+const WORLD = ["--world-app-id", "app_123", "--world-rp-id", "rp_00000000c0ffee00"];
+const KEY = `0x${"1f".repeat(32)}`;
+
+const fileIn = (box) => join(box.cwd, "countersign.toml");
+
+async function initialised(flags, env = {}) {
+  const box = sandbox({ env });
+  const result = await box.cli(["init", ...flags]);
+  expect(result).toMatchObject({ status: 0, stderr: "" });
+  return { ...box, ...result, config: await readConfig(fileIn(box)) };
+}
+
+async function telegramFlags() {
+  const telegram = await telegramForTest();
+  const owner = telegram.person();
+  const flags = ["--channel", "Telegram", "--api-root", telegram.apiRoot, "--user", ` ${owner.id}`];
+  return { telegram, owner, flags, env: { TELEGRAM_BOT_TOKEN: `"${telegram.token}"\r\n` } };
+}
+
+describe("unattended", () => {
+  test("with no answers it writes tap rules for the web chat, and names the next commands", async () => {
+    const { config, stdout } = await initialised([]);
+    expect(config).toMatchObject({ otherwise: "tap", approvers: { owner: {} } });
+    expect(config.world).toBeUndefined();
+    expect(stdout).toMatch(/countersign serve\n[^]*tokens link\n[^]*run -- echo hello\n$/);
+  });
+
+  test("secrets go into private files outside the working folder, and nowhere else", async () => {
+    const { telegram, owner, flags, env } = await telegramFlags();
+    const box = await initialised([...flags, ...WORLD, "--approver", "Ana.B"], {
+      ...env,
+      WORLD_SIGNING_KEY: KEY,
+    });
+    const { config } = box;
+    expect(config).toMatchObject({
+      otherwise: "verify",
+      approvers: { "ana.b": { telegram: [String(owner.id)] } },
+      telegram: { chats: [String(owner.id)] },
+    });
+    expect(findSecret(config, "TELEGRAM_BOT_TOKEN")).toBe(telegram.token);
+    expect(findSecret(config, "WORLD_SIGNING_KEY")).toBe(KEY);
+    for (const file of [config.telegram.token_file, config.world.signing_key_file]) {
+      expect(statSync(file).mode & 0o777).toBe(0o600);
+    }
+    expect(readdirSync(box.cwd)).toEqual(["countersign.toml"]);
+    const shown = box.stdout + readFileSync(fileIn(box), "utf8");
+    expect([telegram.token, KEY].filter((secret) => shown.includes(secret))).toEqual([]);
+    expect(box.stdout).toMatch(/serve\n.*\n.*doctor --world\n.*enroll ana\.b\n/);
+  });
+
+  test("git ignores the secrets of a state folder inside a repository", async () => {
+    const { flags, env } = await telegramFlags();
+    const box = await initialised([...flags, "--state", "my state"], env);
+    const git = (...words) => execFileSync("git", words, { cwd: box.cwd, env: box.env }).toString();
+    git("init", "--quiet", "--initial-branch=main");
+    expect(git("status", "--porcelain", "--untracked-files=all")).toBe("?? countersign.toml\n");
+    expect(box.stdout).toContain("countersign serve --state 'my state'");
+  });
+
+  test("it replaces no config, no link to one, and no other config's secret", async () => {
+    const { flags, env } = await telegramFlags();
+    const box = await initialised(flags, env);
+    const before = readFileSync(fileIn(box), "utf8");
+    symlinkSync("nowhere", join(box.cwd, "link.toml"));
+    for (const more of [[], ["--config", "link.toml"]]) {
+      const again = await box.cli(["init", ...more]);
+      expect(again).toMatchObject({ status: 1, stderr: expect.stringContaining("exists already") });
+    }
+    expect(readFileSync(fileIn(box), "utf8")).toBe(before);
+
+    await box.cli(["init", ...flags, "--config", "second/gate.toml"]);
+    const second = await readConfig(join(box.cwd, "second/gate.toml"));
+    expect(second.telegram.token_file).not.toBe(box.config.telegram.token_file);
+  });
+
+  test.for<[string[], object, string]>([
+    [["--channel", "telegram"], {}, "TELEGRAM_BOT_TOKEN is missing"],
+    [["--channel", "telegram"], { TELEGRAM_BOT_TOKEN: "1:wrong" }, "rejected the bot token"],
+    [["--channel", "telegram", "--user", "@ana"], {}, "--user must be a number, not a @username"],
+    [["--channel", "qqbot", "--qq-app-id", "bot"], {}, "must be the bot's AppID"],
+    [["--channel", "matrix"], {}, "--homeserver is missing"],
+    [["--user", "123"], {}, "Add --channel"],
+    [["--host", "cursor"], {}, "Choose one of: claude-code"],
+    [["--world-app-id", "app_1"], {}, "--world-rp-id is missing"],
+    [["--world-app-id", "rp_1"], {}, "The app id must start with app_"],
+    [WORLD, { WORLD_SIGNING_KEY: `0x${"a".repeat(40)}` }, "the signer's address"],
+    [[...WORLD, "--tap"], {}, "cannot be used with"],
+  ])("%j is refused with its fix, and nothing is written", async ([flags, env, fix]) => {
+    const { apiRoot } = await telegramForTest();
+    const hasApi = flags.includes("telegram") || flags.includes("qqbot");
+    const box = sandbox({ env });
+    const result = await box.cli(["init", ...flags, ...(hasApi ? ["--api-root", apiRoot] : [])]);
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining(fix) });
+    expect([fileIn(box), box.state].filter(existsSync)).toEqual([]);
+  });
+});
+
+describe("the starter rules", () => {
+  async function judgeFor(hosts) {
+    const { config } = await initialised(["--host", hosts, ...WORLD], { WORLD_SIGNING_KEY: KEY });
+    const rules = compileRules(config.rules, config.otherwise);
+    return (tool, args) => rules.judge("local", { tool, args: { ...args, cwd: "/work" } }).action;
+  }
+
+  test.for<[string, [string, object], [string, object]]>([
+    ["claude-code", ["Read", { file_path: "/a.ts", limit: 9 }], ["Write", { file_path: "/a.ts" }]],
+    ["codex", ["Bash", { command: "sed -n '1,80p' a.ts" }], ["apply_patch", { command: "ls" }]],
+    ["openclaw", ["read", { path: "a.md" }], ["exec", { command: "ls", env: { PATH: "." } }]],
+    ["mcp", ["read_text_file", { path: "/a" }], ["write_file", { path: "/a" }]],
+    ["shell", ["exec", { command: "cat README.md" }], ["exec", { command: "rm README.md" }]],
+  ])("for %s let a file be read, and nothing be changed", async ([host, read, change]) => {
+    const judge = await judgeFor(host);
+    expect([judge(...read), judge(...change)]).toEqual(["skip", "verify"]);
+  });
+
+  test("let an agent keep its own plan and ask a question, but not start a command another way", async () => {
+    const judge = await judgeFor("claude-code,codex");
+    const inward = ["TaskCreate", "ToolSearch", "AskUserQuestion", "update_plan"];
+    expect(inward.filter((tool) => judge(tool, {}) !== "skip")).toEqual([]);
+    expect(judge("Monitor", { command: "ls" })).toBe("verify");
+  });
+
+  test("stop what looks like a secret, a flag that runs or writes, and a second command", async () => {
+    const judge = await judgeFor(HOSTS.join(", "));
+    expect([
+      judge("Read", { file_path: "/home/a/.ssh/id_ed25519" }),
+      judge("Grep", { pattern: "KEY", glob: ".env*" }),
+      judge("read_multiple_files", { paths: ["/a", "/srv/.ENV"] }),
+      judge("Bash", { command: "cat /home/a/.local/state/countersign/connection.json" }),
+    ]).toEqual(Array(4).fill("verify-once"));
+
+    const sly = [
+      "rg --pre sh x",
+      'rg "--pre" sh x',
+      "git diff --output x",
+      "sed -n 1,2p -i",
+      "ls *",
+    ];
+    expect(sly.filter((command) => judge("Bash", { command }) === "skip")).toEqual([]);
+
+    const harmless = ["ls -la src", "git diff --stat", 'rg -n "a b" src', "sed -n '1,9p' a.ts"];
+    expect(harmless.filter((command) => judge("Bash", { command }) !== "skip")).toEqual([]);
+    const spliced = fc
+      .tuple(
+        fc.constantFrom(...harmless),
+        fc.nat(20),
+        fc.constantFrom(...";&|`$<>(\n\r\\".split("")),
+      )
+      .map(([line, at, operator]) => `${line.slice(0, at)}${operator}${line.slice(at)}`);
+    await fc.assert(
+      fc.property(spliced, (command) => judge("Bash", { command }) !== "skip"),
+      { seed: 7, numRuns: 2000 },
+    );
+  });
+});
