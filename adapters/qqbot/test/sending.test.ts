@@ -13,7 +13,7 @@ import {
   withDenyButton,
 } from "../../../test/fakes/qq-port.ts";
 import { display } from "../../../test/fakes/qq-rules.ts";
-import payload from "./payloads/external-resolution.json" with { type: "json" };
+import payload from "../../../test/payloads/external-resolution.json" with { type: "json" };
 
 const key = "key";
 

@@ -9,7 +9,7 @@ import { toBuffer } from "qrcode";
 import TelegramServer from "telegram-test-api";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen, message, picture } from "../../../test/fakes/telegram-port.ts";
-import payload from "./payloads/external-resolution.json" with { type: "json" };
+import payload from "../../../test/payloads/external-resolution.json" with { type: "json" };
 
 const key = "key";
 
