@@ -23,9 +23,10 @@ test("a file is written only after a proof, with progress meanwhile", async () =
   const [card] = await gate.pending();
   expect(card).toMatchObject({ tool: "write_file", agent: "files" });
   expect(card.args).toEqual({ path, content: "hello", cwd: gate.cwd });
+  // No id: with one, an agent could draw a card of its own.
   await expect
     .poll(() => progress.slice(0, 2))
-    .toMatchObject(Array(2).fill({ message: `Waiting for approval ${card.id}` }));
+    .toMatchObject(Array(2).fill({ message: "Waiting for approval" }));
   // Progress must rise, up to the server's own first report of zero.
   expect(progress[0].progress).toBeLessThan(progress[1].progress);
   expect(progress[1].progress).toBeLessThan(0);

@@ -21,7 +21,10 @@ export function maskProse(text: string): string {
   return hide(text, usageOf([]));
 }
 
-/** Masks a call's arguments, which are read together: one argument may run what another holds. */
+/**
+ * Masks a call's arguments, which are read together: one argument may run what another holds.
+ * A part with nothing to mask is returned itself, so a large call is not held twice.
+ */
 export function maskArgs(args: JsonObject): JsonObject {
   const usage = usageOf(stringsIn(args, []));
   return usage.runsData ? args : maskObject(args, usage);
@@ -49,12 +52,13 @@ function hide(text: string, usage: Usage): string {
 function maskObject(object: JsonObject, usage: Usage): JsonObject {
   // Headers and variables often come as {name, value}.
   const label = object["name"] ?? object["key"];
-  return Object.fromEntries(
-    Object.entries(object).map(([key, value]) => {
-      const labelled = key === "value" && typeof label === "string" && isSecretName(label);
-      return [key, maskValue(labelled ? label : key, value, usage)];
-    }),
-  );
+  const masked = Object.entries(object).map(([key, value]) => {
+    const labelled = key === "value" && typeof label === "string" && isSecretName(label);
+    return [key, maskValue(labelled ? label : key, value, usage)] as const;
+  });
+  return masked.every(([key, value]) => value === object[key])
+    ? object
+    : Object.fromEntries(masked);
 }
 
 function maskValue(name: string, value: Json, usage: Usage): Json {
@@ -62,13 +66,14 @@ function maskValue(name: string, value: Json, usage: Usage): Json {
   if (typeof value === "string") return maskString(name, value, usage);
   if (typeof value === "number") return /pass(?:word|code)$/i.test(name) ? MASK : value;
   if (!Array.isArray(value)) return value;
-  return value.map((item: Json, index) => {
+  const masked = value.map((item: Json, index) => {
     // A command line as a list: ["--password", "hunter2"].
     const flag: unknown = value[index - 1];
     const flagged = typeof flag === "string" && flag.startsWith("--") && isSecretName(flag);
     const secret = flagged && typeof item === "string" && /\d/.test(item);
     return maskValue(secret ? flag : name, item, usage);
   });
+  return masked.every((item, index) => item === value[index]) ? value : masked;
 }
 
 function maskString(name: string, value: string, usage: Usage): string {

@@ -156,3 +156,11 @@ test("an argument named __proto__ is kept", () => {
   const text = '{"__proto__":{"command":"reboot"}}';
   expect(JSON.stringify(maskArgs(JSON.parse(text)))).toBe(text);
 });
+
+test("what has nothing to mask is not copied", () => {
+  const plain = { list: [{}, [1, "two"]] };
+  expect(maskArgs(plain)).toBe(plain);
+  const masked = maskArgs({ plain, api_key: "s3cr3t-Value-91" });
+  expect(masked).toEqual({ plain, api_key: "[masked]" });
+  expect(masked.plain).toBe(plain);
+});

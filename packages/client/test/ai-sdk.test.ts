@@ -20,11 +20,11 @@ const connection = () => ({
 });
 
 /** The tool in the manual's first example, run from the manual's own text. */
-function toolFromManual(payments) {
+function toolFromManual(payments, conversationId = "conversation") {
   const manual = readFileSync(new URL("../../../docs/client.md", import.meta.url), "utf8");
   const example = /```ts\n(.*?)```/s.exec(manual)[1].replaceAll(/^import .*/gm, "");
   const here = (name, fn, options) => guard(name, fn, { ...options, ...connection() });
-  const scope = { tool, z, guard: here, payments, conversationId: "conversation" };
+  const scope = { tool, z, guard: here, payments, conversationId };
   // oxlint-disable-next-line typescript/no-implied-eval
   return new Function(...Object.keys(scope), `${example}; return refund`)(...Object.values(scope));
 }
@@ -63,7 +63,7 @@ test("the manual's tool runs only after a proof, and its card shows the input al
 
 test("the model is told of a denial, and nothing runs", async () => {
   const payments = { refund: vi.fn() };
-  const told = runAgent(toolFromManual(payments));
+  const told = runAgent(toolFromManual(payments, "denied"));
   await gate.deny((await gate.pending())[0].id, "too much");
   expect(await told).toEqual({
     type: "error-text",

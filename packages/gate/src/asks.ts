@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
 import {
   type Ask,
   CountersignError,
@@ -103,24 +102,21 @@ export class Asks {
 
   /** Resolves the verdict, or leaves a waiter that will. Its turn in the queue ends either way. */
   async #submit(
-    { ask: given, bytes: askBytes }: CheckedAsk,
+    { ask, bytes: askBytes }: CheckedAsk,
     call: CallRecord,
     { signal, onPending, origin }: AskOptions,
     resolve: (verdict: Verdict) => void,
   ): Promise<void> {
     const engine = this.#engine;
     if (engine.isClosed) throw new CountersignError("GATE_CLOSED", "The gate is shutting down.");
-    const assessment = assess(given, call, engine.policy, engine.verifiers);
+    const assessment = assess(ask, call, engine.policy, engine.verifiers);
     const mayWait = assessment.kind === "ask-a-person";
     // The look-up of past decisions must see every Deny and ended run.
-    await (mayWait || given.park ? engine.applyRevocations() : engine.flush());
-    const callKey = callKeyOf(given, call.digest);
+    await (mayWait || ask.park ? engine.applyRevocations() : engine.flush());
+    const callKey = callKeyOf(ask, call.digest);
     const past = await engine.read((ledger) => ledger.pastDecisions(call, callKey));
 
-    // Where nothing was masked, one copy of the arguments serves both the card and the rules.
-    const masked = mayWait && !isDeepStrictEqual(given.args, call.args);
-    const ask = masked || !mayWait ? given : { ...given, args: call.args };
-    const held = [call.args, call.reason ?? "", masked ? ask.args : null];
+    const held = [call.args, call.reason ?? "", ask.args === call.args ? null : ask.args];
     const bytes = mayWait ? estimatedMemoryBytes(askBytes, held) : askBytes;
     const id = mayWait ? await this.#unusedId() : "";
     const opening = { id, call, parking: parkingOf(ask, call, engine.now()) };

@@ -53,7 +53,7 @@ test("a session holds 50 approvals and a host 1,000, while another host is still
   await gate.watchCards();
   const session = await askAll(
     gate,
-    many(51, () => ({ session: "one" })),
+    many(51, (n) => ({ session: "one", args: { n } })),
   );
   expect(session.refusals).toEqual([expect.stringContaining("limits.pending_per_session")]);
   const host = await askAll(
