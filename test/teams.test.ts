@@ -33,7 +33,7 @@ async function startTeam() {
     [[rules]]
     host = "ci"
     then = "tap"
-    approvers = "${forCi}"`;
+    approvers = ${JSON.stringify(forCi)}`;
   const env = { TELEGRAM_BOT_TOKEN: telegram.token };
   const gate = await startGate({
     ownProcess: true,
@@ -87,20 +87,20 @@ test("each card names its host, a rule routes to its approver, and a revoked hos
   expect([laptop.has("waiting"), laptop.has("late")]).toEqual([false, false]);
 });
 
-test("a reload changes rules and approvers and drops nothing pending, and a bad one changes nothing", async () => {
+test("a reload changes rules and approvers and drops only what it makes stricter, and a bad one changes nothing", async () => {
   const { gate, laptop, ci, dev, ops, group, configWith } = await startTeam();
   const [before, kept] = [ci.touch("before"), laptop.touch("kept")];
   const beforeCard = await group.waitFor("touch before");
   const keptCard = await group.waitFor("touch kept");
 
-  expect(await gate.reload(configWith({ forCi: "dev" }))).toContain("was reloaded");
+  expect(await gate.reload(configWith({ forCi: ["dev", "ops"] }))).toContain("was reloaded");
   const refusal = await gate.reload(configWith({ more: "timeout_secs = 5" }));
   expect(refusal).toMatch(/timeout_secs.*timeout_seconds/);
   expect(refusal).toContain("the old one stays in force");
 
   const after = ci.touch("after");
   const afterCard = await group.waitFor("touch after");
-  expect(mentionedOn(afterCard)).toEqual([dev.id]);
+  expect(mentionedOn(afterCard)).toEqual([dev.id, ops.id]);
   await dev.tap(afterCard, "Allow once");
   expect(await after.done).toMatchObject({ status: 0 });
 
@@ -110,7 +110,11 @@ test("a reload changes rules and approvers and drops nothing pending, and a bad 
   await ops.tap(beforeCard, "Allow once");
   expect(await before.done).toMatchObject({ status: 0 });
 
+  const narrowed = ci.touch("narrowed");
+  await group.waitFor("touch narrowed");
   await gate.reload(configWith());
+  expect(await narrowed.done).toMatchObject({ status: 77, stderr: expect.stringMatching(/rules/) });
+
   const asDev = gate.as(await gate.token("approver", "dev"));
   await asDev.pending(1);
   await gate.reload(configWith({ hasDev: false }));

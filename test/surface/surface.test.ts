@@ -4,7 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { createProgram, defineCommand } from "@countersign/cli";
 import { beforeAll, expect, test } from "vitest";
 import { createRoutes } from "../../adapters/webchat/src/routes.ts";
-import manifest from "../package.json" with { type: "json" };
+import manifest from "../../package.json" with { type: "json" };
 import { configSchema } from "../../packages/server/src/config/schema.ts";
 import { createApp } from "../../packages/server/src/http/app.ts";
 import { LIBRARY } from "../../scripts/build/library.ts";

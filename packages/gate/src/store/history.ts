@@ -38,7 +38,9 @@ export async function* readHistory(
         ...conditions.map(({ value }) => value),
         batch,
       );
-      for (const entry of rows.map(entryOf)) {
+      for (const row of rows) {
+        // Parsed one at a time: a call can take twenty times its size in memory.
+        const entry = entryOf(row);
         if (left <= 0 || (filter.onlyPractice && !entry.practice)) continue;
         left -= 1;
         yield entry;
