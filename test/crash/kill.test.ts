@@ -80,7 +80,8 @@ async function expectNoSecondRelease(gate, calls) {
   const once = calls.filter(({ verdict }) => verdict?.outcome === "allow-once").slice(-3);
   const cutShort = calls.filter(({ id, verdict }) => id && !verdict).slice(-3);
   for (const { id, fields } of [...once, ...cutShort]) {
-    const again = gate.ask({ ...fields, session: "again" });
+    // A new session each time, since a session refuses what it was just denied.
+    const again = gate.ask({ ...fields, session: `again-${crypto.randomUUID()}` });
     const newId = await again.id;
     await gate.say(`/approve ${id} allow-once`);
     await gate.say(`/approve ${newId} deny`);
@@ -98,7 +99,7 @@ async function expectTrustKept(gate, calls) {
 
 function expectHistoryAgrees(history, calls) {
   const rows = Map.groupBy(
-    history.filter(({ kind, session }) => kind === "ask" && session !== "again"),
+    history.filter(({ kind, session }) => kind === "ask" && !session?.startsWith("again-")),
     ({ args }) => args.n,
   );
   for (const call of calls) {
