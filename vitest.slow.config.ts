@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import quick from "./vitest.config.ts";
 
-// The tests that drive real agent hosts, which are too large for the workspace's install.
+// The heavy cases, and the real agent hosts, which are too large for the workspace's install.
 export default defineConfig({
   test: {
     ...quick.test,

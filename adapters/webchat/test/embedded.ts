@@ -50,6 +50,7 @@ export async function embedWebchat({ locale, otherwise } = {}) {
     log,
   });
   const server = serve({
+    overrideGlobalObjects: false,
     hostname: "127.0.0.1",
     port: 0,
     fetch: (request) =>

@@ -115,6 +115,8 @@ test("a code sent on QQ, in full-width digits, leads to a card there", async () 
   expect(await init.done).toMatchObject({ status: 0 });
 
   const gate = await box.serve({ ownProcess: true, practice: false });
+  // A card can go out before the socket is open, and QQ keeps no tap for a bot that is away.
+  await expect.poll(() => gate.server.stderr).toMatch(/qqbot.*is connected/);
   const { verdict } = gate.ask({ args: { command: "rm notes" } });
   await owner.tap(await owner.chat.waitFor("rm notes"), /允许|Allow/);
   expect(await verdict).toMatchObject({ outcome: "allow-once" });
