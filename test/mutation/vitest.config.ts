@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: [
-      "packages/gate/test/{attempts,echoes,faults,grants,lifecycle,policy,rules}.test.ts",
+      "packages/gate/test/{attempts,denials,echoes,faults,grants,lifecycle,policy,reload,rules}.test.ts",
       "packages/world/test/checks.test.ts",
     ],
     isolate: false,

@@ -12,7 +12,11 @@ import type {
 } from "./api.ts";
 import { isSandboxed, SCRIPT_TOOL } from "./code-mode.ts";
 import type { Gate, Origin } from "./gate.ts";
-import { waitMsFor } from "./patience.ts";
+
+/** OpenClaw aborts a run that has shown no progress for six minutes. */
+export const LONGEST_WAIT_MS = 300_000;
+/** Codex gives up after nine seconds, which include starting the process that asks us. */
+const CODEX_WAIT_MS = 4000;
 
 /** As in `/stop@our_bot`, `@our_bot stop` and Discord's `<@7> stop`. */
 const MENTION = /<@[^\s<>]*>|@\S+/g;
@@ -139,4 +143,12 @@ export class Calls {
     await gate.endSession(session);
     endedSessions.delete(session);
   }
+}
+
+/** How long a call may wait before OpenClaw gives up on it. After that, its ask is parked. */
+export function waitMsFor(openclaw: OpenClawConfig, { underCodex = false } = {}): number {
+  // The operator's limit replaces the one that we registered.
+  const { timeouts, timeoutMs } = openclaw.plugins?.entries?.agentkit?.hooks ?? {};
+  const limit = timeouts?.before_tool_call ?? timeoutMs ?? Infinity;
+  return Math.min(underCodex ? CODEX_WAIT_MS : LONGEST_WAIT_MS, Math.max(limit / 2, limit - 5000));
 }

@@ -146,8 +146,8 @@ async function enroll(
     await operator.withStore(setup, (store) => removeEnrolment(memoryOf(store), approver));
     return console.log(`Removed. Any verified human's proof counts for ${approver} again.`);
   }
-  const place = { people: peopleOf(config, api.config), state: setup.state };
-  const world = await withSigningKey(config, place, (full) =>
+  const context = { people: peopleOf(config, api.config), state: setup.state };
+  const world = await withSigningKey(config, context, (full) =>
     config.practice ? undefined : operator.worldSettingsOf(operator.parseConfig(full)),
   );
   if (!world) {

@@ -7,7 +7,7 @@ import {
   TEXT_CAPABILITIES,
 } from "@countersign/renderer-sdk";
 import { OPERATOR } from "./approvers.ts";
-import type { NativeApprovals } from "./native.ts";
+import type { NativeApprovals } from "./sdk.ts";
 
 export const DIALOG = "openclaw-dialog";
 export const PLUGIN_ID = "agentkit";

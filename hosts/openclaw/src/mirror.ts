@@ -1,7 +1,7 @@
 import { type Ask, type Json, type JsonObject, messageOf } from "@countersign/call";
 import { PLUGIN_ID } from "./dialog.ts";
 import type { Gate, Origin } from "./gate.ts";
-import type { NativeApprovals } from "./native.ts";
+import type { NativeApprovals } from "./sdk.ts";
 import type { Source } from "./origin.ts";
 
 const KINDS = ["exec", "plugin"] as const;

@@ -15,17 +15,20 @@ import type {
 } from "./api.ts";
 import { OPERATOR, type People, peopleOf } from "./approvers.ts";
 import { Calls } from "./calls.ts";
-import { createChatAdapter, type TypedCommand } from "./chat/adapter.ts";
+import {
+  type Channels,
+  createChatAdapter,
+  routedCommand,
+  type TypedCommand,
+  unroutedCommand,
+} from "./chat/adapter.ts";
 import { PORTABLE, portableSender } from "./chat/portable.ts";
-import type { Channels } from "./chat/sender.ts";
 import { TELEGRAM, telegramSender } from "./chat/telegram.ts";
-import { routedCommand, unroutedCommand } from "./chat/typed.ts";
 import { createDialog, DIALOG } from "./dialog.ts";
 import { embeddedGate, type Gate, type Origin, remoteGate } from "./gate.ts";
 import { startMirror } from "./mirror.ts";
-import { nativeApprovals } from "./native.ts";
+import { nativeApprovals, pluginRegistry, sdk } from "./sdk.ts";
 import { adapterFor, originOf, type Source } from "./origin.ts";
-import { pluginRegistry, sdk } from "./sdk.ts";
 import { narrowings } from "./settings.ts";
 import { type LiveStatus, liveStatus } from "./status.ts";
 

@@ -6,7 +6,7 @@ import type { People } from "./approvers.ts";
 import { runsScriptsInNode, SCRIPT_TOOL } from "./code-mode.ts";
 import { PLUGIN_ID } from "./dialog.ts";
 import type { Gate } from "./gate.ts";
-import { LONGEST_WAIT_MS, waitMsFor } from "./patience.ts";
+import { LONGEST_WAIT_MS, waitMsFor } from "./calls.ts";
 import type { RegisteredHook } from "./sdk.ts";
 import { narrowings } from "./settings.ts";
 

@@ -3,10 +3,9 @@ import type { AdapterHarness } from "@countersign/renderer-sdk/testing";
 import { describe } from "vitest";
 import { testContract } from "../../../packages/renderer-sdk/test/contract-tests.ts";
 import { fakeChannel } from "../../../test/fakes/openclaw-channel.ts";
-import { createChatAdapter } from "../src/chat/adapter.ts";
+import { createChatAdapter, routedCommand, unroutedCommand } from "../src/chat/adapter.ts";
 import { portableSender } from "../src/chat/portable.ts";
 import { telegramSender } from "../src/chat/telegram.ts";
-import { routedCommand, unroutedCommand } from "../src/chat/typed.ts";
 
 const CHANNELS = {
   telegram: { sender: telegramSender, to: "42", maxLength: 4000 },

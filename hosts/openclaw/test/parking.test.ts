@@ -1,6 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Calls } from "../src/calls.ts";
-import { waitMsFor } from "../src/patience.ts";
+import { Calls, waitMsFor } from "../src/calls.ts";
 import { realGate } from "./rig.ts";
 
 const SESSION = "agent:main:main";

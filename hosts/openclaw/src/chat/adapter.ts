@@ -1,21 +1,60 @@
 import { randomUUID } from "node:crypto";
+import { messageOf } from "@countersign/call";
 import {
   type Adapter,
   type AdapterPort,
+  type Capabilities,
   ChannelError,
+  type ChannelFault,
+  type Message,
+  parseCommand,
   plainText,
   type Receipt,
 } from "@countersign/renderer-sdk";
+import { within } from "@countersign/renderer-sdk/transport";
 import QuickLRU from "quick-lru";
-import type { CommandReply, OpenClawConfig, TelegramTap } from "../api.ts";
-import { addressOf, chatAt, type Place } from "./address.ts";
-import { channelError } from "./faults.ts";
+import type {
+  ChatCommand,
+  CommandReply,
+  MessageContext,
+  OpenClawConfig,
+  Outbound,
+  TelegramTap,
+} from "../api.ts";
+import { type Address, addressOf, chatAt, type MessageSource } from "./address.ts";
 import { CAUTIOUS, toMarkdown } from "./markdown.ts";
-import type { Channels, Sender } from "./sender.ts";
 
 const SEND_LIMIT_MS = 60_000;
 
-export interface TypedCommand extends Place {
+/** What the chats need of the running OpenClaw. */
+export interface Channels {
+  /** Runs the work in the service's name, whichever run or command led to it. */
+  asService<Result>(this: void, work: () => Result): Result;
+  config(this: void): OpenClawConfig;
+  /** Rejects where that channel is not running. */
+  outbound(channel: string): Promise<Outbound>;
+  /** Edits or deletes. Not through the gateway's `message.action`, which takes no config of ours. */
+  act(request: {
+    readonly channel: string;
+    readonly [field: string]: unknown;
+  }): Promise<{ ok?: boolean }>;
+}
+
+/** Writes to one kind of channel. */
+export interface Sender {
+  /** The adapter's id. */
+  readonly id: string;
+  readonly capabilities: Capabilities;
+  /** Whether OpenClaw lets a command go without a reply there. */
+  readonly mayStaySilent: boolean;
+  send(address: Address, message: Message, key: string): Promise<string>;
+  edit?(this: void, address: Address, messageId: string, message: Message): Promise<void>;
+  remove?(this: void, address: Address, messageId: string): Promise<void>;
+}
+
+export const COMMANDS = { prefix: "/", approveIsTaken: true } as const;
+
+export interface TypedCommand extends MessageSource {
   readonly text: string;
   readonly id?: string | undefined;
   readonly replyTo?: string | undefined;
@@ -40,15 +79,15 @@ export function createChatAdapter(sender: Sender, { config, asService }: Channel
     asService(() => tryOnce(chatId, work));
 
   async function receive(
-    place: Place,
+    source: MessageSource,
     input: Pick<Parameters<AdapterPort["receive"]>[0], "id" | "content">,
   ): Promise<Receipt> {
     if (!port) throw new Error("The gate is not running.");
-    if (!place.senderId)
+    if (!source.senderId)
       return { status: "forbidden", toast: "This channel does not say who wrote." };
-    const senderId = `${place.channel}:${place.senderId}`;
-    accounts.set(senderId, place.account);
-    return port.receive({ ...input, senderId, chat: chatAt(place) });
+    const senderId = `${source.channel}:${source.senderId}`;
+    accounts.set(senderId, source.account);
+    return port.receive({ ...input, senderId, chat: chatAt(source) });
   }
 
   return {
@@ -83,8 +122,8 @@ export function createChatAdapter(sender: Sender, { config, asService }: Channel
     },
 
     // OpenClaw drops redeliveries itself, and gives its own commands no id.
-    async command({ id = randomUUID(), text: typed, replyTo: messageId, ...place }) {
-      const receipt = receive(place, { id, content: { kind: "text", text: typed, messageId } });
+    async command({ id = randomUUID(), text: typed, replyTo: messageId, ...source }) {
+      const receipt = receive(source, { id, content: { kind: "text", text: typed, messageId } });
       const said = receipt.then(({ toast }) => toast).catch(() => undefined);
       if (!sender.mayStaySilent) replies.set(id, said);
       const toast = await said;
@@ -116,6 +155,24 @@ export function createChatAdapter(sender: Sender, { config, asService }: Channel
   };
 }
 
+/** `/agentkit …`, which OpenClaw routes to us. It does not say what the command replied to. */
+export function routedCommand(command: ChatCommand): TypedCommand {
+  const { channel, accountId: account = "default", senderId, from = "", args = "" } = command;
+  return { channel, account, conversation: from, senderId, text: `/agentkit ${args}`.trim() };
+}
+
+/**
+ * A command of ours that OpenClaw would hand to the agent as a prompt, such as `!agentkit …`,
+ * which people type where their chat app keeps `/` for itself.
+ */
+export function unroutedCommand(text: string, context: MessageContext): TypedCommand | undefined {
+  const { channelId: channel, accountId: account = "default", conversationId, senderId } = context;
+  if (!channel || !conversationId) return undefined;
+  if (text.trimStart().startsWith("/") || !parseCommand(text)) return undefined;
+  const source = { channel, account, conversation: conversationId, senderId };
+  return { ...source, text, id: context.messageId, replyTo: context.replyToId };
+}
+
 export function defaultAccount({ channels }: OpenClawConfig, channel: string): string {
   const { defaultAccount: chosen, accounts = {} } = channels?.[channel] ?? {};
   return chosen ?? ("default" in accounts ? undefined : Object.keys(accounts)[0]) ?? "default";
@@ -123,13 +180,34 @@ export function defaultAccount({ channels }: OpenClawConfig, channel: string): s
 
 /** One try, within a time limit, that fails only as a `ChannelError`. */
 async function tryOnce<Result>(chatId: string, work: () => Promise<Result>): Promise<Result> {
-  const late = Promise.withResolvers<never>();
-  const timer = setTimeout(() => late.reject(new Error("Timed out.")), SEND_LIMIT_MS).unref();
   try {
-    return await Promise.race([work(), late.promise]);
+    const done = await within(SEND_LIMIT_MS, Promise.all([work()]));
+    if (!done) throw new Error("Timed out.");
+    return done[0];
   } catch (error) {
     throw channelError(error, addressOf(chatId).channel);
-  } finally {
-    clearTimeout(timer);
   }
+}
+
+// OpenClaw passes on each platform's own error, often as text alone. The words are never repeated,
+// since they can hold the bot's token.
+const FAULTS: readonly (readonly [RegExp, ChannelFault, string])[] = [
+  [/message to (edit|delete) not found/i, { kind: "gone" }, "no longer has that message"],
+  [/\b403\b|forbidden|chat not found/i, { kind: "unreachable" }, "may not write to that chat"],
+  [/wrong http url/i, { kind: "link-refused" }, "refused the link"],
+  [/button|reply markup/i, { kind: "markup-refused" }, "refused the buttons"],
+  [/\b400\b|bad request|is disabled/i, { kind: "rejected" }, "refused the message"],
+];
+
+export function channelError(error: unknown, channel: string): ChannelError {
+  if (error instanceof ChannelError) return error;
+  const text = messageOf(error);
+  const seconds = Number(/retry after (\d+)/i.exec(text)?.[1]);
+  if (seconds > 0) {
+    const fault = { kind: "rate-limited", retryAfterMs: seconds * 1000 } as const;
+    return new ChannelError(fault, `OpenClaw's ${channel} channel is sending too fast.`);
+  }
+  const [, fault = { kind: "temporary" } as const, what = "failed to send; see OpenClaw's log"] =
+    FAULTS.find(([pattern]) => pattern.test(text)) ?? [];
+  return new ChannelError(fault, `OpenClaw's ${channel} channel ${what}.`);
 }

@@ -20,7 +20,7 @@ const KINDS: Readonly<Record<string, { direct: string; shared: string }>> = {
 const KIND = /^(?:user|dm|direct|c2c|group|channel|room|chat|conversation):/;
 const SHARED_KIND = /^(?:group|channel|room):/;
 
-export interface Place {
+export interface MessageSource {
   readonly channel: string;
   readonly account: string;
   /** In any of OpenClaw's spellings: `42`, `telegram:42`, `discord:channel:7`. */
@@ -29,8 +29,8 @@ export interface Place {
 }
 
 /** Spells each conversation one way. It is private only where its id is the sender's own. */
-export function chatAt(place: Place): { readonly id: string; readonly private: boolean } {
-  const { channel, account, conversation, senderId } = place;
+export function chatAt(source: MessageSource): { readonly id: string; readonly private: boolean } {
+  const { channel, account, conversation, senderId } = source;
   const unprefixed = conversation.startsWith(`${channel}:`)
     ? conversation.slice(channel.length + 1)
     : conversation;

@@ -1,7 +1,7 @@
 import type { Message } from "@countersign/renderer-sdk";
 import type { Outbound } from "../api.ts";
 import { CAUTIOUS, toMarkdown } from "./markdown.ts";
-import { type Channels, COMMANDS, type Sender } from "./sender.ts";
+import { type Channels, COMMANDS, type Sender } from "./adapter.ts";
 
 export const PORTABLE = "openclaw-chat";
 

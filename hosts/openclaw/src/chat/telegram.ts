@@ -5,7 +5,7 @@ import { type Attachment, ChannelError, type Message } from "@countersign/render
 import type { OpenClawConfig } from "../api.ts";
 import type { Address } from "./address.ts";
 import { EXACT, toMarkdown } from "./markdown.ts";
-import { type Channels, COMMANDS, type Sender } from "./sender.ts";
+import { type Channels, COMMANDS, type Sender } from "./adapter.ts";
 
 export const TELEGRAM = "openclaw-telegram";
 
