@@ -12,6 +12,7 @@ export interface ApproverGate {
   now(): number;
   /** Oldest first. With `sameSessionAs`, only those of that approval's host and session. */
   pending(sameSessionAs?: Approval): Approval[];
+  findPending(id: string): Approval | undefined;
   /** The allowed approvals whose yes waits for the agent to repeat the call. */
   held(): Approval[];
   /** A pending or a past approval. */

@@ -18,7 +18,7 @@ import { type Engine, eventsOf } from "./engine.ts";
 import { assess, type Assessment } from "./policy.ts";
 import { type CheckedAsk, readAsk } from "./read-ask.ts";
 import { sessionKeyOf } from "./session.ts";
-import { HOST_LEFT, REPEAT_TOOK_OVER, verdictFor, verdictOf } from "./verdict.ts";
+import { HOST_LEFT, REPEAT_TOOK_OVER, makeVerdict, verdictFromEnding } from "./verdict.ts";
 
 export interface AskOptions {
   /** Aborting cancels the approval: it lives only while its host waits. */
@@ -73,7 +73,7 @@ export class Asks {
   onEvent(event: GateEvent): void {
     if (event.type !== "approval-ended" || isHeld(event.approval)) return;
     const { id, call, ending } = event.approval;
-    if (ending) this.#removeWaiter(id)?.resolve(verdictOf(call, ending));
+    if (ending) this.#removeWaiter(id)?.resolve(verdictFromEnding(call, ending));
   }
 
   /** What the current rules make of each waiting ask, by approval id. */
@@ -116,8 +116,8 @@ export class Asks {
     const callKey = callKeyOf(ask, call.digest);
     const past = await engine.read((ledger) => ledger.pastDecisions(call, callKey));
 
-    const held = [call.args, call.reason ?? "", ask.args === call.args ? null : ask.args];
-    const bytes = mayWait ? estimatedMemoryBytes(askBytes, held) : askBytes;
+    const kept = [call.args, call.reason ?? "", ask.args === call.args ? null : ask.args];
+    const bytes = mayWait ? estimatedMemoryBytes(askBytes, kept) : askBytes;
     const id = mayWait ? await this.#unusedId() : "";
     const opening = { id, call, parking: parkingOf(ask, call, engine.now()) };
     const steps = await engine.commit([sessionKeyOf(opening)], {
@@ -128,7 +128,7 @@ export class Asks {
       origin,
       past,
       echoKey: mayWait ? expectedEcho(ask, call) : undefined,
-      echoOf: ask.echoOf && echoKey(call, call.digest, ask.echoOf),
+      incomingEchoKey: ask.echoOf && echoKey(call, call.digest, ask.echoOf),
       timeoutMs: Math.ceil((ask.timeoutSeconds ?? engine.policy.timeoutSeconds) * 1000),
       hostLoad: this.#loadWith(call.host, bytes),
     });
@@ -140,11 +140,11 @@ export class Asks {
       this.#addWaiter(awaited, { ask, call, bytes, signal, resolve, delivered: false });
       const approval = engine.sessions.approval(awaited);
       if (approval) guarded(this.#log, () => onPending?.(pendingOf(approval)));
-    } else if (verdictFor(call, answer).allowed && signal?.aborted) {
-      await engine.record({ type: "answer-recalled", host: call.host });
-      resolve(verdictFor(call, HOST_LEFT));
+    } else if (makeVerdict(call, answer).allowed && signal?.aborted) {
+      await engine.record({ type: "answer-unclaimed", host: call.host });
+      resolve(makeVerdict(call, HOST_LEFT));
     } else {
-      resolve(verdictFor(call, answer));
+      resolve(makeVerdict(call, answer));
     }
     await engine.announce(steps);
   }
@@ -159,21 +159,21 @@ export class Asks {
     if (!known) this.#log.error({ cause: messageOf(error) }, "An ask could not be decided.");
     const why = known ? error.message : "The gate failed while deciding; its log has the cause.";
     const reason = `${why} The call may be repeated later.`;
-    return verdictFor(call, { outcome: "refused", reason });
+    return makeVerdict(call, { outcome: "refused", reason });
   }
 
   /** One request waits for each approval. A repeat takes the place of the one before it. */
   #addWaiter(id: string, request: Waiter): void {
     const engine = this.#engine;
     const earlier = this.#removeWaiter(id);
-    earlier?.resolve(verdictFor(earlier.call, REPEAT_TOOK_OVER));
+    earlier?.resolve(makeVerdict(earlier.call, REPEAT_TOOK_OVER));
 
     const { call, signal } = request;
     const cancel = (): void =>
       void engine.enqueue(async () => {
         const key = engine.sessions.keyOf(id);
         if (key === undefined || this.#waiters.get(id) !== waiter) return;
-        await engine.apply([key], { type: "cancel", id, cause: "host-disconnected" });
+        await engine.commitAndAnnounce([key], { type: "cancel", id, cause: "host-disconnected" });
       });
     const waiter: Waiter = {
       ...request,
@@ -244,7 +244,7 @@ export function approvalId(): string {
 
 // When two asks are the same call
 
-/** An agent rewords `title` and `description` freely, so they count only where they are all it says. */
+/** Ignores `title` and `description`, which agents reword, unless there is no other argument but `cwd`. */
 function callKeyOf({ tool, args }: ToolCall, digest: string): string {
   const { title, description, ...rest } = args;
   const labelled = title !== undefined || description !== undefined;
@@ -287,8 +287,8 @@ const INVISIBLE = /[[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]--[ \t\n]]/gv;
 const BYTES_PER_INVISIBLE = 12;
 
 /** The ask's size, or more where wide text, tiny values or invisible characters take more in memory. */
-function estimatedMemoryBytes(askBytes: number, held: Json): number {
-  return Math.max(askBytes, overheadOf(held) - UNCOUNTED_BYTES);
+function estimatedMemoryBytes(askBytes: number, kept: Json): number {
+  return Math.max(askBytes, overheadOf(kept) - UNCOUNTED_BYTES);
 }
 
 function overheadOf(value: Json): number {

@@ -108,15 +108,15 @@ export class RunningAttempts {
       if (key === undefined) return "ended";
       try {
         if (report.type === "attempt-failed") {
-          return resultOf(report, await engine.apply([key], report));
+          return resultOf(report, await engine.commitAndAnnounce([key], report));
         }
         await engine.applyRevocations();
         const spentBefore = await engine.read((ledger) => ledger.anySpent(report.hashes));
-        return resultOf(report, await engine.apply([key], { ...report, spentBefore }));
+        return resultOf(report, await engine.commitAndAnnounce([key], { ...report, spentBefore }));
       } catch {
         const cause = storeFailed().message;
         const failure = { type: "attempt-failed", id, attempt, cause, final: true } as const;
-        return resultOf(report, await engine.apply([key], failure));
+        return resultOf(report, await engine.commitAndAnnounce([key], failure));
       }
     });
   }

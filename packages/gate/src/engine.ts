@@ -70,7 +70,7 @@ export class Engine {
         this.sessions.set(key, { ...session, echoes: [] }, now);
       }
       const clockSetBack = now < committedAt - CLOCK_TOLERANCE_MS;
-      await this.apply(keys, { type: "take-over", practice, clockSetBack });
+      await this.commitAndAnnounce(keys, { type: "take-over", practice, clockSetBack });
       await this.applyRevocations();
     });
   }
@@ -81,7 +81,9 @@ export class Engine {
     clearInterval(this.#checks);
     this.sessions.stopTimers();
     const cause = "gateway-shutdown";
-    await this.enqueue(() => this.apply(this.sessions.keys(), { type: "cancel", cause }));
+    await this.enqueue(() =>
+      this.commitAndAnnounce(this.sessions.keys(), { type: "cancel", cause }),
+    );
   }
 
   /** @throws {CountersignError} STORE_FAILED */
@@ -125,14 +127,18 @@ export class Engine {
    * Commits and announces. A command that can only block takes effect even when the store fails.
    * @throws {CountersignError} STORE_FAILED, for any other command.
    */
-  async apply(keys: readonly string[], command: Command, also?: SessionEvent[]): Promise<Step[]> {
-    return this.announce(await this.commit(keys, command, also));
+  async commitAndAnnounce(
+    keys: readonly string[],
+    command: Command,
+    extraEvents?: SessionEvent[],
+  ): Promise<Step[]> {
+    return this.announce(await this.commit(keys, command, extraEvents));
   }
 
   async commit(
     keys: readonly string[],
     command: Command,
-    also: SessionEvent[] = [],
+    extraEvents: SessionEvent[] = [],
   ): Promise<Step[]> {
     const { policy, verifiers } = this;
     const now = this.now();
@@ -141,7 +147,7 @@ export class Engine {
       key,
       ...transition(this.sessions.get(key), command, context),
     }));
-    await this.#journal.record([...also, ...eventsOf(steps)], now);
+    await this.#journal.record([...extraEvents, ...eventsOf(steps)], now);
     for (const { key, session } of steps) this.sessions.set(key, session, this.now());
     return steps;
   }
@@ -155,9 +161,12 @@ export class Engine {
   async announce(committed: readonly Step[]): Promise<Step[]> {
     let steps = [...committed];
     // A host can leave during a commit. Its card and its history must not say that the call ran.
-    for (let lost; (lost = this.#releasedToNobody(steps));) {
-      const recall = await this.commit([sessionKeyOf(lost)], { type: "recall", approval: lost });
-      steps = [...steps.map((step) => withoutEndingOf(lost, step, recall)), ...recall];
+    for (let unclaimed; (unclaimed = this.#unclaimedYes(steps));) {
+      const cancelled = await this.commit([sessionKeyOf(unclaimed)], {
+        type: "cancel-unclaimed",
+        approval: unclaimed,
+      });
+      steps = [...steps.map((step) => withYesCancelled(unclaimed, step, cancelled)), ...cancelled];
     }
     for (const event of eventsOf(steps)) {
       if ("approval" in event || "grant" in event) this.#options.onEvent(event);
@@ -189,11 +198,13 @@ export class Engine {
     const revocations = await this.read((ledger) => ledger.revocations());
     for (const revocation of revocations) {
       const applied = { type: "revocation-applied", id: revocation.id } as const;
-      await this.apply(this.sessions.keys(), { type: "revoke-name", ...revocation }, [applied]);
+      await this.commitAndAnnounce(this.sessions.keys(), { type: "revoke-name", ...revocation }, [
+        applied,
+      ]);
     }
   }
 
-  #releasedToNobody(steps: readonly Step[]): Approval | undefined {
+  #unclaimedYes(steps: readonly Step[]): Approval | undefined {
     return endedIn(steps).find(
       (approval) =>
         approval.ending?.state === "allowed" &&
@@ -203,14 +214,14 @@ export class Engine {
   }
 
   async #tick(keys: readonly string[]): Promise<void> {
-    await this.enqueue(() => this.apply(keys, { type: "tick" }));
+    await this.enqueue(() => this.commitAndAnnounce(keys, { type: "tick" }));
   }
 
   /** Retries a failed write, looks for revocations, and ends what timers missed during a suspend. */
   #periodicCheck(): void {
     if (this.#queue.size > 0 || (this.sessions.isEmpty && this.isStored)) return;
     void this.enqueue(async () => {
-      await this.apply(this.sessions.overdue(this.now()), { type: "tick" });
+      await this.commitAndAnnounce(this.sessions.overdue(this.now()), { type: "tick" });
       // A store that cannot be read blocks each ask by itself.
       if (this.isStored) await this.applyRevocations().catch(() => {});
     });
@@ -227,9 +238,9 @@ function endedIn(steps: readonly Step[]): Approval[] {
   );
 }
 
-/** The step as if that approval had ended the way that `recall` says, which announces the ending. */
-function withoutEndingOf({ id }: Approval, step: Step, recall: readonly Step[]): Step {
-  const approval = endedIn(recall).find((each) => each.id === id);
+/** Takes that approval's yes out of a step, so that only its cancellation is announced. */
+function withYesCancelled({ id }: Approval, step: Step, cancelled: readonly Step[]): Step {
+  const approval = endedIn(cancelled).find((each) => each.id === id);
   const corrected = <Item extends object>(item: Item): Item =>
     (item as { approval?: Approval }).approval?.id === id ? { ...item, approval } : item;
   const events = step.events

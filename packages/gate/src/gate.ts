@@ -109,7 +109,7 @@ export class Gate implements ApproverGate {
     return engine.enqueue(async () => {
       if (!this.policy.approvers.includes(approver)) return [];
       const ids = id === undefined ? undefined : [id, await this.#grantIdOf(id)];
-      const steps = await engine.apply(engine.sessions.keys(), {
+      const steps = await engine.commitAndAnnounce(engine.sessions.keys(), {
         type: "revoke",
         ids,
         by: approver,
@@ -144,7 +144,9 @@ export class Gate implements ApproverGate {
         .approvals()
         .filter((approval) => approval.call.host === host && runsOf(approval).includes(run))
         .map(sessionKeyOf);
-      await engine.apply(keys, { type: "end-run", run }, [{ type: "run-ended", host, run }]);
+      await engine.commitAndAnnounce(keys, { type: "end-run", run }, [
+        { type: "run-ended", host, run },
+      ]);
       engine.assertStored();
     });
   }
@@ -154,7 +156,7 @@ export class Gate implements ApproverGate {
     const key = sessionKey({ host, session: readName("session", id) });
     const engine = this.#engine;
     const end = async (): Promise<void> => {
-      await engine.apply([key], { type: "end-session" });
+      await engine.commitAndAnnounce([key], { type: "end-session" });
       engine.assertStored();
     };
     // At once, so that no later proof overtakes it; and again after the asks that came before it.
@@ -166,7 +168,7 @@ export class Gate implements ApproverGate {
     const engine = this.#engine;
     await engine.changePolicy(policy, () => {
       const assessments = this.#asks.reassess();
-      return engine.apply(engine.sessions.keys(), { type: "reassess", assessments });
+      return engine.commitAndAnnounce(engine.sessions.keys(), { type: "reassess", assessments });
     });
   }
 
@@ -176,6 +178,11 @@ export class Gate implements ApproverGate {
       ? sessions.get(sessionKeyOf(sameSessionAs)).approvals
       : sessions.approvals();
     return live.filter(({ ending }) => !ending);
+  }
+
+  findPending(id: string): Approval | undefined {
+    const approval = this.#engine.sessions.approval(id);
+    return approval?.ending ? undefined : approval;
   }
 
   held(): Approval[] {
@@ -216,7 +223,7 @@ export class Gate implements ApproverGate {
       const isOpen = this.#engine.sessions.keyOf(command.id) !== undefined;
       if (isOpen && command.type !== "deny") await this.#engine.applyRevocations();
       const key = this.#engine.sessions.keyOf(command.id);
-      const [step] = key === undefined ? [] : await this.#engine.apply([key], command);
+      const [step] = key === undefined ? [] : await this.#engine.commitAndAnnounce([key], command);
       if (step?.answer) return step.answer;
       const approval = await this.find(command.id);
       return approval ? { kind: "late", approval } : { kind: "unknown" };

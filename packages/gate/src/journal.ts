@@ -67,7 +67,7 @@ function onlyBlocks(event: SessionEvent): boolean {
     case "attempt-ended":
     case "grant-ended":
     case "run-ended":
-    case "answer-recalled":
+    case "answer-unclaimed":
     case "revocation-applied":
       return true;
     default:

@@ -21,11 +21,11 @@ export interface Session {
   /** The pending approvals, and those whose yes is held for a repeat. Each has a waiting host. */
   readonly approvals: readonly Approval[];
   readonly grants: readonly Grant[];
-  readonly echoes: readonly Echo[];
+  readonly echoes: readonly EchoPass[];
 }
 
 /** A yes that also answers the host's second report of the same patch. Never stored. */
-export interface Echo {
+export interface EchoPass {
   readonly key: string;
   /** The approval of the first report, and what its card demanded. */
   readonly id: string;
@@ -66,7 +66,7 @@ export interface AskCommand extends Pick<
   readonly type: "ask";
   readonly assessment: Assessment;
   /** Equals the `echoKey` of the ask that this one reports a second time. */
-  readonly echoOf: string | undefined;
+  readonly incomingEchoKey: string | undefined;
   readonly timeoutMs: number;
   readonly past: PastDecisions;
   /** What the host would have pending, this ask included. */
@@ -125,7 +125,7 @@ export type Command =
   /** Without an id, every live approval. */
   | { readonly type: "cancel"; readonly id?: string; readonly cause: CancelCause }
   /** The host left while this approval's yes was being stored, so the call was never released. */
-  | { readonly type: "recall"; readonly approval: Approval }
+  | { readonly type: "cancel-unclaimed"; readonly approval: Approval }
   /** This gate inherits the session from the one before it. */
   | { readonly type: "take-over"; readonly practice: boolean; readonly clockSetBack: boolean }
   | { readonly type: "end-run"; readonly run: string }
@@ -151,7 +151,7 @@ export type SessionEvent =
       readonly grantId?: string | undefined;
     }
   /** The host left while the allow just before was being stored. */
-  | { readonly type: "answer-recalled"; readonly host: string }
+  | { readonly type: "answer-unclaimed"; readonly host: string }
   /** A repeat takes the place of the request that waited for this approval. */
   | { readonly type: "ask-joined"; readonly id: string }
   | { readonly type: "proof-spent"; readonly hashes: readonly string[] }
@@ -164,7 +164,7 @@ type AttemptEnd = { state: "proved" | "cancelled" } | { state: "failed"; cause: 
 export class SessionDraft implements Session {
   approvals: readonly Approval[];
   grants: readonly Grant[];
-  echoes: readonly Echo[];
+  echoes: readonly EchoPass[];
   readonly events: SessionEvent[] = [];
   readonly #now: number;
 
@@ -218,8 +218,12 @@ export class SessionDraft implements Session {
   }
 
   /** The approval leaves the session, unless its yes is held. */
-  end(before: Approval, ending: Ending, attempt: "proved" | "cancelled" = "cancelled"): Approval {
-    const approval = { ...this.endAttempt(before, { state: attempt }, ending), ending };
+  end(
+    before: Approval,
+    ending: Ending,
+    attemptState: "proved" | "cancelled" = "cancelled",
+  ): Approval {
+    const approval = { ...this.endAttempt(before, { state: attemptState }, ending), ending };
     if (isHeld(approval)) this.replace(approval);
     else this.approvals = this.approvals.filter(({ id }) => id !== approval.id);
     this.events.push({ type: "approval-ended", approval });

@@ -46,14 +46,14 @@ export function transition(session: Session, command: Command, context: Transiti
   endLapsedTrust(draft, context);
   // What a dead gate left pending ended with it, however long ago that was.
   if (command.type !== "take-over") endLapsedApprovals(draft, context);
-  const answer = apply(draft, command, context);
+  const answer = dispatch(draft, command, context);
   // The command can leave trust lapsed too, as a proof does whose rule was edited meanwhile.
   endLapsedTrust(draft, context);
   const { approvals, grants, echoes, events } = draft;
   return { session: { approvals, grants, echoes }, events, answer };
 }
 
-function apply(
+function dispatch(
   draft: SessionDraft,
   command: Command,
   context: TransitionContext,
@@ -76,7 +76,7 @@ function apply(
         if (approval.id === (command.id ?? approval.id)) draft.cancel(approval, command.cause);
       }
       break;
-    case "recall":
+    case "cancel-unclaimed":
       draft.cancel(command.approval, "host-disconnected");
       draft.echoes = draft.echoes.filter(({ id }) => id !== command.approval.id);
       break;
@@ -119,7 +119,7 @@ function takeAsk(draft: SessionDraft, command: AskCommand, context: TransitionCo
   const answer = (outcome: Outcome, reason: string, grantId?: string): void => {
     draft.events.push({ type: "ask-answered", call, outcome, reason, grantId });
   };
-  const echo = draft.echoes.find(({ key }) => key === command.echoOf);
+  const echo = draft.echoes.find(({ key }) => key === command.incomingEchoKey);
   draft.echoes = draft.echoes.filter((other) => other !== echo);
 
   const refusal = refusalByPast(command, context.now);
@@ -413,12 +413,12 @@ function allow(
   approval: Approval,
   yes: Pick<AllowedEnding, "outcome" | "confirmations" | "grantId">,
   now: number,
-  attempt?: "proved",
+  attemptState?: "proved",
 ): Approval {
   const ending = { state: "allowed", at: now, ...yes } as const;
   return approval.parking && approval.parking.at <= now
-    ? draft.end(approval, { ...ending, heldUntil: now + HOLD_MS }, attempt)
-    : release(draft, approval, ending, now, attempt);
+    ? draft.end(approval, { ...ending, heldUntil: now + HOLD_MS }, attemptState)
+    : release(draft, approval, ending, now, attemptState);
 }
 
 function release(
@@ -426,7 +426,7 @@ function release(
   approval: Approval,
   ending: AllowedEnding,
   now: number,
-  attempt?: "proved",
+  attemptState?: "proved",
 ): Approval {
   const { id, call, terms, echoKey: key } = approval;
   // Only a yes on the call's own card has an echo: under trust, nobody has read the patch.
@@ -435,7 +435,7 @@ function release(
     const echo = { key, id, host: call.host, terms, confirmations, expiresAt: now + ECHO_MS };
     draft.echoes = [...draft.echoes, echo];
   }
-  return draft.end(approval, ending, attempt);
+  return draft.end(approval, ending, attemptState);
 }
 
 // Endings from outside

@@ -70,17 +70,17 @@ export function unenrolledNote(confirmations: readonly Confirmation[]): string {
   return ` The proof is from a verified human, who may be anyone: ${namesOf(unenrolled)} has not enrolled.`;
 }
 
-export function verdictOf(call: CallRecord, ending: Ending): Verdict {
+export function verdictFromEnding(call: CallRecord, ending: Ending): Verdict {
   const { outcome, reason } = conclusionOf(ending);
   const note = ending.state === "allowed" ? unenrolledNote(ending.confirmations) : "";
-  return verdictFor(call, { outcome, reason: reason + note });
+  return makeVerdict(call, { outcome, reason: reason + note });
 }
 
 function allows(outcome: Outcome): outcome is (typeof ALLOWING_OUTCOMES)[number] {
   return ALLOWING_OUTCOMES.some((allowing) => allowing === outcome);
 }
 
-export function verdictFor(
+export function makeVerdict(
   { digest, practice }: Pick<CallRecord, "digest" | "practice">,
   { outcome, reason }: Conclusion,
 ): Verdict {

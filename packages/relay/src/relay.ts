@@ -138,7 +138,7 @@ class ChannelRelay {
     if (!("approval" in event)) return;
     try {
       if (event.type === "challenge-presented") {
-        return this.#challenges.presented(event.approval, event.attempt, event.challenge);
+        return this.#challenges.onChallengeReady(event.approval, event.attempt, event.challenge);
       }
       this.#challenges.takeDownIfEnded(event.approval);
       this.#cards.show(event.approval);

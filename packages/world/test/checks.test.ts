@@ -27,22 +27,22 @@ const withItem = (change) => (answer) => ({
 describe("the local checks, with no IDKit in front of them", () => {
   const SESSION = `session_${"ab".repeat(64)}`;
   const ANYONE = { kind: "any-human", action: "approve" };
-  const ENROLLING = { kind: "new-session" };
-  const ENROLLED = { kind: "same-session", sessionId: SESSION };
+  const ENROLLING = { kind: "enrolling" };
+  const ENROLLED = { kind: "enrolled", sessionId: SESSION };
   const inSession = { nullifier: undefined, session_nullifier: ["0x2a", "7"] };
 
-  function check(purpose, item = {}, top = {}, environment = "production") {
+  function check(prover, item = {}, top = {}, environment = "production") {
     const proof = ["1", "22", "0x3", "0xAb", "9".repeat(78)];
     const usual = { identifier: CREDENTIAL, issuer_schema_id: 1, expires_at_min: 1000, proof };
-    const kind = purpose === ANYONE ? { nullifier: "0x1f" } : inSession;
+    const kind = prover === ANYONE ? { nullifier: "0x1f" } : inSession;
     const answer = {
       protocol_version: "4.0",
-      session_id: purpose === ANYONE ? undefined : SESSION,
+      session_id: prover === ANYONE ? undefined : SESSION,
       responses: [{ ...usual, ...kind, ...item }],
       ...top,
     };
     try {
-      return checkAnswer(answer, purpose, { context: { created_at: 1000 } }, environment);
+      return checkAnswer(answer, prover, { context: { created_at: 1000 } }, environment);
     } catch (error) {
       return error.code;
     }
@@ -54,8 +54,8 @@ describe("the local checks, with no IDKit in front of them", () => {
       nullifier: 31n,
       integrityBundle: "b",
     });
-    for (const purpose of [ENROLLING, ENROLLED]) {
-      expect(check(purpose)).toMatchObject({ subject: { session_id: SESSION }, nullifier: 42n });
+    for (const prover of [ENROLLING, ENROLLED]) {
+      expect(check(prover)).toMatchObject({ subject: { session_id: SESSION }, nullifier: 42n });
     }
   });
 
@@ -94,8 +94,8 @@ describe("the local checks, with no IDKit in front of them", () => {
     ["PROOF_WRONG_KIND", ENROLLED, { session_nullifier: undefined }, {}],
     ["PROOF_WRONG_KIND", ENROLLED, { nullifier: "1" }, {}],
     ["PROOF_WRONG_PERSON", ENROLLED, {}, { session_id: `session_${"cd".repeat(64)}` }],
-  ])("say %s for %j with %j and %j", (code, purpose, item, top) => {
-    expect(check(purpose, item, top)).toBe(code);
+  ])("say %s for %j with %j and %j", (code, prover, item, top) => {
+    expect(check(prover, item, top)).toBe(code);
   });
 
   test("take the test issuer only in staging", () => {

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { seal, unseal } from "../../practice/src/bridge.ts";
 import { PHONE, phoneFailure, PORTAL, portalFailure } from "../src/id/failures.ts";
 import { obtainProof } from "../src/id/proof.ts";
-import { anyHuman } from "../src/id/purpose.ts";
+import { anyHuman } from "../src/id/prover.ts";
 import { TIMING } from "../src/id/settings.ts";
 import { failedWith, keyOf, QUICK, startWorld } from "./support.ts";
 
@@ -158,7 +158,7 @@ describe.each([
 function proveImpatiently(world, after) {
   const context = { ...QUICK, signal: new AbortController().signal };
   const order = {
-    purpose: anyHuman(),
+    prover: anyHuman(),
     description: "A test",
     present: (link) => world.practice.scan({ link }),
     passed: (step) => step === after && (context.serviceTimeoutMs = 100),
@@ -220,7 +220,7 @@ test.each([
 test("every cause fits the 200 characters that a card shows", () => {
   const unknown = "x".repeat(51);
   const causes = [
-    ...[...Object.keys(PHONE), unknown].map((code) => phoneFailure(code, { kind: "new-session" })),
+    ...[...Object.keys(PHONE), unknown].map((code) => phoneFailure(code, { kind: "enrolling" })),
     ...[...Object.keys(PORTAL), unknown].map((code) => portalFailure(code, 400)),
   ];
   expect(causes.map(({ message }) => message).filter(({ length }) => length > 200)).toEqual([]);

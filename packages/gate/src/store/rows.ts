@@ -40,7 +40,7 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
         ],
       ];
     }
-    case "answer-recalled": {
+    case "answer-unclaimed": {
       const latest = "SELECT MAX(seq) FROM history WHERE host = ?";
       const detail = JSON.stringify({ reason: HOST_LEFT.reason, cause: "host-disconnected" });
       const correct = `UPDATE history SET outcome = ?, detail = ? WHERE seq = (${latest})`;

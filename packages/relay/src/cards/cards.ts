@@ -5,7 +5,7 @@ import { NoticeJob } from "../delivery/notice-job.ts";
 import { PersistedMap } from "../delivery/persisted-map.ts";
 import { hashOf, keyOf } from "../keys.ts";
 import { viewOf } from "../view.ts";
-import { adoptedCard, CardCopy, type CopyListener, type SentCard, slotOf } from "./copy.ts";
+import { adoptedCard, CardCopy, type CopyListener, type SentCard, copyKeyOf } from "./copy.ts";
 import { BacklogSummaries, Reminders } from "./reminders.ts";
 
 /** A tap this soon after we rewrite a message may be a double tap, aimed at what it said before. */
@@ -41,17 +41,17 @@ export class Cards implements CopyListener {
         this.#offer(this.#add(approval, { chat, sent }));
       } else if (!this.#channel.gate.practice) {
         // A practice gate sees no real approval, and leaves its card for the next real gate.
-        this.#stored.save(keyOf(approvalId, slotOf(sent)), undefined);
+        this.#stored.save(keyOf(approvalId, copyKeyOf(sent)), undefined);
       }
     }
   }
 
   /** Overwrites a message that has this card's buttons, and keeps it up to date from then on. */
   adopt(approval: Approval, chatId: string, messageId: string): void {
-    const own = this.#copies.get(approval.id)?.get(chatId);
-    const chat = own?.chat ?? this.#destinationsOf(approval).find(({ id }) => id === chatId);
+    const primary = this.#copies.get(approval.id)?.get(chatId);
+    const chat = primary?.chat ?? this.#destinationsOf(approval).find(({ id }) => id === chatId);
     if (!chat) return;
-    const sent = adoptedCard(approval.id, chat, messageId, own);
+    const sent = adoptedCard(approval.id, chat, messageId, primary);
     const copy = this.#add(approval, { chat, sent });
     this.sentChanged(copy, undefined);
     this.#offer(copy);
@@ -66,7 +66,7 @@ export class Cards implements CopyListener {
     for (const copy of this.#copies.get(approval.id)?.values() ?? []) {
       const justEnded = approval.ending && !copy.approval.ending;
       copy.approval = approval;
-      copy.wanted = copy.requested || wanted.some((chat) => chat.id === copy.slot);
+      copy.wanted = copy.requested || wanted.some((chat) => chat.id === copy.copyKey);
       this.#offer(copy);
       if (justEnded && copy.sent) this.reminders.settled(copy.chat, approval);
       if (copy.due() && !copy.sent) this.#backlogs.cardQueued(copy.chat);
@@ -104,7 +104,7 @@ export class Cards implements CopyListener {
     const { gate, messages } = this.#channel;
     const copies = this.#copies.get(approvalId);
     if (copies?.get(chat.id)?.sent?.messageId === messageId) return "ours";
-    const adopted = copies?.get(slotOf({ chat, messageId, stray: true }));
+    const adopted = copies?.get(copyKeyOf({ chat, messageId, stray: true }));
     if (!adopted) {
       return messages.approvalOf(chat.id, messageId) === approvalId ? "ours" : "not-our-card";
     }
@@ -117,7 +117,7 @@ export class Cards implements CopyListener {
    * @param resend Sends a new card even if the chat has one.
    */
   request(asked: Approval, chat: Chat, resend: boolean): void {
-    const approval = this.#channel.gate.pending(asked).find(({ id }) => id === asked.id);
+    const approval = this.#channel.gate.findPending(asked.id);
     if (!approval) return;
     const copy = this.#copies.get(approval.id)?.get(chat.id) ?? this.#add(approval, { chat });
     copy.requested = copy.wanted = true;
@@ -153,7 +153,7 @@ export class Cards implements CopyListener {
       gate.markDelivered(approval.id);
     }
     if (copy.isFinished()) return this.#forget(copy, previous !== undefined);
-    this.#stored.save(keyOf(approval.id, copy.slot), sent);
+    this.#stored.save(keyOf(approval.id, copy.copyKey), sent);
   }
 
   abandoned({ approval, chat }: CardCopy): void {
@@ -175,7 +175,7 @@ export class Cards implements CopyListener {
   #add(approval: Approval, at: { chat: Chat; sent?: SentCard }): CardCopy {
     const copy = new CardCopy(this.#channel, this, approval, at);
     const copies = this.#copies.get(approval.id) ?? new Map<string, CardCopy>();
-    this.#copies.set(approval.id, copies.set(copy.slot, copy));
+    this.#copies.set(approval.id, copies.set(copy.copyKey, copy));
     return copy;
   }
 
@@ -185,11 +185,11 @@ export class Cards implements CopyListener {
   }
 
   /** A card still on its way is safe to forget: `sentChanged` stores it, and its outbox closes it. */
-  #forget({ approval, chat, sent, slot }: CardCopy, isStored: boolean): void {
+  #forget({ approval, chat, sent, copyKey }: CardCopy, isStored: boolean): void {
     const copies = this.#copies.get(approval.id);
-    copies?.delete(slot);
+    copies?.delete(copyKey);
     if (copies?.size === 0) this.#copies.delete(approval.id);
     if (sent) this.#channel.messages.remember(chat.id, sent.messageId, approval.id);
-    if (isStored) this.#stored.save(keyOf(approval.id, slot), undefined);
+    if (isStored) this.#stored.save(keyOf(approval.id, copyKey), undefined);
   }
 }

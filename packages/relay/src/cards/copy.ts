@@ -2,7 +2,7 @@ import { type Approval, isHeld } from "@countersign/gate";
 import type { ApprovalView, Chat, Message } from "@countersign/renderer-sdk";
 import type { Channel } from "../delivery/channel.ts";
 import type { Job, Lane, Refusal } from "../delivery/queue.ts";
-import { type Fallback, nextFallback, offersAll } from "../delivery/renderer.ts";
+import { type Fallback, nextFallback, showsWholeCall } from "../delivery/renderer.ts";
 import { hashOf, keyOf } from "../keys.ts";
 import { viewOf } from "../view.ts";
 
@@ -18,7 +18,7 @@ export interface SentCard {
   readonly overflowSent: boolean;
   /** Whether the platform has confirmed all of the call: the card, and what goes before it. */
   readonly whole?: boolean | undefined;
-  /** An adopted message, known only from a tap on it. It is kept up to date, but never resent. */
+  /** Whether it was adopted: we know the message only from a tap on it, and never resend it. */
   readonly stray?: boolean | undefined;
 }
 
@@ -33,7 +33,7 @@ export interface CopyListener {
 const UNKNOWN = "";
 
 /** Tells the copies of one approval apart: a chat has its own copy, and any adopted ones. */
-export function slotOf({
+export function copyKeyOf({
   chat,
   messageId,
   stray,
@@ -46,9 +46,9 @@ export function adoptedCard(
   approvalId: string,
   chat: Chat,
   messageId: string,
-  own: CardCopy | undefined,
+  primary: CardCopy | undefined,
 ): SentCard {
-  const progress = own?.sentSoFar() ?? { fallback: [], overflowSent: false };
+  const progress = primary?.sentSoFar() ?? { fallback: [], overflowSent: false };
   return { approvalId, chat, messageId, shown: UNKNOWN, stray: true, ...progress };
 }
 
@@ -57,7 +57,7 @@ export class CardCopy implements Job {
   readonly chat: Chat;
   readonly host: string;
   /** Unique among the copies of its approval. */
-  readonly slot: string;
+  readonly copyKey: string;
   approval: Approval;
   sent: SentCard | undefined;
   /** False once the chat is no destination. A card that is already there is still kept up to date. */
@@ -75,8 +75,8 @@ export class CardCopy implements Job {
   /** The platform took a piece of the call that it may never show. */
   #withheld = false;
   #resends = 0;
-  /** What the first try of the card showed: a platform that drops duplicates keeps that one. */
-  #firstTry: string | undefined;
+  /** A retry may be dropped as a duplicate, which leaves the first try's text in the chat. */
+  #firstSendHash: string | undefined;
 
   constructor(
     channel: Channel,
@@ -90,7 +90,7 @@ export class CardCopy implements Job {
     this.host = approval.call.host;
     this.chat = at.chat;
     this.sent = at.sent;
-    this.slot = at.sent ? slotOf(at.sent) : at.chat.id;
+    this.copyKey = at.sent ? copyKeyOf(at.sent) : at.chat.id;
     this.wanted = !at.sent?.stray;
     this.#fallback = at.sent?.fallback ?? [];
     this.#overflow = at.sent?.overflowSent ? "sent" : undefined;
@@ -118,7 +118,7 @@ export class CardCopy implements Job {
   startOver(): void {
     const { sent } = this;
     if (!sent) return;
-    this.sent = this.#overflow = this.#firstTry = undefined;
+    this.sent = this.#overflow = this.#firstSendHash = undefined;
     this.#withheld = false;
     this.#resends += 1;
     this.#listener.sentChanged(this, sent);
@@ -149,7 +149,7 @@ export class CardCopy implements Job {
       this.#overflow = overflow;
       return this.#sendOverflow(this.#overflow);
     }
-    const whole = offersAll(card, view) && !this.#withheld;
+    const whole = showsWholeCall(card, view) && !this.#withheld;
     if (!this.sent) return this.#send(card, this.#hash(view), whole);
     const { sent } = this;
     await this.#channel.adapter.edit?.(this.chat.id, sent.messageId, card);
@@ -188,9 +188,9 @@ export class CardCopy implements Job {
   }
 
   async #send(card: Message, shown: string, whole: boolean): Promise<void> {
-    this.#firstTry ??= shown;
+    this.#firstSendHash ??= shown;
     const id = await this.#sendPiece(card, this.#key("card"));
-    this.#recordSent(id, this.#firstTry === shown ? shown : UNKNOWN, whole && !this.#withheld);
+    this.#recordSent(id, this.#firstSendHash === shown ? shown : UNKNOWN, whole && !this.#withheld);
   }
 
   async #sendPiece(message: Message, key: string): Promise<string> {
@@ -238,6 +238,6 @@ export class CardCopy implements Job {
   }
 
   #key(...step: (string | number)[]): string {
-    return hashOf(this.approval.id, this.slot, this.#resends, this.#fallback, ...step);
+    return hashOf(this.approval.id, this.copyKey, this.#resends, this.#fallback, ...step);
   }
 }

@@ -3,7 +3,7 @@ import { activeAttempt, type Approval, type Attempt, type Challenge } from "@cou
 import type { Cards } from "../cards/cards.ts";
 import type { Channel } from "../delivery/channel.ts";
 import { PersistedMap } from "../delivery/persisted-map.ts";
-import type { Conversation } from "../input/conversation.ts";
+import type { Exchange } from "../input/exchange.ts";
 import { stateNotice } from "../view.ts";
 import { type SentChallenge, Takedown } from "./copy.ts";
 import { ChallengeDelivery } from "./delivery.ts";
@@ -33,27 +33,27 @@ export class Challenges {
    * Shows the attempt's challenge to the approver who asked, as soon as there is one. Resolves once
    * they have been answered, and never rejects.
    */
-  show(asker: Conversation, approval: Approval, attempt: Attempt): Promise<void> {
+  show(asker: Exchange, approval: Approval, attempt: Attempt): Promise<void> {
     return this.#show(asker, approval, attempt).catch((error: unknown) => this.#logFailure(error));
   }
 
-  async #show(asker: Conversation, approval: Approval, attempt: Attempt): Promise<void> {
+  async #show(asker: Exchange, approval: Approval, attempt: Attempt): Promise<void> {
     const { gate } = this.#channel;
-    const current = gate.pending(approval).find(({ id }) => id === approval.id);
+    const current = gate.findPending(approval.id);
     if (current && activeAttempt(current)?.number === attempt.number) {
       const delivery =
         this.#deliveries.get(approval.id) ??
         new ChallengeDelivery(this.#channel, this.#stored, approval, attempt);
       this.#deliveries.set(approval.id, delivery);
-      delivery.present(gate.challenge(approval.id));
-      return delivery.ask(asker);
+      delivery.setChallenge(gate.challenge(approval.id));
+      return delivery.showTo(asker);
     }
     this.#reportEnding(asker, current ?? (await gate.find(approval.id)) ?? approval);
   }
 
-  presented(approval: Approval, attempt: Attempt, challenge: Challenge): void {
+  onChallengeReady(approval: Approval, attempt: Attempt, challenge: Challenge): void {
     const delivery = this.#deliveries.get(approval.id);
-    if (delivery?.attempt.number === attempt.number) delivery.present(challenge);
+    if (delivery?.attempt.number === attempt.number) delivery.setChallenge(challenge);
   }
 
   /** Takes down a challenge whose attempt is no longer the approval's active one. */
@@ -67,7 +67,7 @@ export class Challenges {
   }
 
   /** A chat has woken, or an approver has written in private: a waiting challenge may now go. */
-  resume(opened?: Conversation): void {
+  resume(opened?: Exchange): void {
     for (const delivery of this.#deliveries.values()) {
       if (opened && delivery.attempt.approver !== opened.approver) continue;
       delivery.resume(opened).catch((error: unknown) => this.#logFailure(error));
@@ -89,14 +89,16 @@ export class Challenges {
   }
 
   /** Says how an attempt ended, unless the person will notice it from the card in that chat. */
-  #reportEnding(asker: Conversation, approval: Approval): void {
+  #reportEnding(asker: Exchange, approval: Approval): void {
     const { ending, attempts } = approval;
     const failed = !ending && attempts.at(-1)?.state === "failed";
     const theirOwn = ending?.state === "denied" && ending.by === asker.approver;
     const hasCard = this.#cards.isShownIn(asker.chat.id, approval.id);
-    // An edit makes no sound, and after a failure it is the person's move.
-    const silent = this.#channel.adapter.capabilities.edits;
-    const news = failed ? silent || !hasCard : ending !== undefined && !hasCard && !theirOwn;
-    if (asker.isInline || news) asker.say(asker.about(approval, [stateNotice(approval)]));
+    // An edit raises no notification, and after a failure the person must act.
+    const editsSilently = this.#channel.adapter.capabilities.edits;
+    const mustTell = failed
+      ? editsSilently || !hasCard
+      : ending !== undefined && !hasCard && !theirOwn;
+    if (asker.isInline || mustTell) asker.say(asker.about(approval, [stateNotice(approval)]));
   }
 }

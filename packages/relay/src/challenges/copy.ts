@@ -14,14 +14,14 @@ export class ChallengeCopy implements Job {
   readonly lane = "answer";
   readonly chat: Chat;
   /** Spends one message of the reply budget of the input that asked for it. */
-  answers: (() => string | undefined) | undefined;
+  takeReplyToId: (() => string | undefined) | undefined;
   readonly #channel: Channel;
   readonly #takedown: Takedown;
   #result = Promise.withResolvers<DeliveryResult>();
   /** Dropped when the attempt ends: from then on nothing more can be presented. */
   #view: ChallengeView | undefined;
   #unsent: Message[] | undefined;
-  #answering: { readonly inputId: string | undefined } | undefined;
+  #replyTo: { readonly inputId: string | undefined } | undefined;
   #fallback: Fallback = [];
   #imageSent = false;
 
@@ -54,13 +54,13 @@ export class ChallengeCopy implements Job {
     const unsent = (this.#unsent ??= this.#fit(view));
     const [message] = unsent;
     if (message) {
-      this.#answering ??= { inputId: this.answers?.() };
+      this.#replyTo ??= { inputId: this.takeReplyToId?.() };
       const step = [view.attempt, this.#fallback, unsent.length];
       const messageId = await this.#channel.adapter.send(this.chat.id, message, {
         key: hashOf("challenge", view.approvalId, this.chat.id, ...step),
-        answers: this.#answering.inputId,
+        answers: this.#replyTo.inputId,
       });
-      this.#answering = undefined;
+      this.#replyTo = undefined;
       if (hasImage(message)) this.#imageSent = true;
       this.#channel.messages.remember(this.chat.id, messageId, view.approvalId);
       this.#takedown.add(messageId);
@@ -77,7 +77,7 @@ export class ChallengeCopy implements Job {
   }
 
   unreachable(openLink: string | undefined): void {
-    this.#answering = undefined;
+    this.#replyTo = undefined;
     this.#result.resolve({ kind: "unreachable", openLink });
     this.#result = Promise.withResolvers();
   }

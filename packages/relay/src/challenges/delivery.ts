@@ -8,7 +8,7 @@ import {
 import { backoffMs, within } from "@countersign/renderer-sdk/transport";
 import type { Channel } from "../delivery/channel.ts";
 import type { PersistedMap } from "../delivery/persisted-map.ts";
-import type { Conversation } from "../input/conversation.ts";
+import type { Exchange } from "../input/exchange.ts";
 import { viewOf } from "../view.ts";
 import { ChallengeCopy, type DeliveryResult, type SentChallenge, Takedown } from "./copy.ts";
 
@@ -17,23 +17,23 @@ const PRIVATE_CHAT_TRIES = 5;
 type Scan = Extract<Challenge, { kind: "scan" }>;
 
 /** A chat, and which approvals it may see. */
-type Audience = Pick<Conversation, "chat" | "maySee">;
+type Audience = Pick<Exchange, "chat" | "maySee">;
 
 /** Gets one attempt's challenge to its approver on one channel, and takes it down afterwards. */
 export class ChallengeDelivery {
   readonly attempt: Attempt;
   /** The latest input that asked for the challenge, by chat. */
-  readonly askers = new Map<string, Conversation>();
+  readonly askers = new Map<string, Exchange>();
   readonly #channel: Channel;
   readonly #stored: PersistedMap<SentChallenge>;
   readonly #approval: Approval;
   readonly #copies = new Map<string, ChallengeCopy>();
   /** Resolves with undefined if the attempt ends without a challenge. */
-  readonly #presented = Promise.withResolvers<Scan | undefined>();
+  readonly #challenge = Promise.withResolvers<Scan | undefined>();
   readonly #ended = Promise.withResolvers<true>();
   #hasEnded = false;
   /** Set while the approver has been asked to open a private chat. */
-  #awaitingPrivateChat: { readonly scan: Scan; readonly asker: Conversation } | undefined;
+  #awaitingPrivateChat: { readonly scan: Scan; readonly asker: Exchange } | undefined;
 
   constructor(
     channel: Channel,
@@ -47,22 +47,22 @@ export class ChallengeDelivery {
     this.attempt = attempt;
   }
 
-  present(challenge: Challenge | undefined): void {
-    if (challenge?.kind === "scan") this.#presented.resolve(challenge);
+  setChallenge(challenge: Challenge | undefined): void {
+    if (challenge?.kind === "scan") this.#challenge.resolve(challenge);
   }
 
   end(): void {
     this.#hasEnded = true;
-    this.#presented.resolve(undefined);
+    this.#challenge.resolve(undefined);
     this.#ended.resolve(true);
     for (const copy of this.#copies.values()) copy.end();
   }
 
   /** Resolves once the asker has been answered, or the attempt has ended. */
-  async ask(asker: Conversation): Promise<void> {
+  async showTo(asker: Exchange): Promise<void> {
     const askedBefore = this.askers.has(asker.chat.id);
     this.askers.set(asker.chat.id, asker);
-    const scan = await this.#presented.promise;
+    const scan = await this.#challenge.promise;
     if (!scan || this.#hasEnded) return;
     const { id } = this.#approval;
     if (asker.isPrivate || (!scan.private && asker.maySee(this.#approval))) {
@@ -78,7 +78,7 @@ export class ChallengeDelivery {
   }
 
   /** Tries again to reach the approver in private. `opened` is input that they have just sent there. */
-  async resume(opened?: Conversation): Promise<void> {
+  async resume(opened?: Exchange): Promise<void> {
     if (!this.#awaitingPrivateChat) return;
     const { scan, asker } = this.#awaitingPrivateChat;
     const result = opened?.isPrivate
@@ -87,7 +87,7 @@ export class ChallengeDelivery {
     if (result.kind === "delivered") this.#awaitingPrivateChat = undefined;
   }
 
-  async #showPrivately(asker: Conversation, scan: Scan): Promise<void> {
+  async #showPrivately(asker: Exchange, scan: Scan): Promise<void> {
     const { id } = this.#approval;
     const result = await this.#sendToApprover(asker, scan);
     if (this.#hasEnded) return;
@@ -102,7 +102,7 @@ export class ChallengeDelivery {
   }
 
   /** Tries each of the approver's ids: some platforms give one in groups and another in private. */
-  async #sendToApprover(asker: Conversation, scan: Scan): Promise<DeliveryResult> {
+  async #sendToApprover(asker: Exchange, scan: Scan): Promise<DeliveryResult> {
     const identities = this.#channel.roster.identitiesOf(this.attempt.approver ?? "");
     let best: DeliveryResult = { kind: "refused" };
     for (const userId of new Set([asker.senderId, ...identities])) {
@@ -114,18 +114,18 @@ export class ChallengeDelivery {
     return best;
   }
 
-  async #sendToUser(userId: string, scan: Scan, asker: Conversation): Promise<DeliveryResult> {
+  async #sendToUser(userId: string, scan: Scan, asker: Exchange): Promise<DeliveryResult> {
     const found = await findPrivateChat(this.#channel.adapter, userId, this.#ended.promise);
     if (found.kind === "unreachable") return found;
     const chat = { id: found.chatId, private: true };
     return this.#sendToChat({ chat, maySee: () => true }, scan, asker);
   }
 
-  async #sendToChat(audience: Audience, scan: Scan, asker: Conversation): Promise<DeliveryResult> {
+  async #sendToChat(audience: Audience, scan: Scan, asker: Exchange): Promise<DeliveryResult> {
     if (this.#hasEnded) return { kind: "refused" };
     const { chat } = audience;
     const copy = this.#copies.get(chat.id) ?? this.#newCopy(chat, this.#viewOf(scan, audience));
-    if (asker.chat.id === chat.id) copy.answers = () => asker.spendReply();
+    if (asker.chat.id === chat.id) copy.takeReplyToId = () => asker.spendReply();
     this.#channel.offer(chat, copy);
     return copy.result;
   }

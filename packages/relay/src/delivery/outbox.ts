@@ -21,7 +21,7 @@ interface OutboxOptions {
   readonly onIdle: () => void;
 }
 
-type Hold =
+type Pause =
   | { readonly kind: "unreachable" }
   | { readonly kind: "backing-off" | "rate-limited"; readonly timer: NodeJS.Timeout };
 
@@ -35,14 +35,14 @@ export class Outbox {
   readonly #faults = new WeakMap<Job, number>();
   /** Jobs that keep failing. Each waits for its back-off timer or, without one, for a wake. */
   readonly #setAside = new Map<Job, NodeJS.Timeout | undefined>();
-  /** Jobs that have found the chat unreachable, and so held it, since they last succeeded. */
-  readonly #heldBy = new WeakSet<Job>();
+  /** Jobs that have found the chat unreachable, and so paused it, since they last succeeded. */
+  readonly #pausedBy = new WeakSet<Job>();
   #loggedUnreachable = false;
   #consecutiveFaults = 0;
   #wakes = 0;
-  /** The permit that the next job which can wait needs, from outside the reserved share. */
-  #unreserved: "none" | "awaited" | "held" = "none";
-  #hold: Hold | undefined;
+  /** A job that can wait needs this extra permit, which keeps part of the rate free for urgent ones. */
+  #permit: "none" | "waiting" | "acquired" = "none";
+  #paused: Pause | undefined;
   #working: Promise<void> | undefined;
   #resumed = Promise.withResolvers<void>();
   #idleTimer: NodeJS.Timeout | undefined;
@@ -64,20 +64,20 @@ export class Outbox {
   /** There is reason to think that the chat takes messages again. A rate limit still stands. */
   wake(): void {
     this.#wakes += 1;
-    if (this.#hold?.kind !== "rate-limited") this.#release();
+    if (this.#paused?.kind !== "rate-limited") this.#resume();
     for (const job of Array.from(this.#setAside.keys())) this.offer(job);
   }
 
   /** Resolves when nothing is left that could be sent without someone acting. */
   async flush(): Promise<void> {
-    while (this.#working ?? (this.#hold && "timer" in this.#hold && this.queue.size > 0)) {
+    while (this.#working ?? (this.#paused && "timer" in this.#paused && this.queue.size > 0)) {
       await (this.#working ?? this.#resumed.promise);
     }
   }
 
   /** Ends its timers. Call it once the channel's signal has aborted. */
   close(): void {
-    this.#release();
+    this.#resume();
     for (const timer of this.#setAside.values()) clearTimeout(timer);
     clearTimeout(this.#idleTimer);
   }
@@ -104,37 +104,37 @@ export class Outbox {
     }
     this.#working = undefined;
     const empty = this.queue.size + this.#setAside.size === 0;
-    if (empty && !stopped.aborted && !(this.#hold && "timer" in this.#hold)) {
+    if (empty && !stopped.aborted && !(this.#paused && "timer" in this.#paused)) {
       this.#idleTimer = setTimeout(onIdle, rate?.perMs ?? 0).unref();
     }
   }
 
   #next(): Job | undefined {
-    const job = this.#hold || this.#options.stopped.aborted ? undefined : this.queue.first();
-    if (!job || !canWait(job.lane) || this.#unreserved === "held") return job;
-    if (this.#unreserved === "none") void this.#awaitUnreserved(job.lane);
+    const job = this.#paused || this.#options.stopped.aborted ? undefined : this.queue.first();
+    if (!job || !canWait(job.lane) || this.#permit === "acquired") return job;
+    if (this.#permit === "none") void this.#awaitPermit(job.lane);
     return undefined;
   }
 
   /** Waits outside `#drain`, which stays free for more urgent jobs. */
-  async #awaitUnreserved(lane: Lane): Promise<void> {
-    this.#unreserved = "awaited";
+  async #awaitPermit(lane: Lane): Promise<void> {
+    this.#permit = "waiting";
     await this.#limiter.acquireUnreserved(lane);
     await this.#options.overall.acquireUnreserved(lane);
-    this.#unreserved = "held";
+    this.#permit = "acquired";
     this.#work();
   }
 
   async #step(job: Job): Promise<void> {
     const { lane } = job;
     const wakes = this.#wakes;
-    if (canWait(lane)) this.#unreserved = "none";
+    if (canWait(lane)) this.#permit = "none";
     try {
       await job.step();
       this.#consecutiveFaults = 0;
       this.#loggedUnreachable = false;
       this.#faults.delete(job);
-      this.#heldBy.delete(job);
+      this.#pausedBy.delete(job);
       this.queue.stepped(job, lane);
     } catch (error) {
       const { log, fields, stopped } = this.#options;
@@ -177,14 +177,14 @@ export class Outbox {
 
   /**
    * A chat can forbid a takedown, an edit or a picture and still take cards, so such a job is set
-   * aside and the chat is not held. A job that fails again after the chat wakes is set aside too,
+   * aside and the chat is not paused. A job that fails again after the chat wakes is set aside too,
    * or it would block the head of the queue.
    */
   #awaitWake(job: Job, openLink: string | undefined): void {
-    const setAside = job.lane === "answer" || job.lane === "update" || this.#heldBy.has(job);
+    const setAside = job.lane === "answer" || job.lane === "update" || this.#pausedBy.has(job);
     if (!setAside) {
-      this.#hold = { kind: "unreachable" };
-      this.#heldBy.add(job);
+      this.#paused = { kind: "unreachable" };
+      this.#pausedBy.add(job);
     }
     job.unreachable?.(openLink);
     if (!setAside || !job.due()) return;
@@ -193,12 +193,12 @@ export class Outbox {
   }
 
   #pause(kind: "backing-off" | "rate-limited", ms: number): void {
-    this.#hold = { kind, timer: setTimeout(() => this.#release(), ms) };
+    this.#paused = { kind, timer: setTimeout(() => this.#resume(), ms) };
   }
 
-  #release(): void {
-    if (this.#hold && "timer" in this.#hold) clearTimeout(this.#hold.timer);
-    this.#hold = undefined;
+  #resume(): void {
+    if (this.#paused && "timer" in this.#paused) clearTimeout(this.#paused.timer);
+    this.#paused = undefined;
     this.#work();
     this.#resumed.resolve();
     this.#resumed = Promise.withResolvers();

@@ -41,7 +41,7 @@ export class ChannelRenderer {
 
   /** False where the call is too long for this channel to show, so that its card can only deny. */
   fitsWhole(view: ApprovalView, fallback: Fallback): boolean {
-    return offersAll(this.card(view, fallback).card, view);
+    return showsWholeCall(this.card(view, fallback).card, view);
   }
 
   update(view: ApprovalView, fallback: Fallback): Message {
@@ -89,8 +89,8 @@ function withFallback(capabilities: Capabilities, fallback: Fallback): Capabilit
   );
 }
 
-/** A card keeps its allows only where it, or what goes before it, holds the whole call. */
-export function offersAll({ subject }: Message, { offers }: ApprovalView): boolean {
+/** Fitting removes the Allow buttons when it has to cut the call short, so this counts them. */
+export function showsWholeCall({ subject }: Message, { offers }: ApprovalView): boolean {
   const actions = subject?.kind === "card" ? subject.card.actions : [];
   return actions.filter(({ kind }) => kind !== "deny").length === offers.length;
 }

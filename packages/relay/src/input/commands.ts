@@ -10,7 +10,7 @@ import type { Health, Intent, Notice, Receipt } from "@countersign/renderer-sdk"
 import type { Authorship, Cards } from "../cards/cards.ts";
 import type { Channel } from "../delivery/channel.ts";
 import { listingOf, MAX_LISTED, stateNotice, stillBlocking, viewOf } from "../view.ts";
-import type { Conversation } from "./conversation.ts";
+import type { Exchange } from "./exchange.ts";
 
 /** What came of one input, and what to tell the person. */
 export interface Outcome {
@@ -32,7 +32,7 @@ export interface CommandOptions {
 interface CommandContext extends CommandOptions {
   readonly channel: Channel;
   readonly cards: Cards;
-  readonly conversation: Conversation;
+  readonly exchange: Exchange;
   readonly approver: string;
 }
 
@@ -40,7 +40,7 @@ type DecisionIntent = Extract<Intent, { kind: "deny" | "allow" | "verify" }>;
 type WhyNot = Extract<Notice, { kind: "choices" }>["why"];
 
 /** Only these refusals list the commands that allow. After any other, a yes is not the next step. */
-const ANOTHER_YES_WOULD_DO: ReadonlySet<WhyNot> = new Set([
+const REFUSALS_THAT_LIST_OFFERS: ReadonlySet<WhyNot> = new Set([
   "needs-proof",
   "takes-no-proof",
   "decision-not-offered",
@@ -60,10 +60,10 @@ export async function runCommand(
   aboutId: string | undefined,
   context: CommandContext,
 ): Promise<Outcome> {
-  const { channel, conversation, approver } = context;
+  const { channel, exchange, approver } = context;
   const { gate } = channel;
   const ifSeen = (notice: () => Notice): Notice =>
-    conversation.seesAll ? notice() : { kind: "elsewhere" };
+    exchange.seesAll ? notice() : { kind: "elsewhere" };
 
   switch (command.kind) {
     case "deny":
@@ -78,15 +78,13 @@ export async function runCommand(
       const outcome = await (command.kind === "simulate-scan"
         ? simulateScan(approval, command, context)
         : decide(context, command, approval));
-      if (conversation.maySee(approval) || outcome.proving) return outcome;
+      if (exchange.maySee(approval) || outcome.proving) return outcome;
       const kind = outcome.status === "done" ? "done-elsewhere" : "elsewhere";
       return { status: outcome.status, notices: [{ kind }] };
     }
     case "deny-all": {
       const count = await denyAll(gate, approver, command.reason);
-      return done(
-        conversation.seesAll ? { kind: "denied-all", count } : { kind: "done-elsewhere" },
-      );
+      return done(exchange.seesAll ? { kind: "denied-all", count } : { kind: "done-elsewhere" });
     }
     case "revoke":
     case "revoke-all": {
@@ -98,7 +96,7 @@ export async function runCommand(
           ifSeen(() => grantList(gate)),
         );
       }
-      if (!conversation.seesAll) return done({ kind: "done-elsewhere" });
+      if (!exchange.seesAll) return done({ kind: "done-elsewhere" });
       return ended.length > 0 ? done(...ended) : done({ kind: "revoked", count: 0 });
     }
     case "approvals":
@@ -109,7 +107,7 @@ export async function runCommand(
       return done(ifSeen(() => statusOf(gate, context.health())));
     case "help":
     case "whoami":
-      return answerAnyone(command.kind, conversation);
+      return answerAnyone(command.kind, exchange);
     case "malformed":
       return failed(command);
   }
@@ -121,7 +119,7 @@ async function decide(
   intent: DecisionIntent,
   found: Approval,
 ): Promise<Outcome> {
-  const { channel, conversation, approver } = context;
+  const { channel, exchange, approver } = context;
   const { gate } = channel;
   const { id } = found;
   if (intent.kind === "deny") {
@@ -130,7 +128,7 @@ async function decide(
   if (found.ending) return outcomeOf({ kind: "late", approval: found }, context, found);
 
   // Check here only what the gate cannot know, such as what the person saw. Other rules are its own.
-  const { inputId, input } = conversation;
+  const { inputId, input } = exchange;
   const { decision } = intent;
   if (inputId === undefined) return refusal("no-input-id", found);
   const unread = await whyUnread(context, intent, found);
@@ -147,7 +145,7 @@ async function decide(
 
 /** Whether we wrote the message that a yes was given on. A command that names an id needs none. */
 function authorshipOf(
-  { cards, conversation: { input, chat } }: CommandContext,
+  { cards, exchange: { input, chat } }: CommandContext,
   intent: { readonly id?: string | undefined },
   approval: Approval,
 ): Authorship {
@@ -162,15 +160,14 @@ async function whyUnread(
   intent: DecisionIntent,
   approval: Approval,
 ): Promise<WhyNot | undefined> {
-  const { channel, cards, conversation } = context;
+  const { channel, cards, exchange } = context;
   const authorship = authorshipOf(context, intent, approval);
-  const why =
-    authorship === "ours" ? await cards.arrivalFor(approval, conversation.chat) : authorship;
+  const why = authorship === "ours" ? await cards.arrivalFor(approval, exchange.chat) : authorship;
   if (why === "whole") return undefined;
-  if ((why === "not-arrived" || why === "not-our-card") && conversation.maySee(approval)) {
+  if ((why === "not-arrived" || why === "not-our-card") && exchange.maySee(approval)) {
     // Without edits, the message may be our only card, which we could then never recognise.
     const resend = why === "not-our-card" && !channel.adapter.capabilities.edits;
-    cards.request(approval, conversation.chat, resend);
+    cards.request(approval, exchange.chat, resend);
   }
   return why;
 }
@@ -208,26 +205,26 @@ function outcomeOf(answer: Answer, context: CommandContext, { id }: Approval): O
   }
 }
 
-function settled(approval: Approval, { channel, cards, conversation }: CommandContext): Outcome {
-  const { chat, input, isInline } = conversation;
+function settled(approval: Approval, { channel, cards, exchange }: CommandContext): Outcome {
+  const { chat, input, isInline } = exchange;
   // A typed command has scrolled away from its card, so an edit alone would look like silence.
   const needsReply = input.content.kind === "text" && channel.adapter.capabilities.edits;
   const quiet = !isInline && !needsReply && cards.isShownIn(chat.id, approval.id);
   if (quiet) return { status: "done", notices: [stateNotice(approval)], quiet };
   cards.reminders.cancel(chat, approval);
-  const others = stillBlocking(channel.gate, approval, (other) => conversation.maySee(other));
+  const others = stillBlocking(channel.gate, approval, (other) => exchange.maySee(other));
   return { status: "done", notices: [stateNotice(approval), ...others] };
 }
 
 function refusal(why: WhyNot, approval: Approval): Outcome {
-  const offers = ANOTHER_YES_WOULD_DO.has(why) ? viewOf(approval).offers : [];
+  const offers = REFUSALS_THAT_LIST_OFFERS.has(why) ? viewOf(approval).offers : [];
   return { status: "failed", notices: [{ kind: "choices", why, id: approval.id, offers }] };
 }
 
 /** The commands that need no approver. */
 export function answerAnyone(
   kind: "help" | "whoami",
-  { senderId, chat, approver }: Conversation,
+  { senderId, chat, approver }: Exchange,
 ): Outcome {
   return done(kind === "help" ? { kind } : { kind, senderId, chatId: chat.id, approver });
 }
@@ -269,7 +266,7 @@ async function simulateScan(
   command: Extract<Intent, { kind: "simulate-scan" }>,
   context: CommandContext,
 ): Promise<Outcome> {
-  const { channel, conversation, approver, simulateScan: scan } = context;
+  const { channel, exchange, approver, simulateScan: scan } = context;
   const { gate, log } = channel;
   if (!gate.practice || !scan) return failed({ kind: "not-practice" });
   if (approval.ending) return { status: "stale", notices: [stateNotice(approval, true)] };
@@ -281,8 +278,8 @@ async function simulateScan(
     return { status: "stale", notices: [{ kind: "nothing-to-scan" }] };
   }
   // A simulated scan stands in for the phone, so it is held to the same standard as a tap that allows.
-  if (conversation.input.forgeable || conversation.inputId === undefined) {
-    const why = conversation.input.forgeable ? "forgeable" : "no-input-id";
+  if (exchange.input.forgeable || exchange.inputId === undefined) {
+    const why = exchange.input.forgeable ? "forgeable" : "no-input-id";
     return failed({ kind: "choices", why, id: approval.id, offers: [] });
   }
   const authorship = authorshipOf(context, command, approval);
@@ -297,9 +294,9 @@ async function simulateScan(
   }
 }
 
-function pendingList({ conversation }: CommandContext): Notice {
-  const pending = conversation.pending();
-  if (pending.length === 0 && !conversation.seesAll) return { kind: "elsewhere" };
+function pendingList({ exchange }: CommandContext): Notice {
+  const pending = exchange.pending();
+  if (pending.length === 0 && !exchange.seesAll) return { kind: "elsewhere" };
   return { kind: "pending", ...listingOf(pending) };
 }
 

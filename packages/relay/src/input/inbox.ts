@@ -14,7 +14,7 @@ import {
   type Outcome,
   runCommand,
 } from "./commands.ts";
-import { Conversation } from "./conversation.ts";
+import { Exchange } from "./exchange.ts";
 
 /** At least this many are kept, and at most twice as many. */
 const INPUTS_REMEMBERED = 2000;
@@ -52,40 +52,40 @@ export class Inbox {
 
   async receive(input: Input): Promise<Receipt> {
     const { channel, challenges } = this.#options;
-    const conversation = new Conversation(channel, input);
+    const exchange = new Exchange(channel, input);
     try {
       const { content, chat } = input;
-      if (this.#refersToUnknownMessage(conversation)) await channel.awaitInFlight([chat.id]);
+      if (this.#refersToUnknownMessage(exchange)) await channel.awaitInFlight([chat.id]);
       const aboutId =
         content.messageId === undefined
           ? undefined
           : channel.messages.approvalOf(chat.id, content.messageId);
       const intent = await this.#intentOf(input, aboutId);
       if (intent) {
-        const adopted = this.#adoptUnknownCard(intent, conversation).catch((error: unknown) => {
+        const adopted = this.#adoptUnknownCard(intent, exchange).catch((error: unknown) => {
           channel.log.warn({}, `Could not look up a tapped card: ${messageOf(error)}`);
         });
-        // Only a yes depends on what becomes of the message.
+        // A yes waits for the adoption, since the check of who wrote the message needs it.
         if (intent.kind === "allow" || intent.kind === "verify") await adopted;
-        return await this.#actOnce(intent, aboutId, conversation);
+        return await this.#actOnce(intent, aboutId, exchange);
       }
-      if (!conversation.isInline) return { status: "ignored" };
+      if (!exchange.isInline) return { status: "ignored" };
       // On an inline channel all input is meant for us, so silence would look like a fault.
       const notices = [{ kind: "malformed", problem: "unknown-command" }] as const;
-      return this.#answer({ status: "ignored", notices }, conversation);
+      return this.#answer({ status: "ignored", notices }, exchange);
     } catch (error) {
       // A rejection would have the adapter repeat this input, and keep a later Deny behind it.
       channel.log.error({ channel: channel.adapter.id }, `Input failed: ${messageOf(error)}`);
-      return this.#answer({ status: "failed", notices: [{ kind: "not-stored" }] }, conversation);
+      return this.#answer({ status: "failed", notices: [{ kind: "not-stored" }] }, exchange);
     } finally {
-      if (input.chat.private && conversation.approver !== undefined) {
-        challenges.resume(conversation);
+      if (input.chat.private && exchange.approver !== undefined) {
+        challenges.resume(exchange);
       }
     }
   }
 
   /** Whether an approver's answer turns on a message that we do not know, or not yet. */
-  #refersToUnknownMessage({ input: { content }, chat, approver }: Conversation): boolean {
+  #refersToUnknownMessage({ input: { content }, chat, approver }: Exchange): boolean {
     const { messages } = this.#options.channel;
     const { kind, messageId } = content;
     if (approver === undefined || messageId === undefined) return false;
@@ -104,7 +104,7 @@ export class Inbox {
   }
 
   async #intentOf({ content }: Input, aboutId: string | undefined): Promise<Intent | undefined> {
-    // In a reply to something else, the word after `deny` is an id like any other.
+    // This is no reply to a card, so it is parsed as a plain command.
     if (content.kind === "text" && aboutId === undefined) {
       return intentOf({ kind: "text", text: content.text });
     }
@@ -118,8 +118,8 @@ export class Inbox {
    * Overwrites a tapped message that we do not know with the true card. It may be our own, whose send
    * lost its reply, or a look-alike.
    */
-  async #adoptUnknownCard(intent: Intent, conversation: Conversation): Promise<void> {
-    const { input, chat, approver, isInline } = conversation;
+  async #adoptUnknownCard(intent: Intent, exchange: Exchange): Promise<void> {
+    const { input, chat, approver, isInline } = exchange;
     const { adapter, gate, messages } = this.#options.channel;
     const { kind, messageId } = input.content;
     if (approver === undefined || input.forgeable || isInline) return;
@@ -131,8 +131,7 @@ export class Inbox {
     const found = await gate.find(canonicalId(intent.id));
     if (!found) return;
     // The approval may have changed during the look-up, and no event would tell the new copy so.
-    const approval =
-      gate.pending(found).find(({ id }) => id === found.id) ?? (await gate.find(found.id));
+    const approval = gate.findPending(found.id) ?? (await gate.find(found.id));
     if (!approval || messages.isKnown(chat.id, messageId)) return;
     this.#options.cards.adopt(approval, chat.id, messageId);
   }
@@ -141,11 +140,11 @@ export class Inbox {
   async #actOnce(
     intent: Intent,
     aboutId: string | undefined,
-    conversation: Conversation,
+    exchange: Exchange,
   ): Promise<Receipt> {
-    const { inputId, approver, isInline } = conversation;
+    const { inputId, approver, isInline } = exchange;
     const act = async (): Promise<Receipt> =>
-      this.#answer(await this.#act(intent, aboutId, conversation), conversation);
+      this.#answer(await this.#act(intent, aboutId, exchange), exchange);
     // A repeated inline request wants its link again, which is not kept here. The gate spots the repeat.
     if (inputId === undefined || (isInline && intent.kind === "verify")) return act();
     const seen = approver === undefined ? this.#seen.strangers : this.#seen.approvers;
@@ -159,47 +158,43 @@ export class Inbox {
     return receipt;
   }
 
-  async #act(
-    intent: Intent,
-    aboutId: string | undefined,
-    conversation: Conversation,
-  ): Promise<Outcome> {
-    const { approver, inputId } = conversation;
+  async #act(intent: Intent, aboutId: string | undefined, exchange: Exchange): Promise<Outcome> {
+    const { approver, inputId } = exchange;
     if (approver !== undefined) {
       const outcome = await runCommand(intent, aboutId, {
         ...this.#options,
-        conversation,
+        exchange,
         approver,
       });
       if (isBulkCommand(intent) && inputId !== undefined) await this.bulkCommands.add(inputId);
       return outcome;
     }
     if (intent.kind === "help" || intent.kind === "whoami") {
-      return answerAnyone(intent.kind, conversation);
+      return answerAnyone(intent.kind, exchange);
     }
-    const mayAllow = await this.#whoMayAllow(intent, aboutId, conversation);
+    const mayAllow = await this.#whoMayAllow(intent, aboutId, exchange);
     return { status: "forbidden", notices: [{ kind: "not-approver", mayAllow }] };
   }
 
-  #answer({ status, notices, quiet, proving }: Outcome, conversation: Conversation): Receipt {
+  #answer({ status, notices, quiet, proving }: Outcome, exchange: Exchange): Receipt {
     const { channel, challenges } = this.#options;
-    const { approver, senderId, isInline } = conversation;
+    const { approver, senderId, isInline } = exchange;
     const toast = notices[0] && channel.renderer.toast(notices[0]);
     let shown = Promise.resolve();
     if (proving) {
-      shown = challenges.show(conversation, proving.approval, proving.attempt);
+      shown = challenges.show(exchange, proving.approval, proving.attempt);
     } else if (isInline) {
-      conversation.say(notices);
+      exchange.say(notices);
     } else if (!quiet && (approver || this.#strangers.take(senderId, channel.gate.now()))) {
-      conversation.say(notices);
+      exchange.say(notices);
     }
     if (!isInline) return { status, toast };
     const replies = within(
       CHALLENGE_WAIT_MS,
       shown.then(() => true),
     ).then((ready) => {
-      if (!ready) conversation.say([{ kind: "still-starting" }]);
-      return conversation.takeInline();
+      if (!ready) exchange.say([{ kind: "still-starting" }]);
+      return exchange.takeInline();
     });
     return { status, toast, replies };
   }
@@ -208,14 +203,13 @@ export class Inbox {
   async #whoMayAllow(
     intent: Intent,
     aboutId: string | undefined,
-    conversation: Conversation,
+    exchange: Exchange,
   ): Promise<readonly string[]> {
     const { gate, roster } = this.#options.channel;
     const id = "id" in intent && intent.id !== undefined ? canonicalId(intent.id) : aboutId;
     const approval = id === undefined ? undefined : await gate.find(id);
-    if (approval && conversation.maySee(approval))
-      return approval.terms.approvers ?? roster.names();
-    return conversation.seesAll ? roster.names() : [];
+    if (approval && exchange.maySee(approval)) return approval.terms.approvers ?? roster.names();
+    return exchange.seesAll ? roster.names() : [];
   }
 }
 

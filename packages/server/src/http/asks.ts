@@ -41,7 +41,7 @@ async function answerAsk(
   const cancel = (): void => disconnected.abort();
   outgoing.once("close", cancel);
 
-  admission.expect();
+  admission.noteArrival();
   const { name: host } = await authenticate(c, backend, "host");
   const { gate } = backend.active();
   let heartbeat: NodeJS.Timeout | undefined;
@@ -88,7 +88,7 @@ async function answerAsk(
 
 /** How much of one host's work may be inside the gate at once, ahead of another host's. */
 const MAX_IN_FLIGHT = { asks: 16, bytes: 512 * 1024 };
-const MAX_TURNS_DEFERRED = 128;
+const MAX_DEFERRALS = 128;
 
 interface HostQueue {
   readonly waiting: { readonly bytes: number; readonly enter: () => void }[];
@@ -97,17 +97,17 @@ interface HostQueue {
 }
 
 /**
- * Lets each host's asks into the gate a few at a time, in order. Node accepts one connection in
- * each turn of its loop, so asks also wait while more keep arriving: a Deny that is behind a flood
- * is then read before the flood is stored.
+ * Lets each host's asks into the gate a few at a time, in order. Node accepts one connection for
+ * each pass of its event loop. So asks are held back while more keep arriving, and a Deny behind a
+ * flood is read first.
  */
 class Admission {
   readonly #queues = new Map<string, HostQueue>();
   #arrived = false;
   #scheduled = false;
 
-  /** Notes that an ask has arrived. Looking up its token takes some turns of the loop on PostgreSQL. */
-  expect(): void {
+  /** Call it before the token is looked up, which on PostgreSQL takes several passes of the loop. */
+  noteArrival(): void {
     this.#arrived = true;
   }
 
@@ -133,7 +133,7 @@ class Admission {
     if (this.#scheduled) return;
     this.#scheduled = true;
     setImmediate(() => {
-      const busy = this.#arrived && deferred < MAX_TURNS_DEFERRED;
+      const busy = this.#arrived && deferred < MAX_DEFERRALS;
       this.#arrived = this.#scheduled = false;
       if (busy) return this.#schedule(deferred + 1);
       const shortestFirst = [...this.#queues.values()].sort(

@@ -1,6 +1,6 @@
 import { CountersignError } from "@countersign/call";
 import { z } from "zod";
-import type { Purpose, SessionId } from "./purpose.ts";
+import type { Prover, SessionId } from "./prover.ts";
 import type { Environment } from "./settings.ts";
 import type { SignedRequest } from "./signing.ts";
 
@@ -42,7 +42,7 @@ export interface Claim {
  */
 export function checkAnswer(
   answer: unknown,
-  purpose: Purpose,
+  prover: Prover,
   signed: SignedRequest,
   environment: Environment,
 ): Claim {
@@ -63,15 +63,15 @@ export function checkAnswer(
   const [item] = responses;
   checkCredential(item, signed, environment);
 
-  if (purpose.kind === "any-human") {
+  if (prover.kind === "any-human") {
     if (!item.nullifier || item.session_nullifier || sessionId) throw wrongKind();
-    const subject = { action: purpose.action };
+    const subject = { action: prover.action };
     return { item, subject, nullifier: BigInt(item.nullifier), integrityBundle };
   }
   // A commitment of zero switches off the circuit's check that the person is the same.
   if (!sessionId || sessionId.startsWith(`session_${"0".repeat(64)}`)) throw wrongKind();
   if (!item.session_nullifier || item.nullifier) throw wrongKind();
-  if (purpose.kind === "same-session" && sessionId !== purpose.sessionId) {
+  if (prover.kind === "enrolled" && sessionId !== prover.sessionId) {
     throw new CountersignError(
       "PROOF_WRONG_PERSON",
       "The proof came from someone else's World ID. Only the approver's enrolled World ID counts.",

@@ -1,6 +1,6 @@
 import { CountersignError } from "@countersign/call";
 import { plainCode } from "../http.ts";
-import type { Purpose } from "./purpose.ts";
+import type { Prover } from "./prover.ts";
 
 const CLOCK = "World finds the request's time wrong. Check the clock of the machine that signs.";
 const UPDATE_APP = "Update World App, then try again.";
@@ -73,10 +73,10 @@ export const PORTAL: Readonly<Record<string, string>> = {
   invalid_request: "World's portal could not read the gate's request. Update Countersign.",
 };
 
-export function phoneFailure(said: unknown, purpose: Purpose): CountersignError {
+export function phoneFailure(said: unknown, prover: Prover): CountersignError {
   const code = plainCode(said) ?? "generic_error";
   const cause = lookUp(PHONE, code) ?? `World App reported an error (${code}). ${UPDATE_APP}`;
-  const more = purpose.kind === "any-human" ? undefined : lookUp(PHONE_IN_SESSION, code);
+  const more = prover.kind === "any-human" ? undefined : lookUp(PHONE_IN_SESSION, code);
   return new CountersignError(`PHONE_${code.toUpperCase()}`, more ? `${cause} ${more}` : cause);
 }
 

@@ -8,7 +8,7 @@ import { z } from "zod";
 import { type JsonReply, postJson } from "../http.ts";
 import { checkAnswer, type Claim, CREDENTIAL, Numeral } from "./checks.ts";
 import { phoneFailure, portalFailure } from "./failures.ts";
-import type { Purpose, SessionId } from "./purpose.ts";
+import type { Prover, SessionId } from "./prover.ts";
 import {
   assertSafeUrls,
   environmentOf,
@@ -22,7 +22,7 @@ export const STEPS = ["signature", "bridge", "phone", "checks", "portal"] as con
 export type Step = (typeof STEPS)[number];
 
 interface ProofRequest {
-  readonly purpose: Purpose;
+  readonly prover: Prover;
   /** Shown on the phone. The broker reads it too. */
   readonly description: string;
   /** Shows the link, which is a secret: whoever holds it can answer. */
@@ -62,10 +62,10 @@ async function runSteps(
   request: ProofRequest,
   context: ProofContext,
 ): Promise<Proof> {
-  const { purpose, description } = request;
+  const { prover, description } = request;
   const signed = await sign(settings, request, context);
   const { rp_id: rpId, nonce, expires_at: expiresAt } = signed.context;
-  if (purpose.kind === "same-session" && purpose.rpId !== rpId) {
+  if (prover.kind === "enrolled" && prover.rpId !== rpId) {
     throw new CountersignError(
       "ENROLMENT_OTHER_APP",
       "The approver enrolled under another relying party. On the gate's machine, run `countersign enroll NAME --replace`.",
@@ -75,7 +75,7 @@ async function runSteps(
   request.passed?.("signature", `Signed for ${rpId} by ${signer}.`);
 
   context.signal.throwIfAborted();
-  const opening = openRequest(settings, signed, purpose, description);
+  const opening = openRequest(settings, signed, prover, description);
   const bridgeRequest = await withServiceTimeout(opening, context).catch(() => {
     throw new CountersignError(
       "BRIDGE_UNREACHABLE",
@@ -86,10 +86,10 @@ async function runSteps(
 
   await request.present(bridgeRequest.connectorURI);
   const deadline = Math.min(Date.now() + context.challengeMs, expiresAt * 1000);
-  const answer = await awaitAnswer(bridgeRequest, purpose, deadline, context);
+  const answer = await awaitAnswer(bridgeRequest, prover, deadline, context);
   request.passed?.("phone", "The phone answered.");
 
-  const claim = checkAnswer(answer, purpose, signed, environmentOf(settings));
+  const claim = checkAnswer(answer, prover, signed, environmentOf(settings));
   const bundle = claim.integrityBundle ? "with" : "without";
   request.passed?.(
     "checks",
@@ -108,10 +108,10 @@ async function runSteps(
 
 async function sign(
   settings: WorldSettings,
-  { purpose, description }: ProofRequest,
+  { prover, description }: ProofRequest,
   context: ProofContext,
 ): Promise<SignedRequest> {
-  const action = purpose.kind === "any-human" ? purpose.action : undefined;
+  const action = prover.kind === "any-human" ? prover.action : undefined;
   const ttl = Math.max(30, Math.ceil(context.challengeMs / 1000));
   if (settings.brokerUrl === undefined) return signWithKey(settings, action, ttl);
   const environment = environmentOf(settings);
@@ -128,7 +128,7 @@ let wasmLoading: Promise<void> | undefined;
 export async function openRequest(
   settings: WorldSettings,
   signed: SignedRequest,
-  purpose: Purpose,
+  prover: Prover,
   description: string,
 ): Promise<IDKitRequest> {
   await (wasmLoading ??= loadWasm());
@@ -142,17 +142,17 @@ export async function openRequest(
   };
   // Not the `proofOfHuman` preset: it turns on legacy proofs, which ignore the nonce.
   const credential = CredentialRequest(CREDENTIAL);
-  switch (purpose.kind) {
+  switch (prover.kind) {
     case "any-human":
       return IDKit.request({
         ...config,
-        action: purpose.action,
+        action: prover.action,
         allow_legacy_proofs: false,
       }).constraints(credential);
-    case "new-session":
+    case "enrolling":
       return IDKit.createSession(config).constraints(credential);
-    case "same-session":
-      return IDKit.proveSession(purpose.sessionId, config).constraints(credential);
+    case "enrolled":
+      return IDKit.proveSession(prover.sessionId, config).constraints(credential);
   }
 }
 
@@ -184,7 +184,7 @@ async function loadWasm(): Promise<void> {
  */
 async function awaitAnswer(
   request: IDKitRequest,
-  purpose: Purpose,
+  prover: Prover,
   deadline: number,
   context: ProofContext,
 ): Promise<unknown> {
@@ -206,7 +206,7 @@ async function awaitAnswer(
       failures += 1;
       if (performance.now() - lastHeard >= context.serviceTimeoutMs) throw bridgeLost();
     } else if (status.type === "failed") {
-      throw phoneFailure(error, purpose);
+      throw phoneFailure(error, prover);
     } else {
       scanned = status.type === "awaiting_confirmation";
       failures = 0;

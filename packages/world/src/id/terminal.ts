@@ -2,7 +2,7 @@
 import { CountersignError } from "@countersign/call";
 import type { VerifierMemory } from "@countersign/gate/verifier";
 import { obtainProof, type Step, STEPS } from "./proof.ts";
-import { anyHuman, enrolmentKey, matchingCode, plainName } from "./purpose.ts";
+import { anyHuman, enrolmentKey, matchingCode, plainName } from "./prover.ts";
 import { TIMING, type WorldSettings } from "./settings.ts";
 
 /** Shows a challenge at a terminal, and can stop the wait for its answer. */
@@ -35,7 +35,7 @@ export async function enrol(
   const { sessionId, rpId } = await obtainProof(
     settings,
     {
-      purpose: { kind: "new-session" },
+      prover: { kind: "enrolling" },
       description: `Code ${code}: enrol as the approver ${plainName(approver)}`,
       present: (link) => request.present({ link, code }),
     },
@@ -95,7 +95,7 @@ export async function checkWorld(
     await obtainProof(
       settings,
       {
-        purpose: anyHuman(),
+        prover: anyHuman(),
         description: `Code ${code}: a check of Countersign that allows nothing`,
         present: (link) => presenter.present({ link, code }),
         passed: (step, detail) => report({ step, state: "passed", detail }),

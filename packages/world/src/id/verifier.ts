@@ -6,8 +6,8 @@ import {
   matchingCode,
   parseEnrolment,
   plainName,
-  type Purpose,
-} from "./purpose.ts";
+  type Prover,
+} from "./prover.ts";
 import { assertSafeUrls, TIMING, type Timing, type WorldSettings } from "./settings.ts";
 
 /**
@@ -50,17 +50,17 @@ async function prove(
     import("./proof.ts"),
     import("./qr.ts"),
   ]);
-  const purpose: Purpose =
-    enrolment === undefined ? anyHuman() : { kind: "same-session", ...parseEnrolment(enrolment) };
+  const prover: Prover =
+    enrolment === undefined ? anyHuman() : { kind: "enrolled", ...parseEnrolment(enrolment) };
   const code = matchingCode();
 
   const { spends } = await obtainProof(
     settings,
     {
-      purpose,
+      prover,
       description: describe(attempt, code),
       async present(link) {
-        const anyoneCounts = purpose.kind === "any-human";
+        const anyoneCounts = prover.kind === "any-human";
         const png = await qrPng(link);
         attempt.present({ kind: "scan", link, qrPng: png, code, private: anyoneCounts });
       },

@@ -6,13 +6,13 @@ import type { VerifierMemory } from "@countersign/gate/verifier";
 export type SessionId = `session_${string}`;
 
 /** Whose proof is wanted. */
-export type Purpose =
+export type Prover =
   | { readonly kind: "any-human"; readonly action: string }
-  | { readonly kind: "new-session" }
-  | { readonly kind: "same-session"; readonly sessionId: SessionId; readonly rpId: string };
+  | { readonly kind: "enrolling" }
+  | { readonly kind: "enrolled"; readonly sessionId: SessionId; readonly rpId: string };
 
 /** World refuses a person's second proof of an action, so every attempt has its own. */
-export function anyHuman(): Purpose {
+export function anyHuman(): Prover {
   return { kind: "any-human", action: `countersign-${randomBytes(12).toString("hex")}` };
 }
 

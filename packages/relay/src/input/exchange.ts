@@ -6,7 +6,7 @@ import { hashOf } from "../keys.ts";
 import { isOrigin } from "../view.ts";
 
 /** One input and what answers it: who asked, what their chat may see, and how to reply. */
-export class Conversation {
+export class Exchange {
   readonly input: Input;
   /** Unique across channels, chats and people, whatever ids a platform or a client picks. */
   readonly inputId: string | undefined;
