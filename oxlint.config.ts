@@ -26,7 +26,15 @@ const MAY_IMPORT = {
   "packages/tui": ["renderer-sdk", "renderer-sdk/transport"],
   "adapters/*": ["renderer-sdk", "renderer-sdk/transport"],
   "hosts/*": ["call", "client"],
-  "hosts/openclaw": ["call", "client", "renderer-sdk", "server", "server/*", "world/*"],
+  "hosts/openclaw": [
+    "call",
+    "client",
+    "renderer-sdk",
+    "renderer-sdk/transport",
+    "server",
+    "server/*",
+    "world/*",
+  ],
 };
 
 function importRule(folder: string, allowed: readonly string[]): OxlintOverride {

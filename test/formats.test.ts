@@ -40,7 +40,7 @@ async function expectAllCarriedOver(version, state, database_url?) {
   expect((await verdict(DENIED)).reason).toContain("not that file");
   expect((await verdict({ tool: "read", run: "over" })).reason).toContain("run has ended");
   const again = client.ask({ ...DISTRUSTED, run: "second" });
-  // Only the ledgers from version 2 on hold that call's denial.
+  // Only the ledgers from version 2 on were saved with that call denied.
   expect((await again.id) ? "card" : (await again.verdict).outcome).toBe(
     version >= 2 ? "card" : "granted",
   );

@@ -26,7 +26,7 @@ interface Run {
   /** A run keeps the config that it began with. */
   readonly beganWith: OpenClawConfig;
   /** The calls that we let through, by tool call id. */
-  readonly released: Map<string, { readonly args: JsonObject; readonly byPerson: boolean }>;
+  readonly released: Map<string, { readonly args: JsonObject; byPerson: boolean }>;
 }
 
 interface CallsOptions {
@@ -94,10 +94,12 @@ export class Calls {
     return !isDeepStrictEqual(released.args, JSON.parse(JSON.stringify(params)));
   }
 
-  /** The arguments of a call still under way that somebody allowed on its own card. */
+  /** The arguments of a call still under way that somebody allowed on its own card. Only once. */
   allowedByPerson(runId: string, toolCallId: string): JsonObject | undefined {
     const released = this.#runs.get(runId)?.released.get(toolCallId);
-    return released?.byPerson ? released.args : undefined;
+    if (!toolCallId || !released?.byPerson) return undefined;
+    released.byPerson = false;
+    return released.args;
   }
 
   follow({ runId, stream, sessionKey, data }: AgentEvent): void {

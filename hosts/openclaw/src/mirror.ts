@@ -57,9 +57,9 @@ export function startMirror(options: MirrorOptions): { stop(): void } {
     const { request } = approval;
     const text = (field: string): string | undefined =>
       typeof request[field] === "string" ? request[field] : undefined;
-    const earlier = options.allowedByPerson(text("runId") ?? "", text("toolCallId") ?? "");
-    if (kind === "exec" && earlier && earlier["command"] === request["command"])
-      return "allow-once";
+    const earlier =
+      kind === "exec" && options.allowedByPerson(text("runId") ?? "", text("toolCallId") ?? "");
+    if (earlier && earlier["command"] === request["command"]) return "allow-once";
 
     const origin = options.originOf({
       channel: text("turnSourceChannel"),

@@ -86,6 +86,23 @@ describe("a parked call", () => {
     expect(await pending()).toHaveLength(1);
   });
 
+  test.for([
+    ["call", { command: "deploy" }],
+    ["", undefined],
+  ])(
+    "with the id %j answers at most one approval of OpenClaw's own",
+    async ([toolCallId, args]) => {
+      const { calls, answer } = await parked();
+      await answer("allow-once");
+      calls.follow({ runId: "later", stream: "lifecycle", data: { phase: "start" } });
+      const event = { toolName: "exec", params: { command: "deploy" }, runId: "later", toolCallId };
+      const context = { sessionKey: SESSION, requester: { channel: "telegram", senderId: "42" } };
+      expect(await calls.decide(event, context)).toEqual({ params: event.params });
+      expect(calls.allowedByPerson("later", toolCallId)).toEqual(args);
+      expect(calls.allowedByPerson("later", toolCallId)).toBeUndefined();
+    },
+  );
+
   test("runs on one identical repeat, even in a later run", async () => {
     const { call, answer } = await parked();
     await answer("allow-once");

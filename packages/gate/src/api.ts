@@ -94,7 +94,9 @@ export type GrantEnd =
   | { readonly kind: "revoked"; readonly by: string }
   | { readonly kind: "expired" | "session-ended" | "config-changed" | "not-stored" }
   /** Its host's or its approver's tokens were revoked, or its approver's enrolment changed. */
-  | { readonly kind: "credential-changed" };
+  | { readonly kind: "credential-changed" }
+  /** The yes that gave it was cancelled before it released its own call. */
+  | { readonly kind: "yes-unspent" };
 
 /** Durable strings under one name, such as a channel's cursor or the places of its cards. */
 export interface KeyValueStore {

@@ -1,4 +1,4 @@
-import type { AllowDecision, JsonObject } from "@countersign/call";
+import { type AllowDecision, digestOf, type JsonObject, type ToolCall } from "@countersign/call";
 import type { ProofKind } from "./verifier.ts";
 
 // Times are milliseconds since 1970. Text from the agent is already masked.
@@ -20,12 +20,26 @@ export interface CallRecord {
   readonly practice: boolean;
 }
 
+/** Agents reword `title` and `description` freely, so these keys leave them out. */
+export interface CallKeys {
+  /** Equal for the same call. It keeps the two where there is no other argument but `cwd`. */
+  readonly callKey: string;
+  /** Never keeps them, so it is equal for calls that may be the same. */
+  readonly bareKey: string;
+}
+
+export function callKeysOf({ tool, args }: ToolCall, digest: string): CallKeys {
+  const { title, description, ...rest } = args;
+  const labelled = title !== undefined || description !== undefined;
+  const bareKey = labelled ? digestOf({ tool, args: rest }) : digest;
+  const saysMore = Object.keys(rest).some((name) => name !== "cwd");
+  return { callKey: saysMore ? bareKey : digest, bareKey };
+}
+
 /** An ask that no rule or grant answered at once. */
-export interface Approval {
+export interface Approval extends CallKeys {
   readonly id: string;
   readonly call: CallRecord;
-  /** Equal for two calls that differ at most in how the agent labelled them. */
-  readonly callKey: string;
   readonly terms: Terms;
   /** The chat that the run came from, where an embedding host knows it. */
   readonly origin?: Origin | undefined;

@@ -9,16 +9,22 @@ import {
   messageOf,
   patchInside,
   type Pending,
-  type ToolCall,
   type Verdict,
 } from "@countersign/call";
 import type { GateEvent, Log } from "./api.ts";
-import { type Approval, type CallRecord, isHeld, type Origin, type Parking } from "./approval.ts";
+import {
+  type Approval,
+  type CallRecord,
+  callKeysOf,
+  isHeld,
+  type Origin,
+  type Parking,
+} from "./approval.ts";
 import { type Engine, eventsOf } from "./engine.ts";
 import { assess, type Assessment } from "./policy.ts";
 import { type CheckedAsk, readAsk } from "./read-ask.ts";
 import { sessionKeyOf } from "./session.ts";
-import { HOST_LEFT, REPEAT_TOOK_OVER, makeVerdict, verdictFromEnding } from "./verdict.ts";
+import { HOST_LEFT, refusal, REPEAT_TOOK_OVER, makeVerdict, verdictFromEnding } from "./verdict.ts";
 
 export interface AskOptions {
   /** Aborting cancels the approval: it lives only while its host waits. */
@@ -113,17 +119,17 @@ export class Asks {
     const mayWait = assessment.kind === "ask-a-person";
     // The look-up of past decisions must see every Deny and ended run.
     await (mayWait || ask.park ? engine.applyRevocations() : engine.flush());
-    const callKey = callKeyOf(ask, call.digest);
-    const past = await engine.read((ledger) => ledger.pastDecisions(call, callKey));
+    const keys = callKeysOf(ask, call.digest);
+    const past = await engine.read((ledger) => ledger.pastDecisions(call, keys));
 
     const kept = [call.args, call.reason ?? "", ask.args === call.args ? null : ask.args];
     const bytes = mayWait ? estimatedMemoryBytes(askBytes, kept) : askBytes;
-    const id = mayWait ? await this.#unusedId() : "";
+    const id = mayWait ? await this.#unusedId() : approvalId();
     const opening = { id, call, parking: parkingOf(ask, call, engine.now()) };
     const steps = await engine.commit([sessionKeyOf(opening)], {
       type: "ask",
       ...opening,
-      callKey,
+      ...keys,
       assessment,
       origin,
       past,
@@ -141,7 +147,7 @@ export class Asks {
       const approval = engine.sessions.approval(awaited);
       if (approval) guarded(this.#log, () => onPending?.(pendingOf(approval)));
     } else if (makeVerdict(call, answer).allowed && signal?.aborted) {
-      await engine.record({ type: "answer-unclaimed", host: call.host });
+      await engine.record({ type: "answer-corrected", answer, truth: HOST_LEFT });
       resolve(makeVerdict(call, HOST_LEFT));
     } else {
       resolve(makeVerdict(call, answer));
@@ -158,8 +164,7 @@ export class Asks {
     const known = error instanceof CountersignError;
     if (!known) this.#log.error({ cause: messageOf(error) }, "An ask could not be decided.");
     const why = known ? error.message : "The gate failed while deciding; its log has the cause.";
-    const reason = `${why} The call may be repeated later.`;
-    return makeVerdict(call, { outcome: "refused", reason });
+    return makeVerdict(call, refusal(why));
   }
 
   /** One request waits for each approval. A repeat takes the place of the one before it. */
@@ -243,14 +248,6 @@ export function approvalId(): string {
 }
 
 // When two asks are the same call
-
-/** Ignores `title` and `description`, which agents reword, unless there is no other argument but `cwd`. */
-function callKeyOf({ tool, args }: ToolCall, digest: string): string {
-  const { title, description, ...rest } = args;
-  const labelled = title !== undefined || description !== undefined;
-  const saysMore = Object.keys(rest).some((name) => name !== "cwd");
-  return labelled && saysMore ? digestOf({ tool, args: rest }) : digest;
-}
 
 /** A repeat may come in a later run. Where no session is named, the run stands in for it. */
 function parkingOf({ park }: Ask, call: CallRecord, now: number): Parking | undefined {

@@ -46,7 +46,7 @@ export class Engine {
     this.policy = policy;
     this.verifiers = verifiers;
     this.#options = options;
-    this.#journal = new Journal(ledger, log);
+    this.#journal = new Journal(ledger, log, (id) => this.sessions.approval(id));
   }
 
   get isClosed(): boolean {

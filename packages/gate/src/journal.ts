@@ -3,6 +3,10 @@ import type { Log } from "./api.ts";
 import type { Approval } from "./approval.ts";
 import type { SessionEvent } from "./session.ts";
 import type { Ledger } from "./store/ledger.ts";
+import { refusal } from "./verdict.ts";
+
+/** An approval as it stands before the commit. */
+type LiveApproval = (id: string) => Approval | undefined;
 
 /**
  * Commits events, and knows what to do when that fails. What only blocks (a Deny, an expiry, a
@@ -12,9 +16,11 @@ import type { Ledger } from "./store/ledger.ts";
 export class Journal {
   readonly #ledger: Pick<Ledger, "commit">;
   readonly #log: Log;
+  readonly #live: LiveApproval;
   #unsaved: readonly SessionEvent[] = [];
 
-  constructor(ledger: Pick<Ledger, "commit">, log: Log) {
+  constructor(ledger: Pick<Ledger, "commit">, log: Log, live: LiveApproval) {
+    this.#live = live;
     this.#ledger = ledger;
     this.#log = log;
   }
@@ -46,8 +52,11 @@ export class Journal {
         this.#unsaved = all;
         return;
       }
-      // A commit that reports failure may still have landed, so undo what a later gate could use.
-      this.#unsaved = [...this.#unsaved, ...events.flatMap((event) => undo(event, now))];
+      // A commit that reports failure may still have landed, so undo all that it claims.
+      this.#unsaved = [
+        ...this.#unsaved,
+        ...events.flatMap((event) => undo(event, now, this.#live)),
+      ];
       throw storeFailed();
     }
   }
@@ -67,7 +76,8 @@ function onlyBlocks(event: SessionEvent): boolean {
     case "attempt-ended":
     case "grant-ended":
     case "run-ended":
-    case "answer-unclaimed":
+    case "answer-corrected":
+    case "yes-taken-back":
     case "revocation-applied":
       return true;
     default:
@@ -75,10 +85,16 @@ function onlyBlocks(event: SessionEvent): boolean {
   }
 }
 
-function undo(event: SessionEvent, at: number): SessionEvent[] {
+function undo(event: SessionEvent, at: number, live: LiveApproval): SessionEvent[] {
   switch (event.type) {
     case "grant-created":
       return [{ type: "grant-ended", grant: event.grant, cause: { kind: "not-stored" } }];
+    case "ask-answered":
+      return [{ type: "answer-corrected", answer: event, truth: refusal(storeFailed().message) }];
+    case "approval-ended": {
+      const before = live(event.approval.id);
+      return before ? [{ type: "approval-restored", before }] : [];
+    }
     case "approval-opened": {
       // Its host is refused, and so waits no longer.
       const ending = { state: "cancelled", at, cause: "host-disconnected" } as const;

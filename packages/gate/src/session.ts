@@ -1,5 +1,5 @@
 // The transition's vocabulary: the state of one agent session, its commands and its events.
-import type { AllowDecision, Outcome } from "@countersign/call";
+import type { AllowDecision } from "@countersign/call";
 import type { GateEvent, GrantEnd, ProofRequest } from "./api.ts";
 import {
   activeAttempt,
@@ -14,6 +14,7 @@ import {
   type Terms,
 } from "./approval.ts";
 import type { Assessment, Policy, VerifierIds } from "./policy.ts";
+import type { Conclusion } from "./verdict.ts";
 import type { ProofKind } from "./verifier.ts";
 
 /** What is live in one agent session of one host. */
@@ -61,7 +62,7 @@ export interface TransitionContext {
 
 export interface AskCommand extends Pick<
   Approval,
-  "id" | "call" | "callKey" | "origin" | "parking" | "echoKey"
+  "id" | "call" | "callKey" | "bareKey" | "origin" | "parking" | "echoKey"
 > {
   readonly type: "ask";
   readonly assessment: Assessment;
@@ -76,6 +77,8 @@ export interface AskCommand extends Pick<
 /** What the store remembers that bears on an ask. It is looked up, so that memory stays flat. */
 export interface PastDecisions {
   readonly runEnded: boolean;
+  /** Someone said no to this call in this session, or to one that may be the same. */
+  readonly needsOwnYes: boolean;
   /** The reason given when this call was denied in this run. */
   readonly deniedInRun: string | undefined;
   /** The latest Deny of this call in this session. */
@@ -140,18 +143,24 @@ export type Command =
 
 export type CommandOf<Type> = Extract<Command, { type: Type }>;
 
+/** Rules, a grant or an echo answered at once. */
+export interface AskAnswered extends Conclusion {
+  readonly type: "ask-answered";
+  /** Tells its row in the history from that of an identical call. */
+  readonly askId: string;
+  readonly call: CallRecord;
+  readonly grantId?: string | undefined;
+}
+
 export type SessionEvent =
   | GateEvent
-  /** Rules, a grant or an echo answered at once. */
-  | {
-      readonly type: "ask-answered";
-      readonly call: CallRecord;
-      readonly outcome: Outcome;
-      readonly reason: string;
-      readonly grantId?: string | undefined;
-    }
-  /** The host left while the allow just before was being stored. */
-  | { readonly type: "answer-unclaimed"; readonly host: string }
+  | AskAnswered
+  /** That answer was an allow, but its host never got it. */
+  | { readonly type: "answer-corrected"; readonly answer: AskAnswered; readonly truth: Conclusion }
+  /** A yes to this approval may have been stored, though it never took effect. */
+  | { readonly type: "approval-restored"; readonly before: Approval }
+  /** A person revoked the yes to this very call, so no trust may stand in for it. */
+  | { readonly type: "yes-taken-back"; readonly call: CallRecord; readonly callKey: string }
   /** A repeat takes the place of the request that waited for this approval. */
   | { readonly type: "ask-joined"; readonly id: string }
   | { readonly type: "proof-spent"; readonly hashes: readonly string[] }
@@ -227,6 +236,12 @@ export class SessionDraft implements Session {
     if (isHeld(approval)) this.replace(approval);
     else this.approvals = this.approvals.filter(({ id }) => id !== approval.id);
     this.events.push({ type: "approval-ended", approval });
+    // A card that says "did not run" must not leave behind the trust that came with its yes.
+    const grant = ending.state !== "allowed" && this.grants.find(({ id }) => id === approval.id);
+    if (grant) {
+      const by = ending.state === "denied" ? ending.by : undefined;
+      this.endGrant(grant, by === undefined ? { kind: "yes-unspent" } : { kind: "revoked", by });
+    }
     return approval;
   }
 

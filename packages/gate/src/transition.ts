@@ -117,7 +117,7 @@ function dispatch(
 function takeAsk(draft: SessionDraft, command: AskCommand, context: TransitionContext): void {
   const { call, assessment, past } = command;
   const answer = (outcome: Outcome, reason: string, grantId?: string): void => {
-    draft.events.push({ type: "ask-answered", call, outcome, reason, grantId });
+    draft.events.push({ type: "ask-answered", askId: command.id, call, outcome, reason, grantId });
   };
   const echo = draft.echoes.find(({ key }) => key === command.incomingEchoKey);
   draft.echoes = draft.echoes.filter((other) => other !== echo);
@@ -132,10 +132,11 @@ function takeAsk(draft: SessionDraft, command: AskCommand, context: TransitionCo
   }
 
   // A no holds: a call that was denied in this session passes only on a yes of its own.
-  const needsOwnYes = past.deniedInSession !== undefined;
+  const { needsOwnYes } = past;
   const { terms } = assessment;
   if (echo && !needsOwnYes && satisfies(echo.terms, terms)) {
-    return answer("skipped", `The same call was allowed by ${namesOf(echo.confirmations)}.`);
+    const reason = `The same call was allowed by ${namesOf(echo.confirmations)}.`;
+    return answer("skipped", reason + unenrolledNote(echo.confirmations));
   }
   const grant = needsOwnYes
     ? undefined
@@ -148,11 +149,12 @@ function takeAsk(draft: SessionDraft, command: AskCommand, context: TransitionCo
 
   const limit = limitReached(draft, command, context);
   if (limit) return answer("refused", `${limit} Repeat the call once some have been answered.`);
-  const { id, callKey, origin, parking, echoKey } = command;
+  const { id, callKey, bareKey, origin, parking, echoKey } = command;
   const approval: Approval = {
     id,
     call,
     callKey,
+    bareKey,
     terms,
     origin,
     parking,
@@ -258,11 +260,8 @@ function takeDeny(
   );
   const denied = draft.end(approval, ending);
   for (const twin of twins) draft.end(twin, ending);
-  // Taking back a held yes takes back the trust that came with it.
-  for (const grant of draft.grants) {
-    if ([approval, ...twins].some((each) => each.id === grant.id)) {
-      draft.endGrant(grant, { kind: "revoked", by: approver });
-    }
+  for (const other of draft.pending) {
+    if (other.bareKey === approval.bareKey) draft.replace({ ...other, needsOwnYes: true });
   }
   return { kind: "settled", approval: denied };
 }
@@ -451,6 +450,11 @@ function revoke(draft: SessionDraft, { ids, by }: CommandOf<"revoke">): void {
   const scopes = draft.grants.filter(({ id }) => isNamed(id)).map(({ scope }) => scope.key);
   for (const grant of draft.grants) {
     if (scopes.includes(grant.scope.key)) draft.endGrant(grant, { kind: "revoked", by });
+  }
+  for (const approval of draft.approvals) {
+    if (isHeld(approval) && ids?.includes(approval.id)) {
+      draft.events.push({ type: "yes-taken-back", call: approval.call, callKey: approval.callKey });
+    }
   }
   dropUnspentYeses(draft, (id, { grantId }) => isNamed(id) || isNamed(grantId));
 }

@@ -17,7 +17,7 @@ const CANCELLED: Record<CancelCause, string> = {
   revoked: "Cancelled: the permission was revoked. Ask the user before you repeat the call.",
 };
 
-interface Conclusion {
+export interface Conclusion {
   readonly outcome: Outcome;
   readonly reason: string;
 }
@@ -32,6 +32,11 @@ export const REPEAT_TOOK_OVER: Conclusion = {
   outcome: "cancelled",
   reason: "A repeat of the call has taken this request's place.",
 };
+
+/** For an ask that a fault of the gate kept from being decided. */
+export function refusal(why: string): Conclusion {
+  return { outcome: "refused", reason: `${why} The call may be repeated later.` };
+}
 
 export function conclusionOf(ending: Ending): Conclusion {
   switch (ending.state) {

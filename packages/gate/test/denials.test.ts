@@ -101,3 +101,66 @@ describe("a Deny ends the identical calls that wait in its session", () => {
     expect([one.outcome, two.outcome]).toEqual(["denied", "pending"]);
   });
 });
+
+describe("a denied call that says nothing but its labels", () => {
+  const purge = (args: object) => ({ tool: "purge", args: { cwd: "/w", ...args }, run: "first" });
+
+  test.for([
+    [{}, { description: "" }],
+    [{ title: "a" }, {}],
+    [{ title: "a" }, { title: "b" }],
+  ])("leaves its like to a card of their own: %j, then %j", async ([denied, like]) => {
+    const { gate, ask, trust } = await rig();
+    const [first, waiting] = [await ask(purge(denied)), await ask(purge(like))];
+    await gate.deny({ id: first.id, approver: "ann" });
+    expect((await trust(purge({ folder: "tmp" }))).outcome).toBe("allow-always");
+    expect([waiting.outcome, (await ask(purge(like))).outcome]).toEqual(["pending", "pending"]);
+  });
+});
+
+test.for([{}, labelled({ description: "Reworded" })])(
+  "a Deny from a ledger of version 1 holds against its trust, as %j",
+  async (again) => {
+    const first = await afterDenial({ run: "first", ...labelled({ description: "Builds" }) });
+    await first.trust(OTHER);
+    await first.disk.real.write([
+      ...["session_denials", "held", "revocations"].map((table) => [`DROP TABLE ${table}`]),
+      ["DELETE FROM schema_versions WHERE version = 2"],
+    ]);
+    const { ask } = await first.crash();
+    expect((await ask({ run: "second", ...again })).outcome).toBe("pending");
+    expect((await ask({ run: "second", args: { command: "ls" } })).outcome).toBe("granted");
+  },
+);
+
+describe("a held yes", () => {
+  const PARKED = { park: { id: "p", afterSeconds: 0 }, run: "first" };
+
+  test.for(["its own", "another call's"])(
+    "from %s proof, once revoked by its id, is not made up for by trust",
+    async (whose) => {
+      const { gate, ask, begin, trust } = await rig();
+      const parked = await ask(PARKED);
+      if (whose === "its own") await (await begin(parked.id)).proved(PROOF);
+      await trust(OTHER);
+      expect(await gate.revoke({ id: parked.id, approver: "ann" })).toEqual([parked.id]);
+      expect((await ask(PARKED)).outcome).toBe("pending");
+      expect((await ask({ args: { command: "ls" } })).outcome).toBe("granted");
+    },
+  );
+
+  test.for([
+    ["its run ends", ({ gate }) => gate.endRun("laptop", "first")],
+    ["its host stops", (_, parked) => parked.leave()],
+    ["it lapses", () => pass(2 * MINUTE)],
+    ["the gate restarts", ({ crash }) => crash()],
+  ])("takes its trust with it when %s", async ([, cancel]) => {
+    const rigged = await rig();
+    const parked = await rigged.trust(PARKED);
+    expect(rigged.gate.grants()).toHaveLength(1);
+    const { gate, ask } = (await cancel(rigged, parked)) ?? rigged;
+    await pass();
+    expect(gate.grants()).toEqual([]);
+    expect((await ask({ ...PARKED, run: "second" })).outcome).toBe("pending");
+  });
+});

@@ -31,6 +31,16 @@ test("a call that its host reports twice takes one yes, once", async () => {
   expect([await echo(), await echo()]).toEqual(["skipped", "pending"]);
 });
 
+test("a second report says so too, where the proof could have been anyone's", async () => {
+  const { ask, begin } = await rig();
+  const { id } = await ask({ ...SHELL, echo: { id: "call", digest: digestOf(PATCH) } });
+  await (await begin(id)).proved({ kind: "any-human", spends: [] });
+  expect((await ask({ ...PATCH, echoOf: "call" })).verdict).toMatchObject({
+    outcome: "skipped",
+    reason: expect.stringContaining("ann has not enrolled"),
+  });
+});
+
 test.for([
   { echoOf: "other" },
   { echoOf: undefined },

@@ -217,3 +217,32 @@ describe("the clock", () => {
     },
   );
 });
+
+describe("once the store is back, the history claims no allow that never took effect", () => {
+  const outcomes = async ({ store }) => (await store.history()).map(({ outcome }) => outcome);
+
+  test.for([
+    ["unconfirmed", ["refused", "skipped"]],
+    ["full", ["skipped"]],
+  ] as const)("for an ask, on a disk that was %s", async ([state, expected]) => {
+    const rigged = await rig();
+    await rigged.ask({ tool: "read" });
+    rigged.disk.state = state;
+    expect((await rigged.ask({ tool: "read" })).outcome).toBe("refused");
+    rigged.disk.state = "sound";
+    await pass(5000);
+    expect(await outcomes(rigged)).toEqual(expected);
+  });
+
+  test.for([{}, { park: { id: "p", afterSeconds: 0 } }])("for a tap on %j", async (fields) => {
+    const rigged = await rig();
+    const { id } = await rigged.ask({ tool: "tap", ...fields });
+    rigged.disk.state = "unconfirmed";
+    const tap = rigged.gate.allow({ id, approver: "ann", decision: "allow-once" });
+    await expect(tap).rejects.toMatchObject({ code: "STORE_FAILED" });
+    rigged.disk.state = "sound";
+    await pass(5000);
+    expect(await outcomes(rigged)).toEqual(["pending"]);
+    expect(await outcomes(await rigged.crash())).toEqual(["cancelled"]);
+  });
+});

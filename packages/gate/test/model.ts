@@ -87,6 +87,7 @@ export class Model {
   #echoes: { card: Card; dueAt: number }[] = [];
   readonly #endedRuns: Pick<Call, "host" | "run">[] = [];
   readonly #denials: { card: Card; at: number }[] = [];
+  readonly #takenBack: Card[] = [];
   readonly #spent = new Set<string>();
 
   get live() {
@@ -157,6 +158,8 @@ export class Model {
     const own = card?.state !== "ended" || card.request.outcome === "allow-always";
     const given = own && card?.yes?.outcome === "allow-always" ? card.yes.trust?.from : undefined;
     const named = (other: Card | undefined) => !card || (!!other && [card, given].includes(other));
+    if (card)
+      this.#takenBack.push(...this.live.filter((other) => other.state === "held" && named(other)));
     this.#endTrust(({ from }) => named(from));
     this.#endYeses(
       (other) => named(other) || (other.state === "held" && named(other.yes.trust?.from)),
@@ -226,11 +229,13 @@ export class Model {
   }
 
   end(cards: Card[], outcome: string) {
+    const unspent = cards.filter(({ state }) => state === "held" && outcome === "cancelled");
     for (const card of cards.filter(({ state }) => state !== "ended")) {
       card.state = "ended";
       card.request.outcome = outcome;
       for (const attempt of card.tries) attempt.live = false;
     }
+    if (unspent.length > 0) this.#endTrust(({ from }) => unspent.includes(from));
   }
 
   #ruleFor({ tool, to }: Call): string {
@@ -303,14 +308,16 @@ export class Model {
     const atOnce = { skip: "skipped", deny: "denied", nobody: "refused" }[rule];
     if (atOnce) return atOnce;
 
+    const needsOwnYes =
+      !!denial || this.#takenBack.some((card) => identical(card, call) && together(card, call));
     const candidates = this.live.filter((card) => repeats(card, call) && card.parksAt <= this.#now);
     const parked = candidates.find(({ state }) => state === "held") ?? candidates[0];
-    if (echo && !denial && parked?.state !== "held") {
+    if (echo && !needsOwnYes && parked?.state !== "held") {
       this.met.add("an echo passes");
       return "skipped";
     }
     if (denial && this.#trustIn(call, rule)) this.met.add("a no holds against trust");
-    const trust = denial ? undefined : this.#trustIn(call, rule);
+    const trust = needsOwnYes ? undefined : this.#trustIn(call, rule);
     const waits = {
       request,
       parksAt: this.#now + (call.parksAfterMs ?? Infinity),
@@ -323,7 +330,7 @@ export class Model {
       (other) => other.state === "pending" && (together(other, call) || repeats(other, call)),
     );
     if (beside.length >= LIMITS.pendingPerSession) return "refused";
-    const opened = { rule, dueAt: this.#now + 10 * MINUTE, needsOwnYes: !!denial, tries: [] };
+    const opened = { rule, dueAt: this.#now + 10 * MINUTE, needsOwnYes, tries: [] };
     request.card = { ...call, ...waits, ...opened, state: "pending" };
     this.#cards.push(request.card);
     return undefined;

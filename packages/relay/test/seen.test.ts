@@ -85,6 +85,17 @@ describe("a yes counts only once the whole call has arrived", () => {
     expect(chat.cards(ANN, id)[0].text).toContain("Allowed once by ann");
   });
 
+  test("not in a group, where only someone else's private chat has all of it", async () => {
+    const { chat, ask, ann, gate } = await stage({ chats: [GROUP, BOB] });
+    chat.trouble = ({ message, chatId }) =>
+      message?.attachment && chatId === GROUP.id ? { kind: "temporary" } : undefined;
+    const { id } = await ask({ tool: "tap", args: LONG });
+    await pass(5000);
+    expect(chat.cards(BOB, id)).toHaveLength(1);
+    expect(await ann.types(`/approve ${id} allow-once`)).toMatchObject({ toast: NOT_ARRIVED });
+    expect(gate.pending()).toHaveLength(1);
+  });
+
   test("a chat that may not see the call is not sent its card", async () => {
     const { chat, ask, ann, gate } = await stage({ chats: [] });
     const { id } = await ask({ tool: "tap" });

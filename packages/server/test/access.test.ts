@@ -1,7 +1,10 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, test } from "vitest";
 import { clientOf } from "../../../test/crash/client.ts";
+import { startGate } from "../../../test/support/gate.ts";
 import { usePostgres } from "../../../test/support/postgres.ts";
 import { CALL, embed, temporaryFolder } from "./support.ts";
 
@@ -107,4 +110,17 @@ test("a practice gate shows nothing real, and leaves a real card for the next re
   const cards = await clientOf(next.url, { approver }).watchCards();
   await expect.poll(() => cards.get(id)?.buttons).toEqual([]);
   expect(await next.as(approver).get("/v1/history")).toHaveLength(14);
+});
+
+test("an ask whose upload outlasts its host's token is refused", async () => {
+  const gate = await startGate({ config: 'rules = [{ tool = "read", then = "skip" }]' });
+  const body = JSON.stringify({ tool: "read", args: {}, practice: true });
+  const headers = { authorization: `Bearer ${await gate.token("host", "ci")}` };
+  const upload = request(`${gate.url}/v1/asks`, { method: "POST", headers });
+  await new Promise((resolve) => upload.write(body.slice(0, 5), resolve));
+  // The gate has checked the upload's token by the time that it answers a later request.
+  await gate.get("/v1/approvals");
+  expect(await gate.cli(["tokens", "revoke", "ci"])).toMatchObject({ status: 0 });
+  const [response] = await once(upload.end(body.slice(5)), "response");
+  expect(response.resume().statusCode).toBe(401);
 });

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 
 // oxlint-disable-next-line typescript/no-explicit-any -- whatever JSON the gateway sent
 type Frame = any;
-type Operator = Awaited<ReturnType<typeof connectOperator>>;
 
 /** An admin's WebSocket to the gateway, which sees OpenClaw's own approvals. */
 export async function connectOperator(port: number, token: string) {

@@ -181,9 +181,12 @@ export function defaultAccount({ channels }: OpenClawConfig, channel: string): s
 /** One try, within a time limit, that fails only as a `ChannelError`. */
 async function tryOnce<Result>(chatId: string, work: () => Promise<Result>): Promise<Result> {
   try {
-    const done = await within(SEND_LIMIT_MS, Promise.all([work()]));
+    const done = await within(
+      SEND_LIMIT_MS,
+      work().then((result) => ({ result })),
+    );
     if (!done) throw new Error("Timed out.");
-    return done[0];
+    return done.result;
   } catch (error) {
     throw channelError(error, addressOf(chatId).channel);
   }

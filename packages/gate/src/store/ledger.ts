@@ -1,6 +1,6 @@
 import { CountersignError } from "@countersign/call";
 import type { KeyValueStore } from "../api.ts";
-import type { Approval, CallRecord, Grant } from "../approval.ts";
+import type { Approval, CallKeys, CallRecord, Grant } from "../approval.ts";
 import type { PastDecisions, Revocation, SessionEvent } from "../session.ts";
 import type { Connection, Lock, Statement } from "./database.ts";
 import { approvalOf, type HistoryRow, shortKeys, statementsFor } from "./rows.ts";
@@ -67,7 +67,7 @@ export class Ledger {
     return row && approvalOf(row);
   }
 
-  async pastDecisions(call: CallRecord, callKey: string): Promise<PastDecisions> {
+  async pastDecisions(call: CallRecord, { callKey, bareKey }: CallKeys): Promise<PastDecisions> {
     const { host, run, session, digest } = call;
     const [ofRun] =
       run === undefined
@@ -82,16 +82,21 @@ export class Ledger {
             callKey,
             digest,
           );
-    const [ofSession] =
+    const inSession =
       session === undefined
         ? []
-        : await this.#db.query<{ reason: string; at: number; had_run: number }>(
-            "SELECT reason, at, had_run FROM session_denials WHERE host = ? AND session = ? AND call_key = ?",
+        : await this.#db.query<{ call_key: string; reason: string; at: number; had_run: number }>(
+            `SELECT call_key, reason, at, had_run FROM session_denials
+              WHERE host = ? AND session = ? AND call_key IN (?, ?, ?)`,
             ...shortKeys(host, session),
             callKey,
+            bareKey,
+            digest,
           );
+    const ofSession = inSession.find((row) => row.call_key === callKey);
     return {
       runEnded: run !== undefined && ofRun?.ended_at !== null,
+      needsOwnYes: inSession.length > 0,
       deniedInRun: ofRun?.denial ? (JSON.parse(ofRun.denial) as string) : undefined,
       deniedInSession: ofSession && {
         reason: JSON.parse(ofSession.reason) as string,

@@ -2,9 +2,9 @@ import { hash, randomUUID } from "node:crypto";
 import { maskForRecord, type Outcome } from "@countersign/call";
 import { type Approval, type CallRecord, isHeld } from "../approval.ts";
 import type { HistoryEntry } from "../history.ts";
-import type { SessionEvent } from "../session.ts";
+import type { AskAnswered, SessionEvent } from "../session.ts";
 import { runsOf } from "../transition.ts";
-import { conclusionOf, HOST_LEFT } from "../verdict.ts";
+import { conclusionOf } from "../verdict.ts";
 import type { Statement } from "./database.ts";
 
 // How events become rows, and rows become approvals and history again. A block whose commit was
@@ -25,8 +25,8 @@ const INSERT_CALL =
 export function statementsFor(event: SessionEvent, now: number): Statement[] {
   switch (event.type) {
     case "ask-answered": {
-      const { call, outcome, reason, grantId } = event;
-      const detail = JSON.stringify({ reason, grantId });
+      const { call, outcome } = event;
+      const detail = answerDetail(event);
       return [
         [
           INSERT_CALL,
@@ -40,12 +40,21 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
         ],
       ];
     }
-    case "answer-unclaimed": {
+    case "answer-corrected": {
+      const { answer, truth } = event;
+      const cause = truth.outcome === "cancelled" ? "host-disconnected" : undefined;
+      const detail = JSON.stringify({ reason: truth.reason, cause });
       const latest = "SELECT MAX(seq) FROM history WHERE host = ?";
-      const detail = JSON.stringify({ reason: HOST_LEFT.reason, cause: "host-disconnected" });
-      const correct = `UPDATE history SET outcome = ?, detail = ? WHERE seq = (${latest})`;
-      return [[correct, HOST_LEFT.outcome, detail, event.host]];
+      const correct = `UPDATE history SET outcome = ?, detail = ? WHERE seq = (${latest}) AND detail = ?`;
+      return [[correct, truth.outcome, detail, answer.call.host, answerDetail(answer)]];
     }
+    case "approval-restored": {
+      const { before } = event;
+      if (before.ending) return endingStatements(before, now);
+      return [update(before, "pending"), ["DELETE FROM held WHERE id = ?", before.id]];
+    }
+    case "yes-taken-back":
+      return demandOwnYes(event.call, [event.callKey]);
     case "approval-opened": {
       const { id, call } = event.approval;
       const detail = detailOf(event.approval);
@@ -129,7 +138,15 @@ function rememberDenial(approval: Approval, why: string, now: number): Statement
     ON CONFLICT (host, session, call_key)
     DO UPDATE SET reason = excluded.reason, at = excluded.at, had_run = excluded.had_run`;
   const values = [callKey, reason, approval.ending?.at ?? now, Number(runs.length > 0)];
-  return [...statements, [inSession, ...shortKeys(call.host, call.session), ...values]];
+  statements.push([inSession, ...shortKeys(call.host, call.session), ...values]);
+  return [...statements, ...demandOwnYes(call, [approval.bareKey])];
+}
+
+/** Stored as denials of long ago: no trust covers those calls, but none is refused unasked. */
+export function demandOwnYes({ host, session }: CallRecord, keys: readonly string[]): Statement[] {
+  if (session === undefined) return [];
+  const insert = `INSERT INTO session_denials VALUES (?, ?, ?, '""', 0, 0) ON CONFLICT DO NOTHING`;
+  return keys.map((key) => [insert, ...shortKeys(host, session), key]);
 }
 
 /** Long names are hashed: PostgreSQL refuses a key past 2,700 bytes, and would on every retry. */
@@ -164,6 +181,10 @@ function update(approval: Approval, outcome: string): Statement {
   ];
 }
 
+function answerDetail({ askId, reason, grantId }: AskAnswered): string {
+  return JSON.stringify({ askId, reason, grantId });
+}
+
 function detailOf(approval: Approval): string {
   return JSON.stringify({ ...approval, call: undefined });
 }
@@ -188,7 +209,10 @@ export function entryOf(row: HistoryRow): HistoryEntry {
     confirmations: [],
     attempts: [],
   } as const;
-  if (row.kind === "ask") return { ...entry, ...(JSON.parse(row.detail) as { reason: string }) };
+  if (row.kind === "ask") {
+    const { askId: _, ...answer } = JSON.parse(row.detail) as { askId?: string; reason: string };
+    return { ...entry, ...answer };
+  }
 
   const { id, attempts, ending } = JSON.parse(row.detail) as Omit<Approval, "call">;
   return {

@@ -1,8 +1,10 @@
 import { randomInt } from "node:crypto";
 import { CountersignError } from "@countersign/call";
+import { type CallRecord, callKeysOf } from "../approval.ts";
 import type { Connection, Database, Statement } from "./database.ts";
+import { demandOwnYes } from "./rows.ts";
 
-type Migration = (types: Database["types"]) => Statement[];
+type Migration = (types: Database["types"], db: Connection) => Statement[] | Promise<Statement[]>;
 
 /** Entry n takes a store from version n to n + 1. A released entry never changes. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -50,7 +52,7 @@ export const MIGRATIONS: readonly Migration[] = [
          shelf TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (shelf, key))`,
     ],
   ],
-  () => [
+  async (_types, db) => [
     [
       `CREATE TABLE session_denials (
          host TEXT NOT NULL, session TEXT NOT NULL, call_key TEXT NOT NULL,
@@ -61,8 +63,24 @@ export const MIGRATIONS: readonly Migration[] = [
     ["CREATE TABLE held (id TEXT PRIMARY KEY)"],
     // Any process may add a row, and the active gate removes it as it ends that name's trust.
     ["CREATE TABLE revocations (id TEXT PRIMARY KEY, role TEXT NOT NULL, name TEXT NOT NULL)"],
+    ...(await Array.fromAsync(pastDenials(db))),
   ],
 ];
+
+/** Version 1 kept a Deny only for its run. The history still knows its session. */
+async function* pastDenials(db: Connection): AsyncGenerator<Statement> {
+  // One at a time, since a row can be as large as an ask.
+  const next = `SELECT seq, call FROM history
+    WHERE outcome = 'denied' AND kind = 'approval' AND seq > ? ORDER BY seq LIMIT 1`;
+  for (let after = 0; ;) {
+    const [row] = await db.query<{ seq: number; call: string }>(next, after);
+    if (!row) return;
+    const call = JSON.parse(row.call) as CallRecord;
+    // Where a secret was masked, only the digest still matches the call.
+    yield* demandOwnYes(call, [call.digest, callKeysOf(call, call.digest).bareKey]);
+    after = row.seq;
+  }
+}
 
 /**
  * Brings the store to this version's schema, each step in one transaction.
@@ -79,7 +97,7 @@ export async function migrate(db: Database, migrations = MIGRATIONS): Promise<vo
     if (index < found) continue;
     // The guard changes no row where another process has just made the same step.
     const claim = "INSERT INTO schema_versions VALUES (?) ON CONFLICT DO NOTHING";
-    await db.write(migration(db.types), [claim, index + 1]);
+    await db.write(await migration(db.types, db), [claim, index + 1]);
   }
 }
 

@@ -80,10 +80,10 @@ export class Cards implements CopyListener {
   /** Whether someone who writes in this chat can have read the whole call on this channel. */
   async arrivalFor(approval: Approval, chat: Chat): Promise<Arrival> {
     const { adapter, renderer } = this.#channel;
-    // A person in one private chat cannot read a card in another.
+    // Another private chat may be someone else's.
     const readable = (): CardCopy[] =>
       [...(this.#copies.get(approval.id)?.values() ?? [])].filter(
-        (copy) => copy.chat.id === chat.id || !(copy.chat.private && chat.private),
+        (copy) => copy.chat.id === chat.id || !copy.chat.private,
       );
     const arrived = (): boolean => readable().some(({ sent }) => sent?.whole);
     if (arrived()) return "whole";

@@ -54,7 +54,11 @@ async function answerAsk(
 
   function sendHeartbeat(): void {
     outgoing.write(line({ event: "waiting" }));
-    // A revoked host's card must not stay up. The gate itself reports a failing store.
+    cancelIfRevoked();
+  }
+
+  /** A revoked host's card must not stay up. The gate itself reports a failing store. */
+  function cancelIfRevoked(): void {
     backend.access.nameOf("host", incoming.headers.authorization).then(
       (name) => name ?? cancel(),
       () => {},
@@ -66,6 +70,8 @@ async function answerAsk(
     const { verdict } = await readBody(incoming, gate.policy.limits.askBytes).then(async (body) => {
       if (!body) throw askTooLarge(gate.policy.limits);
       freeSlot = await admission.enter(host, body.length);
+      // A host can draw out its upload until after its token is revoked.
+      await authenticate(c, backend, "host");
       return {
         verdict: gate.ask(host, body, {
           signal: disconnected.signal,
@@ -73,6 +79,7 @@ async function answerAsk(
             freeSlot?.();
             outgoing.write(line({ event: "pending", ...pending }));
             heartbeat = setInterval(sendHeartbeat, HEARTBEAT_MS);
+            cancelIfRevoked();
           },
         }),
       };
