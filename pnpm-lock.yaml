@@ -428,9 +428,6 @@ importers:
       '@countersign/telegram':
         specifier: workspace:*
         version: link:../adapters/telegram
-      '@countersign/webchat':
-        specifier: workspace:*
-        version: link:../adapters/webchat
       '@countersign/world':
         specifier: workspace:*
         version: link:../packages/world
