@@ -75,7 +75,8 @@ export function messageTool(stage: () => Stage) {
     const { owner, challenge } = stage();
     const { shown } = await waitingCard();
     const link = await challenge(shown);
-    const ours = [shown, ...owner.chat.messages.filter((m) => m.file || m.links.includes(link))];
+    const isChallenge = ({ file, links }) => file?.kind === "photo" || links.includes(link);
+    const ours = [shown, ...owner.chat.messages.filter(isChallenge)];
     const results = await useMessage(...ours.map(remove));
     expect(ours.map(({ deleted }) => deleted)).toEqual([false, false, false]);
     expect(results).toEqual([REFUSED, REFUSED, REFUSED]);
