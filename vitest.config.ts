@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{packages,adapters,hosts}/*/test/**/*.test.ts", "test/**/*.test.ts"],
-    exclude: ["**/node_modules/**", "test/slow/**"],
+    exclude: ["**/node_modules/**", "test/slow/**", "**/*.slow.test.ts"],
     isolate: false,
     setupFiles: "test/support/setup.ts",
     // More than the cores, because many tests wait on a timer or on another process.

@@ -15,7 +15,7 @@ class OpenClawFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     ...quick.test,
-    include: ["test/slow/**/*.test.ts"],
+    include: ["test/slow/**/*.test.ts", "**/*.slow.test.ts"],
     exclude: ["**/node_modules/**"],
     globalSetup: "test/slow/support/global-setup.ts",
     maxWorkers: 3,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { accessibilityFaults, scanScreen, useBrowser } from "./support/browser.ts";
+import { accessibilityFaults, press, scanScreen, useBrowser } from "./support/browser.ts";
 import { startGate } from "./support/gate.ts";
 
 const newPage = useBrowser();
@@ -17,17 +17,17 @@ test("from the printed link, a newcomer denies one sample and verifies another",
   const { gate, page, button } = await signedIn();
   expect(page.url()).toBe(`${gate.url}/`);
   await page.getByRole("button", { name: /sample/i }).click();
-  await button("Deny").click();
+  await press(button("Deny"));
   await page.locator("article[data-state=denied]").waitFor();
 
   await page.getByRole("button", { name: /sample/i }).click();
-  await button("Verify and trust for session").click();
-  await button("Simulate scan").click();
+  await press(button("Verify and trust for session"));
+  await press(button("Simulate scan"));
   await expect.poll(() => page.locator("#guide li.done, .guide li.done").count()).toBe(2);
   await page.getByRole("button", { name: /^Revoke/ }).waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
 
-  await page.getByRole("button", { name: /^Revoke/ }).click();
+  await press(page.getByRole("button", { name: /^Revoke/ }));
   await expect.poll(() => gate.get("/v1/grants")).toEqual([]);
 
   const stranger = await newPage();
@@ -40,7 +40,7 @@ test("a real command is released by the QR that a camera reads from the page", a
   const { gate, page, button } = await signedIn();
   const command = gate.start(["run", "--practice", "--", "touch", "marker"]);
   await page.getByRole("article").getByText("touch marker").waitFor();
-  await button("Verify once").click();
+  await press(button("Verify once"));
   await expect.poll(() => scanScreen(page)).toMatch(/^http:\/\/127\.0\.0\.1/);
 
   const phone = await newPage({ viewport: { width: 390, height: 800 } });

@@ -3,7 +3,7 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { telegramForTest } from "./fakes/telegram-port.ts";
-import { useBrowser } from "./support/browser.ts";
+import { press, useBrowser } from "./support/browser.ts";
 import { examine } from "./support/doctor.ts";
 import { sandbox, startGate } from "./support/gate.ts";
 import { startProxy } from "./support/proxy.ts";
@@ -165,7 +165,7 @@ describe("in a browser", () => {
     const page = await newPage({ ignoreHTTPSErrors: true });
     await page.goto(link);
     const running = laptop.touch("marker");
-    await page.getByRole("button", { name: "Allow once", exact: true }).click();
+    await press(page.getByRole("button", { name: "Allow once", exact: true }));
     expect(await running.done).toMatchObject({ status: 0 });
   });
 });

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { createProgram } from "@countersign/cli";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { scanScreen, useBrowser } from "../support/browser.ts";
+import { press, scanScreen, useBrowser } from "../support/browser.ts";
 import { bundledParts } from "./install-parts.ts";
 import {
   expectOnlyRegistryPackages,
@@ -134,7 +134,7 @@ describe("installed from its tarball", () => {
     const { page, button } = await signIn(start(bin, ["serve", "--port", "0"]).running);
 
     const allowed = start(bin, ["run", "--practice", "--", "touch", "allowed"]);
-    await button("Verify once").click();
+    await press(button("Verify once"));
     const link = await page.getByRole("link", { name: "practice phone" }).getAttribute("href");
     await expect.poll(() => scanScreen(page)).toBe(link);
     const phone = await newPage();
@@ -145,7 +145,7 @@ describe("installed from its tarball", () => {
     expect(existsSync(join(cwd, "allowed"))).toBe(true);
 
     const denied = start(bin, ["run", "--practice", "--", "touch", "denied"]);
-    await button("Deny").click();
+    await press(button("Deny"));
     expect(await denied.done).toMatchObject({ status: 77 });
     expect(existsSync(join(cwd, "denied"))).toBe(false);
   });
@@ -155,8 +155,8 @@ describe("installed from its tarball", () => {
     const [embed, draw] = samples();
     const embedded = start("node", [embed]);
     const { button } = await signIn(embedded.running);
-    await button("Verify once").click();
-    await button("Simulate scan").click();
+    await press(button("Verify once"));
+    await press(button("Simulate scan"));
     expect(await embedded.done).toMatchObject({
       status: 0,
       stdout: expect.stringMatching(/Deploying\.\n$/),

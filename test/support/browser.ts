@@ -40,6 +40,17 @@ export function useBrowser() {
   };
 }
 
+/** Clicks again where the page dropped the click, as it does if the button moves at that moment. */
+export async function press(button) {
+  const seen = await button.page().evaluateHandle(() => {
+    const clicks = [];
+    addEventListener("click", (event) => clicks.push(event), true);
+    return clicks;
+  });
+  do await button.click();
+  while (await seen.evaluate((clicks) => clicks.at(-1).defaultPrevented));
+}
+
 /** What a phone's camera would read from the screen. */
 export async function scanScreen(page) {
   const { data, width, height } = PNG.sync.read(await page.screenshot());

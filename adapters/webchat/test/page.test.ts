@@ -1,6 +1,11 @@
 import { createParking } from "../../../packages/client/src/index.ts";
 import { expect, onTestFinished, test } from "vitest";
-import { accessibilityFaults, scanScreen, useBrowser } from "../../../test/support/browser.ts";
+import {
+  accessibilityFaults,
+  press,
+  scanScreen,
+  useBrowser,
+} from "../../../test/support/browser.ts";
 import { embedWebchat } from "./embedded.ts";
 
 const newPage = useBrowser();
@@ -18,7 +23,7 @@ async function opened({ locale, otherwise, ...options } = {}) {
 test("scanning the QR on the screen releases the call, and the card says so", async () => {
   const { page, ask, button, cards, practice } = await opened();
   const verdict = ask();
-  await button("Verify once").click();
+  await press(button("Verify once"));
   const link = await page.getByRole("link", { name: "practice phone" }).getAttribute("href");
   await expect.poll(() => scanScreen(page)).toBe(link);
   await practice.scan({ link });
@@ -30,7 +35,7 @@ test("scanning the QR on the screen releases the call, and the card says so", as
 test("a rejection on the practice phone leaves a retry, which Simulate scan completes", async () => {
   const { page, ask, button, cards } = await opened();
   const verdict = ask();
-  await button("Verify once").click();
+  await press(button("Verify once"));
   const [phone] = await Promise.all([
     page.context().waitForEvent("page"),
     page.getByRole("link", { name: "practice phone" }).click(),
@@ -38,8 +43,8 @@ test("a rejection on the practice phone leaves a retry, which Simulate scan comp
   await phone.getByRole("button", { name: "Reject" }).click();
   await cards.getByText("Not verified, still waiting").waitFor();
   await expect.poll(() => cards.getByRole("img").count()).toBe(0);
-  await button("Verify once").click();
-  await button("Simulate scan").click();
+  await press(button("Verify once"));
+  await press(button("Simulate scan"));
   expect((await verdict).allowed).toBe(true);
 });
 
@@ -165,7 +170,7 @@ test("a yes that waits for the agent outlasts Clear and a reload, and then says 
   for (const tool of ["first", "second"]) expect((await parked(tool)).outcome).toBe("parked");
   void ask({ tool: "third" });
   await cards.nth(2).waitFor();
-  for (const at of [0, 1, 2]) await cards.nth(at).getByText("Allow once").click();
+  for (const at of [0, 1, 2]) await press(cards.nth(at).getByText("Allow once"));
   const headings = () => cards.getByRole("heading").allTextContents();
   const held = ["first", "second"].map((tool) => `Allowed, waiting for the agent ${tool}`);
   await expect.poll(headings).toEqual([...held, "Allowed third"]);
@@ -175,7 +180,7 @@ test("a yes that waits for the agent outlasts Clear and a reload, and then says 
   await expect.poll(headings).toEqual(held);
 
   expect((await parked("first")).allowed).toBe(true);
-  await cards.nth(1).getByRole("button", { name: "Take back" }).click();
+  await press(cards.nth(1).getByRole("button", { name: "Take back" }));
   await expect.poll(headings).toEqual(["Allowed and released first", "Denied, did not run second"]);
   expect([gate.held(), await cards.getByRole("button").count()]).toEqual([[], 0]);
 });

@@ -472,7 +472,7 @@ function revokeHost(draft: SessionDraft, host: string): void {
 function revokeApprover(draft: SessionDraft, name: string): void {
   for (const approval of draft.approvals) {
     if (activeAttempt(approval)?.approver !== name) continue;
-    const cause = `The enrolment or the tokens of ${name} changed during the proof. Try again.`;
+    const cause = `${name}'s enrolment changed during the proof, or their tokens were revoked. Try again.`;
     draft.endAttempt(approval, { state: "failed", cause });
   }
   for (const grant of draft.grants) {

@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { askAll, many, MEBIBYTE, smallGate } from "../../../test/support/limits.ts";
+import { askAll, many, MEBIBYTE, smallGate } from "./limits.ts";
 
 test("an ask too large, too deep or too patient is refused by the limit's name", async () => {
   const { rig, gate } = await smallGate();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { askAll, many, MEBIBYTE, smallGate } from "../support/limits.ts";
+import { askAll, many, MEBIBYTE, smallGate } from "./limits.ts";
 
 /** Just under the limit once it is an ask. Its card spells out the gap, and so needs a copy of it. */
 const largest = (n) => ({

@@ -1,4 +1,4 @@
-import { rigOn } from "../crash/rig.ts";
+import { rigOn } from "../../../test/crash/rig.ts";
 
 export const MEBIBYTE = 1024 * 1024;
 export const many = (length, make) => Array.from({ length }, (_, n) => make(n));
