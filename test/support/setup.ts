@@ -11,3 +11,8 @@ vi.unstubAllGlobals();
 for (const name of Object.keys(process.env)) {
   if (/^(COUNTERSIGN|TELEGRAM|MATRIX|QQBOT|WORLD)_/.test(name)) delete process.env[name];
 }
+
+// The OpenClaw plugin keeps its state where a fresh copy of its modules finds it.
+for (const key of Object.getOwnPropertySymbols(globalThis)) {
+  if (key.description?.startsWith("countersign.")) delete globalThis[key];
+}
