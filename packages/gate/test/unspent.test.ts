@@ -41,7 +41,7 @@ describe("an echo gets its own card", () => {
 });
 
 test.for([
-  ["that trust expires", () => pass(MINUTE)],
+  ["that trust expires", () => pass(MINUTE / 2)],
   [
     "a new rule takes the call from under that trust",
     ({ reconfigure }) => {
@@ -53,6 +53,8 @@ test.for([
   const rigged = await rig({ trustMinutes: 1 });
   await rigged.ask(PARKED);
   await rigged.trust(OTHER);
+  await pass(MINUTE / 2);
+  await rigged.trust({ tool: "message", args: { to: "lee" } });
   expect(rigged.gate.held()).toHaveLength(1);
   await change(rigged);
   expect((await rigged.ask(PARKED)).outcome).toBe("pending");
