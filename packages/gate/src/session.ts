@@ -155,7 +155,7 @@ export interface AskAnswered extends Conclusion {
 export type SessionEvent =
   | GateEvent
   | AskAnswered
-  /** That answer was an allow, but its host never got it. */
+  /** That answer may have been stored, but its host was told `truth` instead. */
   | { readonly type: "answer-corrected"; readonly answer: AskAnswered; readonly truth: Conclusion }
   /** A yes to this approval may have been stored, though it never took effect. */
   | { readonly type: "approval-restored"; readonly before: Approval }
@@ -238,10 +238,9 @@ export class SessionDraft implements Session {
     this.events.push({ type: "approval-ended", approval });
     // A card that says "did not run" must not leave behind the trust that came with its yes.
     const grant = ending.state !== "allowed" && this.grants.find(({ id }) => id === approval.id);
-    if (grant) {
-      const by = ending.state === "denied" ? ending.by : undefined;
-      this.endGrant(grant, by === undefined ? { kind: "yes-unspent" } : { kind: "revoked", by });
-    }
+    const cause: GrantEnd =
+      ending.state === "denied" ? { kind: "revoked", by: ending.by } : { kind: "yes-unspent" };
+    if (grant) this.endGrant(grant, cause);
     return approval;
   }
 
