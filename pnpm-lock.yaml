@@ -35,6 +35,9 @@ importers:
       qq-guild-bot:
         specifier: 2.9.5
         version: 2.9.5(debug@4.3.7(supports-color@7.2.0))(supports-color@7.2.0)
+      tinypool:
+        specifier: ^2.2.0
+        version: 2.2.0
       ws:
         specifier: ^8.23.4
         version: 8.23.4
