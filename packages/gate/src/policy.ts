@@ -23,6 +23,10 @@ export interface Policy {
 export interface Limits {
   readonly askBytes: number;
   readonly askDepth: number;
+  /** Of all the request bodies that are arriving or wait their turn. At least `askBytes`. */
+  readonly uploadBytes: number;
+  /** What one host's asks may add to the ledger in a day. */
+  readonly dailyBytesPerHost: number;
   readonly pendingPerSession: number;
   readonly pendingPerHost: number;
   readonly pendingBytesPerHost: number;
@@ -35,6 +39,8 @@ const MEBIBYTE = 1024 * 1024;
 export const DEFAULT_LIMITS: Limits = {
   askBytes: MEBIBYTE,
   askDepth: 64,
+  uploadBytes: 64 * MEBIBYTE,
+  dailyBytesPerHost: 1024 * MEBIBYTE,
   pendingPerSession: 50,
   pendingPerHost: 1000,
   pendingBytesPerHost: 64 * MEBIBYTE,

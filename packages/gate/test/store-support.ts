@@ -1,6 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import pg from "pg";
 import { describe, expect, onTestFinished } from "vitest";
 import { usePostgres } from "../../../test/support/postgres.ts";
 import {
@@ -107,4 +109,20 @@ export function fillHistory(db, rows, at) {
          '{"tool":"read","args":{"n":"#' || n || '#"},"practice":false}' FROM numbers ORDER BY n`,
     ],
   ]);
+}
+
+/** Locks the history as another program might. Resolves with the function that lets go. */
+export async function lockFromOutside(place) {
+  if (!place.startsWith("postgres:")) {
+    const other = new DatabaseSync(place);
+    other.exec("BEGIN IMMEDIATE");
+    const release = async () => void (other.isOpen && other.close());
+    onTestFinished(release);
+    return release;
+  }
+  const other = new pg.Client(place);
+  await other.connect();
+  onTestFinished(() => other.end());
+  await other.query("BEGIN; LOCK TABLE history, shelves IN EXCLUSIVE MODE");
+  return async () => void (await other.query("ROLLBACK"));
 }

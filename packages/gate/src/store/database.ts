@@ -1,3 +1,5 @@
+import type { WaitOptions } from "./lock-wait.ts";
+
 export type SqlValue = string | number | null;
 
 /** SQL that SQLite and PostgreSQL both take, with `?` for each value. `sha256_hex(COLUMN)` is ours. */
@@ -8,8 +10,13 @@ export interface Connection {
   /**
    * Runs the statements in one durable transaction. With a `guard`, that goes first, and unless it
    * changes a row nothing is written and the result is false.
+   * @throws {StoreBusy}, with nothing written, while another process holds a lock.
    */
-  write(statements: readonly Statement[], guard?: Statement): Promise<boolean>;
+  write(
+    statements: readonly Statement[],
+    guard?: Statement,
+    options?: WaitOptions,
+  ): Promise<boolean>;
 }
 
 /** All that differs between the databases. */

@@ -6,6 +6,7 @@ import type { PastDecisions, Revocation, SessionEvent } from "../session.ts";
 import type { Enrolments } from "../standing.ts";
 import type { Connection, Lock, Statement } from "./database.ts";
 import { approvalOf, type HistoryRow } from "./entries.ts";
+import type { WaitOptions } from "./lock-wait.ts";
 import { shortKeys, statementsFor } from "./rows.ts";
 import { readEnrolments } from "./verifier-store.ts";
 
@@ -61,14 +62,14 @@ export class Ledger {
     };
   }
 
-  /** @throws {CountersignError} GATE_REPLACED, or whatever the database throws. */
-  commit(events: readonly SessionEvent[], now: number): Promise<void> {
+  /** @throws {CountersignError} GATE_REPLACED, a `StoreBusy`, or whatever the database throws. */
+  commit(events: readonly SessionEvent[], now: number, options?: WaitOptions): Promise<void> {
     const statements = events.flatMap((event) => statementsFor(event, now));
-    return this.#write(statements, [
-      "UPDATE gate SET committed_at = ? WHERE epoch = ?",
-      now,
-      this.#epoch,
-    ]);
+    return this.#write(
+      statements,
+      ["UPDATE gate SET committed_at = ? WHERE epoch = ?", now, this.#epoch],
+      options,
+    );
   }
 
   async find(id: string): Promise<Approval | undefined> {
@@ -164,8 +165,12 @@ export class Ledger {
     };
   }
 
-  async #write(statements: readonly Statement[], fence: Statement): Promise<void> {
-    if (!this.lost.aborted && (await this.#db.write(statements, fence))) return;
+  async #write(
+    statements: readonly Statement[],
+    fence: Statement,
+    options?: WaitOptions,
+  ): Promise<void> {
+    if (!this.lost.aborted && (await this.#db.write(statements, fence, options))) return;
     this.release();
     if (this.lost.reason?.code === "LEDGER_LOST") throw this.lost.reason;
     throw new CountersignError("GATE_REPLACED", "Another gate has taken over this store.");

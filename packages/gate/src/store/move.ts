@@ -41,6 +41,7 @@ async function copyLedger(from: DatabaseSync, to: Connection): Promise<Record<st
     .map(({ name }) => String(name))
     .filter((name) => name !== "schema_versions");
 
+  await to.query("SET LOCAL lock_timeout = 0");
   await to.query(`LOCK TABLE ${tables.map(quote).join(", ")} IN EXCLUSIVE MODE`);
   // The migrations put a row in each of these.
   for (const table of ["gate", "history_backlog"]) await to.query(`DELETE FROM ${table}`);

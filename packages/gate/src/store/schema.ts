@@ -122,7 +122,9 @@ export async function migrate(db: Database, migrations = MIGRATIONS): Promise<vo
     "CREATE TABLE IF NOT EXISTS schema_versions (version INTEGER PRIMARY KEY)",
   ];
   // On PostgreSQL, IF NOT EXISTS still fails for the loser of a race to create the table.
-  await db.write([create]).catch(() => db.write([create]));
+  if (!(await db.hasTable("schema_versions"))) {
+    await db.write([create]).catch(() => db.write([create]));
+  }
   const found = await knownVersion(db, migrations.length);
   for (const [index, migration] of migrations.entries()) {
     if (index < found) continue;

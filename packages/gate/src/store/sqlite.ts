@@ -3,6 +3,7 @@ import { type BigIntStats, closeSync, openSync, realpathSync, statSync } from "n
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { CountersignError, messageOf } from "@countersign/call";
 import type { Database, Lock, Statement } from "./database.ts";
+import { retryWhileBusy, StoreBusy, WriteQueue } from "./lock-wait.ts";
 
 const IN_MEMORY = ":memory:";
 const SQLITE_BUSY = 5;
@@ -13,8 +14,11 @@ export function openSqlite(file: string): Database {
   db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
   // Pruned history must not linger in free pages.
   db.exec("PRAGMA secure_delete = ON");
+  // From here on, SQLite must never sleep on the gate's thread.
+  db.exec("PRAGMA busy_timeout = 0");
   db.function("sha256_hex", (text) => hash("sha256", text as string));
   const prepared = new Map<string, StatementSync>();
+  const writes = new WriteQueue();
   let lock: FileLock | undefined;
   let files: FileWatcher | undefined;
   let loss: CountersignError | undefined;
@@ -50,35 +54,45 @@ export function openSqlite(file: string): Database {
     return Number(prepare(sql).run(...values).changes);
   }
 
+  function read<Row>([sql, ...values]: Statement): Row[] {
+    if (loss) throw loss;
+    try {
+      return prepare(sql).all(...values) as Row[];
+    } catch (error) {
+      assertFilesIntact();
+      throw isBusy(error) ? new StoreBusy() : error;
+    }
+  }
+
+  function commit(statements: readonly Statement[], guard: Statement | undefined): boolean {
+    assertFilesIntact();
+    try {
+      run(["BEGIN IMMEDIATE"]);
+    } catch (error) {
+      throw isBusy(error) ? new StoreBusy() : error;
+    }
+    try {
+      if (guard && run(guard) === 0) return false;
+      for (const statement of statements) run(statement);
+      run(["COMMIT"]);
+    } finally {
+      if (db.isTransaction) run(["ROLLBACK"]);
+    }
+    // A commit counts only if it went where a restart will find it.
+    assertFilesIntact({ afterOwnWrite: true });
+    return true;
+  }
+
+  const query: Database["query"] = (...statement) => retryWhileBusy(() => read(statement));
+
   return {
     types: { serialKey: "INTEGER PRIMARY KEY AUTOINCREMENT" },
     // A query holds up the gate's own thread.
     scanRows: 1024,
-    async query<Row>(...[sql, ...values]: Statement) {
-      if (loss) throw loss;
-      try {
-        return prepare(sql).all(...values) as Row[];
-      } catch (error) {
-        assertFilesIntact();
-        throw error;
-      }
-    },
-    async write(statements, guard) {
-      assertFilesIntact();
-      run(["BEGIN IMMEDIATE"]);
-      try {
-        if (guard && run(guard) === 0) return false;
-        for (const statement of statements) run(statement);
-        run(["COMMIT"]);
-      } finally {
-        if (db.isTransaction) run(["ROLLBACK"]);
-      }
-      // A commit counts only if it went where a restart will find it.
-      assertFilesIntact({ afterOwnWrite: true });
-      return true;
-    },
+    query,
+    write: (statements, guard, options) => writes.add(() => commit(statements, guard), options),
     async hasTable(name) {
-      return prepare("SELECT 1 FROM sqlite_schema WHERE name = ?").get(name) !== undefined;
+      return (await query("SELECT 1 FROM sqlite_schema WHERE name = ?", name)).length > 0;
     },
     verify,
     async tryLock() {
@@ -111,7 +125,7 @@ function lockFile(file: string): FileLock | undefined {
     holder.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   } catch (error) {
     holder.close();
-    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
+    if (isBusy(error)) return undefined;
     throw error;
   }
   const lost = new AbortController();
@@ -122,6 +136,11 @@ function lockFile(file: string): FileLock | undefined {
       lost.abort(cause);
     },
   };
+}
+
+function isBusy(error: unknown): boolean {
+  // The upper bits say which kind.
+  return (((error as { errcode?: number }).errcode ?? 0) & 0xff) === SQLITE_BUSY;
 }
 
 function connect(file: string, timeout: number): DatabaseSync {
@@ -175,9 +194,9 @@ class FileWatcher {
 /** Asks on a new connection, since the open one would answer from its cache. */
 function isIntact(file: string): boolean {
   try {
-    using db = new DatabaseSync(file, { readOnly: true, timeout: 5000 });
+    using db = new DatabaseSync(file, { readOnly: true });
     return db.prepare("PRAGMA quick_check(1)").get()?.["quick_check"] === "ok";
-  } catch {
-    return false;
+  } catch (error) {
+    return isBusy(error);
   }
 }

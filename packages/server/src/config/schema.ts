@@ -146,6 +146,8 @@ const approversWith = (identities: z.ZodType<Identities>): z.ZodType<Record<stri
 const limits = table({
   ask_bytes: wholeNumber(1, 64 * 1024 * 1024).default(DEFAULT_LIMITS.askBytes),
   ask_depth: wholeNumber(2, 512).default(DEFAULT_LIMITS.askDepth),
+  upload_bytes: wholeNumber(1, 2 ** 32).default(DEFAULT_LIMITS.uploadBytes),
+  daily_bytes_per_host: wholeNumber(1, 2 ** 50).default(DEFAULT_LIMITS.dailyBytesPerHost),
   pending_per_session: wholeNumber(1, 1e6).default(DEFAULT_LIMITS.pendingPerSession),
   pending_per_host: wholeNumber(1, 1e6).default(DEFAULT_LIMITS.pendingPerHost),
   pending_bytes_per_host: wholeNumber(1, 2 ** 32).default(DEFAULT_LIMITS.pendingBytesPerHost),
@@ -154,6 +156,8 @@ const limits = table({
 }).transform((given): Limits => ({
   askBytes: given.ask_bytes,
   askDepth: given.ask_depth,
+  uploadBytes: Math.max(given.upload_bytes, given.ask_bytes),
+  dailyBytesPerHost: given.daily_bytes_per_host,
   pendingPerSession: given.pending_per_session,
   pendingPerHost: given.pending_per_host,
   pendingBytesPerHost: given.pending_bytes_per_host,
