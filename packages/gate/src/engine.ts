@@ -65,6 +65,10 @@ export class Engine {
     return this.#closed;
   }
 
+  get queueDepth(): number {
+    return this.#queue.size + this.#queue.pending;
+  }
+
   get isStored(): boolean {
     return !this.#journal.isBehind;
   }

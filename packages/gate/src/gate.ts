@@ -86,6 +86,11 @@ export class Gate implements ApproverGate {
     return this.#engine.policy;
   }
 
+  /** How many asks and commands wait for the engine, with the one that it is working on. */
+  get queueDepth(): number {
+    return this.#engine.queueDepth;
+  }
+
   /** False while something that took effect is not stored yet. */
   get isStored(): boolean {
     return this.#engine.isStored;

@@ -182,6 +182,14 @@ export interface AskAnswered extends Conclusion {
   readonly yes?: Yes | undefined;
 }
 
+/** The system's clock was set back. These are the live grants and pauses, with their new times. */
+export interface ClockSetBack {
+  readonly type: "clock-set-back";
+  readonly byMs: number;
+  readonly grants: readonly Grant[];
+  readonly pauses: readonly Pause[];
+}
+
 export type SessionEvent =
   | GateEvent
   | AskAnswered
