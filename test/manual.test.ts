@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 
 const ROOT = join(import.meta.dirname, "..");
 const markdownIn = (folder) =>
-  readdirSync(join(ROOT, folder))
+  readdirSync(join(ROOT, folder), { recursive: folder !== "." })
     .filter((name) => name.endsWith(".md"))
     .map((name) => join(folder, name));
 const PAGES = [...markdownIn("."), ...markdownIn("docs")];

@@ -133,7 +133,7 @@ describe("installed from its tarball", () => {
   }
 
   function samples() {
-    const page = readFileSync(join(installed, "docs/library.md"), "utf8");
+    const page = readFileSync(join(installed, "docs/reference/library.md"), "utf8");
     return [...page.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code], index) => {
       writeFileSync(join(app, `sample-${index}.ts`), code);
       return join(app, `sample-${index}.ts`);
@@ -178,7 +178,7 @@ describe("installed from its tarball", () => {
 
   test("the manual's samples embed a gate and draw a card", async () => {
     const { start } = homeIn(app);
-    const [embed, draw] = samples();
+    const [, embed, draw] = samples();
     const embedded = start("node", [embed]);
     const { button } = await signIn(embedded.running);
     await press(button("Verify once"));

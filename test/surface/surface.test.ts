@@ -109,7 +109,7 @@ test("package.json exports exactly what the build makes", () => {
 });
 
 test("the manual names every function, class and constant that the library exports", () => {
-  const manual = globSync(join(ROOT, "docs/*.md")).map((file) => readFileSync(file, "utf8"));
+  const manual = globSync(join(ROOT, "docs/**/*.md")).map((file) => readFileSync(file, "utf8"));
   const values = Object.values(types.exported)
     .flat()
     .filter((name) => !name.startsWith("type "));

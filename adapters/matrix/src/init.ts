@@ -78,7 +78,7 @@ async function logIn({
   const homeserver = typed.includes("://") ? typed : `https://${typed}`;
   checkAnswer("The homeserver", webAddress, homeserver);
   const accessToken = await prompter.ask({
-    message: `The bot's access token, from a login of its own (see ${manualPath("matrix.md")})`,
+    message: `The bot's access token, from a login of its own (see ${manualPath("guides/channels.md")})`,
     source: "MATRIX_ACCESS_TOKEN",
     given: process.env["MATRIX_ACCESS_TOKEN"],
     secret: true,

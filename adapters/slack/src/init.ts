@@ -20,8 +20,8 @@ export async function ask(context: InitContext): Promise<InitAnswers> {
   if (!process.env["SLACK_BOT_TOKEN"] || !process.env["SLACK_APP_TOKEN"]) {
     prompter.say(
       "info",
-      "The gate needs a Slack app of its own. This link fills in all of its settings, which " +
-        `${manualPath("slack.md")} explains:\n\n${newAppLink()}\n\n` +
+      "The gate needs a Slack app of its own. This link fills in all of its settings, as in " +
+        `${manualPath("slack-manifest.json")}:\n\n${newAppLink()}\n\n` +
         "Pick your workspace, create the app, and install it under Install App.",
     );
   }

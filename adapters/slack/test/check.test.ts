@@ -81,6 +81,6 @@ test("the config takes ids in either case, and refuses names", () => {
 });
 
 test("the manual's manifest is the one that init links to", () => {
-  const page = readFileSync(new URL("../../../docs/slack.md", import.meta.url), "utf8");
-  expect(JSON.parse(/```json\n([^`]+)```/.exec(page)[1])).toEqual(MANIFEST);
+  const file = readFileSync(new URL("../../../docs/slack-manifest.json", import.meta.url), "utf8");
+  expect(JSON.parse(file)).toEqual(MANIFEST);
 });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { liveStatus } from "../src/status.ts";
 
-const manual = readFileSync(new URL("../../../docs/openclaw.md", import.meta.url), "utf8");
+const manual = readFileSync(new URL("../../../docs/guides/openclaw.md", import.meta.url), "utf8");
 const SET_UP = JSON.parse(/```json\n([^`]+)/.exec(manual)[1]);
 
 async function warnings({ openclaw = SET_UP, ...facts } = {}) {

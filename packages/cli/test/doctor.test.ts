@@ -167,7 +167,7 @@ describe("the gate's OS user", () => {
   test("an agent's folder in its home is warned of", async () => {
     const gate = await realGate();
     mkdirSync(join(gate.home, ".openclaw"));
-    expect(await examine(gate, "status")).toMatch(/^warning OS user: OpenClaw .*service\.md/m);
+    expect(await examine(gate, "status")).toMatch(/^warning OS user: OpenClaw .*guides\/team\.md/m);
   });
 
   test("an ask with its own token is warned of, until that token is revoked", async () => {

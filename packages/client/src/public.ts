@@ -1,4 +1,4 @@
-// `countersign-gate/client`: what docs/client.md promises. The workspace imports index.ts.
+// `countersign-gate/client`: what docs/reference/library.md promises. The workspace imports index.ts.
 export type { Ask, Pending, Verdict } from "@countersign/call";
 export { ask, type AskOptions, endRun, endSession } from "./ask.ts";
 export type { ConnectionOptions } from "./connection.ts";

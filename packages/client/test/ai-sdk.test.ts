@@ -21,7 +21,7 @@ const connection = () => ({
 
 /** The tool in the manual's first example, run from the manual's own text. */
 function toolFromManual(payments, conversationId = "conversation") {
-  const manual = readFileSync(new URL("../../../docs/client.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../../docs/guides/agents.md", import.meta.url), "utf8");
   const example = /```ts\n(.*?)```/s.exec(manual)[1].replaceAll(/^import .*/gm, "");
   const here = (name, fn, options) => guard(name, fn, { ...options, ...connection() });
   const scope = { tool, z, guard: here, payments, conversationId };

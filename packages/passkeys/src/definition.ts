@@ -36,7 +36,7 @@ export const passkeyDefinition: VerifierDefinition<Config> = {
     if (await needsRestart(context)) return [failed(NAME, RESTART)];
     if (!isLoopback(id)) return [ok(NAME, `On, for ${origin}.`)];
     const where = `On, for ${origin}, which only a browser on this machine can open.`;
-    return [ok(NAME, `${where} For a phone, set an https public_url: see docs/passkeys.md.`)];
+    return [ok(NAME, `${where} For a phone, set an https public_url: see docs/guides/proofs.md.`)];
   },
 
   enrolment: {
@@ -62,7 +62,7 @@ export const passkeyDefinition: VerifierDefinition<Config> = {
       const message = [
         ...(removed > 0 ? [`From now on the earlier passkeys prove nothing for ${approver}.`] : []),
         isLocal
-          ? "With the gate running, open this link in a browser on this machine. For a phone, first set an https public_url (docs/passkeys.md)."
+          ? "With the gate running, open this link in a browser on this machine. For a phone, first set an https public_url (docs/guides/proofs.md)."
           : `With the gate running, open this link on ${approver}'s phone or computer, or scan the code above.`,
         `It works once, for ${INVITATION_MINUTES} minutes. Whoever opens it can allow calls as ${approver}, so keep it from any agent.`,
         ...((await needsRestart(context)) ? [RESTART] : []),

@@ -24,7 +24,7 @@ export function relyingPartyOf(
   const { hostname: id, origin, protocol } = new URL(base);
   const refuse = (problem: string): never => {
     const fix =
-      "Set public_url to an https:// address with a name: docs/passkeys.md has a way that needs no domain.";
+      "Set public_url to an https:// address with a name: docs/guides/proofs.md has a way that needs no domain.";
     throw new CountersignError("BAD_CONFIG", `Passkeys cannot work, because ${problem}. ${fix}`);
   };
   if (publicUrl === undefined && !REACHES_LOCALHOST.has(listen.host)) {

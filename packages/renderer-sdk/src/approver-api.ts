@@ -1,4 +1,4 @@
-// What the routes for approvers send, as far as the page reads it. docs/http.md describes them.
+// What the routes for approvers send, as far as the page reads it. docs/reference/http.md describes them.
 import type { JsonObject, Outcome } from "@countersign/call";
 import type { Effect } from "@countersign/effects";
 import type { Locale } from "./capabilities.ts";

@@ -1,4 +1,4 @@
-// `countersign-gate/renderer`: what docs/library.md promises. The workspace mostly imports index.ts.
+// `countersign-gate/renderer`: what docs/reference/library.md promises. The workspace mostly imports index.ts.
 export type * from "./adapter.ts";
 export { ChannelError } from "./adapter.ts";
 export { type Answer, ApprovalChannel, type ApprovalChannelOptions } from "./approval-channel.ts";

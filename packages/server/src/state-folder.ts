@@ -159,7 +159,7 @@ function assertSqliteFilesExist(setup: Setup): void {
   throw new CountersignError(
     "LEDGER_LOST",
     `${log} is missing, and the ledger's latest commits may be in it. Stop any gate that runs here. ` +
-      `Then put it back, or restore a backup (docs/service.md), or go on without them: rm ${quote(index)}`,
+      `Then put it back, or restore a backup (docs/guides/team.md), or go on without them: rm ${quote(index)}`,
   );
 }
 
@@ -184,7 +184,7 @@ function databaseUrlLost(setup: Setup): CountersignError {
 function ledgerLost(setup: Setup, what: string, restore: string): CountersignError {
   return new CountersignError(
     "LEDGER_LOST",
-    `${what}, but ${setup.state} has had a ledger. ${restore} from a backup (docs/service.md). ` +
+    `${what}, but ${setup.state} has had a ledger. ${restore} from a backup (docs/guides/team.md). ` +
       "To start afresh on purpose, with no enrolment, token, denial or history, " +
       `delete the old token's ${STATE_FILES.connection} there, and run: ${resetCommand(setup)}`,
   );

@@ -42,10 +42,10 @@ test("an ask streams its id, then one verdict that carries the call's digest", a
 });
 
 test("approvals, trust and history show the fields that the manual lists, and no others", async () => {
-  const manual = readFileSync(new URL("../../../docs/http.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../../docs/reference/http.md", import.meta.url), "utf8");
   const listed = (...rows) =>
     rows
-      .flatMap((row) => new RegExp(`^\\| ${row} +\\|(.*)`, "m").exec(manual)[1].match(/`\w+`/g))
+      .flatMap((row) => new RegExp(`^- ${row}:(.*)`, "m").exec(manual)[1].match(/`\w+`/g))
       .map((name) => name.slice(1, -1))
       .toSorted();
   const shown = (items) => [...new Set<string>(items.flatMap(Object.keys))].toSorted();

@@ -13,7 +13,7 @@ import { packedTarball } from "./pack.ts";
 
 export type Desk = Awaited<ReturnType<typeof openDesk>>;
 
-const manual = readFileSync(new URL("../../../docs/openclaw.md", import.meta.url), "utf8");
+const manual = readFileSync(new URL("../../../docs/guides/openclaw.md", import.meta.url), "utf8");
 const RECIPE = JSON.parse(/```json\n([^`]+)/.exec(manual)?.[1] ?? "");
 const OWNER = 1_234_567;
 

@@ -136,8 +136,8 @@ function nextSteps(plan: Plan, { config, state }: PathOptions, isRunning: boolea
   const toGate: Record<HostKind, string | undefined> = {
     "claude-code": asHost("install claude-code"),
     codex: asHost("install codex"),
-    openclaw: `# Install the OpenClaw plugin: see ${manualPath("openclaw.md")}`,
-    mcp: `${anywhere} mcp${stateFlag} -- SERVER…   # in the MCP client's config: see ${manualPath("mcp.md")}`,
+    openclaw: `# Install the OpenClaw plugin: see ${manualPath("guides/openclaw.md")}`,
+    mcp: `${anywhere} mcp${stateFlag} -- SERVER…   # in the MCP client's config: see ${manualPath("guides/agents.md")}`,
     shell: undefined,
   };
 

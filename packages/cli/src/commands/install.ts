@@ -73,7 +73,7 @@ async function install(host: HookHost, state: string, options: Options): Promise
         "Start a gate here with `countersign serve`, or run `countersign connect URL`.",
     launcher.some((path) => path.includes("/_npx/")) &&
       "The hook runs from npx's cache, and blocks every call once that is cleared.\n" +
-        `Install Countersign globally, as ${manualPath("getting-started.md")} shows, and run this again.`,
+        `Install Countersign globally, as ${manualPath("guides/getting-started.md")} shows, and run this again.`,
     inProject !== undefined &&
       `The hook runs ${inProject}, where an agent can change it.\n` +
         "Install it outside this project, and run this again.",

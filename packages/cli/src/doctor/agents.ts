@@ -42,7 +42,7 @@ export async function checkOsUser(setup: Setup, hooks: readonly HookReport[]): P
   if (!hasLedger(setup)) return [];
   const risk =
     "An agent with a shell there can edit the rules, or make itself an approver. " +
-    `Run the gate as a user of its own: see ${manualPath("service.md")}`;
+    `Run the gate as a user of its own: see ${manualPath("guides/team.md")}`;
   const agent = agentHere(hooks);
   if (agent)
     return [warning("OS user", `${agent} is set up under the gate's own OS user. ${risk}`)];

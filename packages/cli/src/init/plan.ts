@@ -118,7 +118,7 @@ function cannotWrite(error: unknown): CountersignError {
 }
 
 const WITHOUT_PROOF = `# To take a passkey in place of a tap: add this table, set otherwise = "verify", restart the
-# gate, and run \`countersign enroll NAME --passkey\`. See docs/passkeys.md, or docs/world.md.
+# gate, and run \`countersign enroll NAME --passkey\`. See docs/guides/proofs.md.
 # [passkeys]`;
 
 /** The text of a first config. `save` keeps a secret, and says in which file. */
@@ -137,7 +137,7 @@ function configText(
   const name = /^[\w-]+$/.test(approver) ? approver : JSON.stringify(approver);
 
   const blocks = [
-    `# Countersign's config. It holds no secret, and docs/config.md has every key.
+    `# Countersign's config. It holds no secret, and docs/reference/config.md has every key.
 # \`countersign --help\` says where that folder is.
 # After an edit, run \`countersign doctor\` and restart the gate.`,
 
@@ -146,8 +146,8 @@ function configText(
     `# A call that nobody answers in this time is blocked.
 timeout_seconds = 600`,
 
-    `# For a passkey on a phone, see docs/passkeys.md; for agents on other machines, docs/teams.md.
-# Off loopback the gate needs an https
+    `# For a passkey on a phone, see docs/guides/proofs.md; for agents on other machines,
+# docs/guides/team.md. Off loopback the gate needs an https
 # public_url; or, on a network that encrypts by itself such as a VPN, allow_http = true.
 # listen = "127.0.0.1:7433"
 # public_url = "https://gate.example.org"`,
