@@ -26,7 +26,7 @@ export { exactText, plainText } from "./message.ts";
 export { fitNotices, toastOf } from "./notice-fit.ts";
 export type { ListedApproval, ListedEntry, ListedGrant, ListedPause, Notice } from "./notice.ts";
 export { PlatformClock } from "./platform-clock.ts";
-export { type ReasonForm, reasonForm } from "./reason-form.ts";
+export { reasonForm } from "./reason-form.ts";
 export { GRAVE_MARK, summaryText } from "./summary.ts";
 export { clip, lineNumbers, reveal, revealLine, TAB_MARK } from "./text.ts";
 export { drawGrant } from "./trust.ts";

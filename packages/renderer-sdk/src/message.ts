@@ -12,7 +12,7 @@ export interface Message {
   readonly attachment?: Attachment | undefined;
   /** Whether it deserves a notification. */
   readonly alerts: boolean;
-  /** Set on a card: its language, for the words that an adapter adds, as in `reasonForm`. */
+  /** Set on a card: its language, for any words that an adapter adds. */
   readonly locale?: Locale | undefined;
   /** What the message stands for, for a surface that draws cards and challenges its own way. */
   readonly subject?: Subject | undefined;

@@ -2,7 +2,7 @@ import type { Locale } from "./capabilities.ts";
 import { wording } from "./wording/index.ts";
 
 /** The words of a form that asks why, for a platform that has such dialogs. */
-export interface ReasonForm {
+interface ReasonForm {
   /** Opens the form. Draw it beside a card's Deny, which stays one tap. */
   readonly button: string;
   /** At most 24 characters, as is `submit`. */
