@@ -1,47 +1,30 @@
-import { CountersignError } from "@countersign/renderer-sdk";
 import {
-  checkAnswer,
+  askSecret,
   type InitAnswers,
   type InitContext,
-  webAddress,
+  setUpBot,
 } from "@countersign/renderer-sdk/definition";
 import { createDiscord } from "./adapter.ts";
 import { checkDiscord } from "./check.ts";
 import { chatId, userId } from "./config.ts";
 
-export async function ask({ prompter, flags, pair }: InitContext): Promise<InitAnswers> {
-  const apiRoot = checkAnswer("--api-root", webAddress, flags["api-root"]);
-  let user = checkAnswer("--user", userId, flags["user"]);
-  let chat = checkAnswer("--chat", chatId, flags["chat"]);
+const QUESTION =
+  "The bot's token (at https://discord.com/developers/applications: New Application, Bot, Reset Token)";
 
-  const { token, bot } = await prompter.retryUntilValid(async () => {
-    const token = await prompter.ask({
-      message:
-        "The bot's token (at https://discord.com/developers/applications: New Application, Bot, Reset Token)",
-      source: "DISCORD_BOT_TOKEN",
-      given: process.env["DISCORD_BOT_TOKEN"],
-      secret: true,
-    });
-    const { bot, problems } = await checkDiscord({ token, apiRoot });
-    if (bot && problems.length === 0) return { token, bot };
-    throw new CountersignError("BAD_ANSWER", problems.join("\n"));
+export function ask(context: InitContext): Promise<InitAnswers> {
+  return setUpBot(context, {
+    userId,
+    chatId,
+    askTokens: async () => ({
+      token: await askSecret(context.prompter, "DISCORD_BOT_TOKEN", QUESTION),
+    }),
+    check: checkDiscord,
+    create: createDiscord,
+    introduce: ({ username }) => `Discord knows the bot as @${username}.`,
+    instructions: ({ username, inviteLink }, code) =>
+      `Add the bot to a server of yours, which it needs even for direct messages:\n\n    ${inviteLink}\n\n` +
+      `Then send @${username} this code in a direct message:\n\n    ${code}\n\n` +
+      `For cards in a channel, send this there instead:\n/agentkit ${code}\nWaiting…`,
+    secrets: ({ token }) => ({ token_file: token }),
   });
-  prompter.say("success", `Discord knows the bot as @${bot.username}.`);
-
-  if (user === undefined) {
-    const input = await pair(createDiscord({ token, apiRoot }), {
-      instructions: (code) =>
-        `Add the bot to a server of yours, which it needs even for direct messages:\n\n    ${bot.inviteLink}\n\n` +
-        `Then send @${bot.username} this code in a direct message:\n\n    ${code}\n\n` +
-        `For cards in a channel, send this there instead:\n/agentkit ${code}\nWaiting…`,
-      admits: () => true,
-    });
-    user = input.senderId;
-    chat ??= input.chat.id;
-  }
-  const chats = [chat ?? user];
-  const { problems } = await checkDiscord({ token, apiRoot, chats });
-  for (const problem of problems) prompter.say("warn", problem);
-  prompter.say("success", `The approver is user ${user}. Cards go to chat ${chats.join()}.`);
-  return { user, values: { chats, api_root: apiRoot }, secrets: { token_file: token } };
 }

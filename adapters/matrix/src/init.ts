@@ -1,5 +1,6 @@
 import { CountersignError } from "@countersign/renderer-sdk";
 import {
+  askSecret,
   checkAnswer,
   type InitAnswers,
   type InitContext,
@@ -77,12 +78,11 @@ async function logIn({
   });
   const homeserver = typed.includes("://") ? typed : `https://${typed}`;
   checkAnswer("The homeserver", webAddress, homeserver);
-  const accessToken = await prompter.ask({
-    message: `The bot's access token, from a login of its own (see ${manualPath("guides/channels.md")})`,
-    source: "MATRIX_ACCESS_TOKEN",
-    given: process.env["MATRIX_ACCESS_TOKEN"],
-    secret: true,
-  });
+  const accessToken = await askSecret(
+    prompter,
+    "MATRIX_ACCESS_TOKEN",
+    `The bot's access token, from a login of its own (see ${manualPath("guides/channels.md")})`,
+  );
   const login = { homeserver, accessToken };
   return { login, bot: (await checkMatrix({ ...login, rooms: [] })).userId };
 }

@@ -1,4 +1,5 @@
 import {
+  askSecret,
   checkAnswer,
   type InitAnswers,
   type InitContext,
@@ -21,12 +22,7 @@ export async function ask({ prompter, flags, pair }: InitContext): Promise<InitA
       given: flags["qq-app-id"],
     });
     const id = checkAnswer("That", appId, typed);
-    const secret = await prompter.ask({
-      message: "The bot's AppSecret",
-      source: "QQBOT_SECRET",
-      given: process.env["QQBOT_SECRET"],
-      secret: true,
-    });
+    const secret = await askSecret(prompter, "QQBOT_SECRET", "The bot's AppSecret");
     const login = { appId: id, secret, apiRoot };
     return { login, bot: await checkQqbot(login) };
   });

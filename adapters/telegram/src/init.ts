@@ -1,45 +1,28 @@
-import { CountersignError } from "@countersign/renderer-sdk";
 import {
-  checkAnswer,
+  askSecret,
   type InitAnswers,
   type InitContext,
-  webAddress,
+  setUpBot,
 } from "@countersign/renderer-sdk/definition";
 import { createTelegram } from "./adapter.ts";
 import { checkTelegram } from "./check.ts";
 import { chatId, userId } from "./config.ts";
 
-export async function ask({ prompter, flags, pair }: InitContext): Promise<InitAnswers> {
-  const apiRoot = checkAnswer("--api-root", webAddress, flags["api-root"]);
-  let user = checkAnswer("--user", userId, flags["user"]);
-  let chat = checkAnswer("--chat", chatId, flags["chat"]);
+const QUESTION = "The bot's token (send /newbot to https://t.me/BotFather for one)";
 
-  const { token, bot } = await prompter.retryUntilValid(async () => {
-    const token = await prompter.ask({
-      message: "The bot's token (send /newbot to https://t.me/BotFather for one)",
-      source: "TELEGRAM_BOT_TOKEN",
-      given: process.env["TELEGRAM_BOT_TOKEN"],
-      secret: true,
-    });
-    const { bot, problems } = await checkTelegram({ token, apiRoot });
-    if (bot && problems.length === 0) return { token, bot: bot.username };
-    throw new CountersignError("BAD_ANSWER", problems.join("\n"));
+export function ask(context: InitContext): Promise<InitAnswers> {
+  return setUpBot(context, {
+    userId,
+    chatId,
+    askTokens: async () => ({
+      token: await askSecret(context.prompter, "TELEGRAM_BOT_TOKEN", QUESTION),
+    }),
+    check: checkTelegram,
+    create: createTelegram,
+    introduce: ({ username }) => `Telegram knows the bot as @${username}.`,
+    instructions: ({ username }, code) =>
+      `Open https://t.me/${username}, press Start, and send it this code:\n\n    ${code}\n\n` +
+      `For cards in a group, add the bot and send this there instead:\n/code@${username} ${code}\nWaiting…`,
+    secrets: ({ token }) => ({ token_file: token }),
   });
-  prompter.say("success", `Telegram knows the bot as @${bot}.`);
-
-  if (user === undefined) {
-    const input = await pair(createTelegram({ token, apiRoot }), {
-      instructions: (code) =>
-        `Open https://t.me/${bot}, press Start, and send it this code:\n\n    ${code}\n\n` +
-        `For cards in a group, add the bot and send this there instead:\n/code@${bot} ${code}\nWaiting…`,
-      admits: ({ forgeable }) => !forgeable,
-    });
-    user = input.senderId;
-    chat ??= input.chat.id;
-  }
-  const chats = [chat ?? user];
-  const { problems } = await checkTelegram({ token, apiRoot, chats });
-  for (const problem of problems) prompter.say("warn", problem);
-  prompter.say("success", `The approver is user ${user}. Cards go to chat ${chats.join()}.`);
-  return { user, values: { chats, api_root: apiRoot }, secrets: { token_file: token } };
 }

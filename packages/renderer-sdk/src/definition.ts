@@ -1,5 +1,6 @@
 // What a channel's definition is written with. It loads zod.
 export {
+  askSecret,
   checkAnswer,
   flag,
   list,
@@ -9,6 +10,7 @@ export {
   text,
   webAddress,
 } from "@countersign/call/setup";
+export { setUpBot } from "./bot-setup.ts";
 export type * from "./definition-types.ts";
 
 /** Ends a complaint about an id. */

@@ -1,5 +1,6 @@
 import { CountersignError, messageOf } from "@countersign/call";
 import {
+  askSecret,
   checkAnswer,
   failed,
   matching,
@@ -204,12 +205,7 @@ async function problemBeforePhone(world: WorldSettings): Promise<string | undefi
 }
 
 async function askSigningKey(prompter: Prompter): Promise<string> {
-  const key = await prompter.ask({
-    message: "The relying party's signing key",
-    source: "WORLD_SIGNING_KEY",
-    given: process.env["WORLD_SIGNING_KEY"],
-    secret: true,
-  });
+  const key = await askSecret(prompter, "WORLD_SIGNING_KEY", "The relying party's signing key");
   if (SIGNING_KEY.test(key)) return key;
   const slip = /^0x[0-9a-f]{40}$/i.test(key) ? "That is the signer's address. " : "";
   throw new CountersignError(
