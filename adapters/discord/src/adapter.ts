@@ -1,5 +1,5 @@
 import type { Adapter, AdapterPort, Capabilities } from "@countersign/renderer-sdk";
-import { reportingChanges } from "@countersign/renderer-sdk/transport";
+import { reportingChanges, splitHealth } from "@countersign/renderer-sdk/transport";
 import { Api, type Credentials } from "./api.ts";
 import { Chats } from "./chats.ts";
 import { Gateway } from "./gateway.ts";
@@ -59,19 +59,18 @@ export function createDiscord(options: DiscordOptions): Required<Omit<Adapter, "
   let running: { controller: AbortController; ended: Promise<unknown> } | undefined;
 
   function listen(port: AdapterPort, signal: AbortSignal): Promise<unknown> {
-    const monitor = new Monitor(api, chats, port);
-    const inbox = new Inbox({
-      api,
-      chats,
-      replies,
-      signal,
-      port: { ...port, health: (health) => monitor.report("store", health) },
+    const portOf = splitHealth(port, {
+      gateway: undefined,
+      store: { state: "up" },
+      reach: undefined,
     });
+    const monitor = new Monitor(api, chats, portOf("reach"));
+    const inbox = new Inbox({ api, chats, replies, signal, port: portOf("store") });
     const gateway = new Gateway({
       api,
       signal,
       state: port.state,
-      health: (health) => monitor.report("gateway", health),
+      health: (health) => portOf("gateway").health(health),
       onEvent(event, botId) {
         monitor.notice(event.t);
         return inbox.take(event, botId);

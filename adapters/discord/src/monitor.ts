@@ -1,5 +1,4 @@
-// The channel is up while it is connected, its input is stored, and a card would reach every chat.
-import type { AdapterPort, Health } from "@countersign/renderer-sdk";
+import type { AdapterPort } from "@countersign/renderer-sdk";
 import { backoffMs, pause } from "@countersign/renderer-sdk/transport";
 import { GatewayDispatchEvents as Events } from "discord-api-types/v10";
 import type { Api } from "./api.ts";
@@ -23,16 +22,11 @@ const CHANGES_REACH: ReadonlySet<string> = new Set([
   Events.ThreadDelete,
 ]);
 
+/** Reports whether a card would reach every chat, and registers the slash commands. */
 export class Monitor {
   readonly #api: Api;
   readonly #chats: Chats;
   readonly #port: AdapterPort;
-  /** In the order in which their problems matter. A part is undefined until its first report. */
-  readonly #parts: Record<"gateway" | "store" | "reach", Health | undefined> = {
-    gateway: undefined,
-    store: { state: "up" },
-    reach: undefined,
-  };
   /** By chat id; the application's own is under "". */
   readonly #findings = new Map<string, Finding | undefined>();
   #changed = new AbortController();
@@ -42,13 +36,6 @@ export class Monitor {
     this.#api = api;
     this.#chats = chats;
     this.#port = port;
-  }
-
-  report(part: "gateway" | "store" | "reach", health: Health): void {
-    this.#parts[part] = health;
-    const parts = Object.values(this.#parts);
-    const down = parts.find((each) => each?.state === "down");
-    if (down ?? parts.every(Boolean)) this.#port.health(down ?? { state: "up" });
   }
 
   notice(event: string): void {
@@ -65,7 +52,7 @@ export class Monitor {
         found?.blocks ? found.problem : [],
       );
       const problem = problems.join(" ");
-      this.report("reach", problem ? { state: "down", problem } : { state: "up" });
+      this.#port.health(problem ? { state: "down", problem } : { state: "up" });
 
       failures = faults.length > 0 ? failures + 1 : 0;
       if (failures > 0) await pause(backoffMs(failures, faults[0]), signal);

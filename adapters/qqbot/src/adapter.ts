@@ -1,11 +1,5 @@
-import {
-  type Adapter,
-  type AdapterPort,
-  type Capabilities,
-  ChannelError,
-  type Health,
-} from "@countersign/renderer-sdk";
-import { reportingChanges } from "@countersign/renderer-sdk/transport";
+import { type Adapter, type Capabilities, ChannelError } from "@countersign/renderer-sdk";
+import { reportingChanges, splitHealth } from "@countersign/renderer-sdk/transport";
 import { createApi, type QqbotLogin } from "./api.ts";
 import { bareIds, parseChatId, People, type Scene, toChat } from "./chats.ts";
 import { fetchProfile } from "./check.ts";
@@ -110,11 +104,14 @@ export function createQqbot(options: QqbotOptions): QqbotAdapter {
       await people.load(port.state);
       const controller = new AbortController();
       const { signal } = controller;
-      const part = healthByPart(reportingChanges(port, signal));
-      const inbox = createInbox({ api, port: part("inbox"), sender, people, signal });
+      const portOf = splitHealth(reportingChanges(port, signal), {
+        connection: undefined,
+        store: { state: "up" },
+      });
+      const inbox = createInbox({ api, port: portOf("store"), sender, people, signal });
       const ended = webhook
-        ? webhook.run(part("connection"), inbox, signal)
-        : runGateway(api, part("connection"), inbox, signal);
+        ? webhook.run(portOf("connection"), inbox, signal)
+        : runGateway(api, portOf("connection"), inbox, signal);
       running = { controller, ended };
     },
 
@@ -153,16 +150,4 @@ export function createQqbot(options: QqbotOptions): QqbotAdapter {
       );
     },
   };
-}
-
-/** The connection and the inbox fail separately, so the channel is up only while both are. */
-function healthByPart(port: AdapterPort): (part: string) => AdapterPort {
-  const latest = new Map<string, Health>();
-  return (part) => ({
-    ...port,
-    health(health) {
-      latest.set(part, health);
-      port.health([...latest.values()].find(({ state }) => state === "down") ?? health);
-    },
-  });
 }

@@ -1,11 +1,11 @@
 import { type Adapter, type Capabilities, PlatformClock } from "@countersign/renderer-sdk";
-import { reportingChanges } from "@countersign/renderer-sdk/transport";
+import { reportingChanges, splitHealth } from "@countersign/renderer-sdk/transport";
 import { Api, type Credentials } from "./api.ts";
 import { stayConnected } from "./connection.ts";
 import { failedAs, isTokenRefusal } from "./errors.ts";
-import { PostingMonitor, splitHealth } from "./health.ts";
 import { parseConfiguredChats } from "./ids.ts";
 import { Inbox } from "./inbox.ts";
+import { PostingMonitor } from "./monitor.ts";
 import { Sender } from "./sender.ts";
 
 /** One a second, in the short bursts that Slack allows. */
@@ -76,15 +76,26 @@ export function createSlack(options: SlackOptions): Adapter {
       if (running) return;
       const controller = new AbortController();
       const signal = (api.signal = controller.signal);
-      const ports = splitHealth(reportingChanges(port, signal));
-      const monitor = new PostingMonitor(api, chats, ports.posting);
+      const portOf = splitHealth(reportingChanges(port, signal), {
+        posting: undefined,
+        socket: undefined,
+        store: { state: "up" },
+      });
+      const monitor = new PostingMonitor(api, chats, portOf("posting"));
       const onChannelChanged = (channel: string): void => {
         port.wake(channel);
         monitor.recheck();
       };
-      const inbox = new Inbox({ api, sender, clock, port: ports.store, signal, onChannelChanged });
+      const inbox = new Inbox({
+        api,
+        sender,
+        clock,
+        port: portOf("store"),
+        signal,
+        onChannelChanged,
+      });
       const ended = Promise.all([
-        stayConnected({ api, inbox, port: ports.socket, signal }),
+        stayConnected({ api, inbox, port: portOf("socket"), signal }),
         monitor.run(signal),
       ]);
       running = { controller, monitor, ended };

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Api } from "../src/api.ts";
-import { PostingMonitor } from "../src/health.ts";
+import { PostingMonitor } from "../src/monitor.ts";
 import { slackForTest } from "./fake.ts";
 import { connected, key, listen, message, withDenyButton } from "./rig.ts";
 

@@ -1,7 +1,7 @@
 // What our own adapters and the relay share in retrying. It is not part of the public interface.
 import { setTimeout as sleep } from "node:timers/promises";
 import { exponentialBackoffMs } from "@countersign/call";
-import { type AdapterPort, ChannelError } from "./adapter.ts";
+import { type AdapterPort, ChannelError, type Health } from "./adapter.ts";
 
 export { exponentialBackoffMs, tryParseJson } from "@countersign/call";
 
@@ -75,6 +75,26 @@ export function reportingChanges(port: AdapterPort, stopped: AbortSignal): Adapt
       last = now;
     },
   };
+}
+
+/**
+ * A port for each part of an adapter that can fail by itself. The true port hears of the first part
+ * that is down, and that the channel is up once all are.
+ * @param initial Each part's health at the start; `undefined` where that is unknown until it reports.
+ */
+export function splitHealth<Part extends string>(
+  port: AdapterPort,
+  initial: Readonly<Record<Part, Health | undefined>>,
+): (part: Part) => AdapterPort {
+  const latest = new Map(Object.entries<Health | undefined>(initial));
+  return (part) => ({
+    ...port,
+    health(health) {
+      const all = [...latest.set(part, health).values()];
+      const down = all.find((each) => each?.state === "down");
+      if (down || all.every(Boolean)) port.health(down ?? health);
+    },
+  });
 }
 
 /** Such as `ECONNREFUSED`. The rest of a network error can quote an address or a header. */

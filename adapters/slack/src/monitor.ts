@@ -1,31 +1,9 @@
-// The channel is up while its socket is, its input is stored, and a card would arrive in each chat.
-import { type AdapterPort, type Chat, type Health, messageOf } from "@countersign/renderer-sdk";
+import { type AdapterPort, type Chat, messageOf } from "@countersign/renderer-sdk";
 import { backoffMs, pause } from "@countersign/renderer-sdk/transport";
 import type { Api } from "./api.ts";
 import { appProblem, chatProblem } from "./check.ts";
 
 const RECHECK_MS = { up: 300_000, down: 30_000 };
-
-type Part = "posting" | "socket" | "store";
-
-/** A port for each part of the adapter. The true one hears of the first that is down. */
-export function splitHealth(port: AdapterPort): Record<Part, AdapterPort> {
-  const latest: Record<Part, Health | undefined> = {
-    posting: undefined,
-    socket: undefined,
-    store: { state: "up" },
-  };
-  const portFor = (part: Part): AdapterPort => ({
-    ...port,
-    health(health) {
-      latest[part] = health;
-      const all = Object.values(latest);
-      const down = all.find((each) => each?.state === "down");
-      if (down || all.every(Boolean)) port.health(down ?? health);
-    },
-  });
-  return { posting: portFor("posting"), socket: portFor("socket"), store: portFor("store") };
-}
 
 /** Checks the bot token and each chat from time to time, and wakes a chat that has come back. */
 export class PostingMonitor {
