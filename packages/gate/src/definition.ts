@@ -24,6 +24,7 @@ export interface VerifierDefinition<Config = object> extends Omit<Verifier, "ver
   open(context: VerifierContext<Config>, gate: RunningGate): Promise<OpenedVerifier | undefined>;
   /** For `status` and `doctor`, where it is set up. Only when `thorough` may it call a service. */
   check(context: VerifierContext<Config>, thorough: boolean): Promise<Finding[]>;
+  readonly trial?: Trial<Config>;
   readonly enrolment?: Enrolment<Config>;
   readonly init?: VerifierInit;
 }
@@ -49,6 +50,30 @@ export interface RunningGate {
   isApprover(name: string): boolean;
   findPending(id: string): Approval | undefined;
   warn(fields: object, message: string): void;
+}
+
+/** For `doctor --ID`: one whole proof, made with the operator's own device. It allows and stores nothing. */
+export interface Trial<Config> {
+  /** The flag's help. */
+  readonly description: string;
+  /** Rejects where the proof cannot begin. */
+  run(
+    context: Pick<VerifierContext<Config>, "config" | "secrets" | "practice">,
+    terminal: TrialTerminal,
+  ): Promise<TrialResult>;
+}
+
+export interface TrialTerminal {
+  /** Shows lines that hold a secret. */
+  readonly show: (lines: readonly string[]) => void;
+  /** Prints a line of progress. */
+  readonly print: (line: string) => void;
+}
+
+export interface TrialResult {
+  readonly finding: Omit<Finding, "name">;
+  /** What was printed, as data for `--json`. */
+  readonly steps: readonly object[];
 }
 
 /** Ties approvers to credentials of their own, under the keys that `enrolmentKey` gives. */

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { seal } from "../../practice/src/bridge.ts";
 import { worldDefinition } from "../src/definition.ts";
-import { checkWorld, enrol } from "../src/id/terminal.ts";
+import { enrol } from "../src/id/terminal.ts";
+import { checkWorld } from "../src/id/trial.ts";
 import { failedWith, keyOf, startWorld } from "./support.ts";
 
 const enrolled = { proof: { kind: "enrolled" } };

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { CountersignError, messageOf } from "@countersign/call";
+import type { Finding } from "@countersign/call/setup";
 import type { VerifierMemory } from "@countersign/gate/verifier";
-import type { Finding } from "../commands/host.ts";
 import { type Delegate, formatHumanId, type HumanLookup } from "./agentbook.ts";
 
 export type PinReader = Pick<VerifierMemory, "get">;

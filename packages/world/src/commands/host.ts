@@ -1,3 +1,4 @@
+import type { Finding } from "@countersign/call/setup";
 import type { Command } from "commander";
 import type { AgentBookSettings, Delegate } from "../agentkit/agentbook.ts";
 import type { PinReader } from "../agentkit/pins.ts";
@@ -28,13 +29,6 @@ interface Registrar {
   readonly args: readonly string[];
   /** Holds a secret under a name that the user chose, so the program must not inherit it. */
   readonly secretVariable?: string | undefined;
-}
-
-export interface Finding {
-  readonly name: string;
-  readonly state: "ok" | "warning" | "failed";
-  /** Unless all is well, this names the fix. */
-  readonly detail: string;
 }
 
 export interface AgentkitGate {

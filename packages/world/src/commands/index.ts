@@ -4,13 +4,8 @@ import { WORLD_CHAIN } from "../agentkit/agentbook.ts";
 import type { AgentkitHost } from "./host.ts";
 import { print } from "./print.ts";
 
-export type {
-  AgentkitGate,
-  AgentkitHost,
-  AgentkitSetup,
-  Finding,
-  PendingApproval,
-} from "./host.ts";
+export type { Finding } from "@countersign/call/setup";
+export type { AgentkitGate, AgentkitHost, AgentkitSetup, PendingApproval } from "./host.ts";
 
 /**
  * Adds the AgentKit helpers to `parent` as subcommands. Each loads when it runs, throws a

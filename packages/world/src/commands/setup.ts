@@ -2,11 +2,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { CountersignError, withoutSecrets } from "@countersign/call";
+import type { Finding } from "@countersign/call/setup";
 import { join as quote } from "shlex";
 import which from "which";
 import { ADDRESS, agentBook } from "../agentkit/agentbook.ts";
 import { checkDelegates } from "../agentkit/pins.ts";
-import type { AgentkitSetup, Finding, Report } from "./host.ts";
+import type { AgentkitSetup, Report } from "./host.ts";
 import { printLines } from "./print.ts";
 
 const REGISTRAR = { command: "agentkit", args: [] };

@@ -64,7 +64,9 @@ export const worldDefinition: VerifierDefinition<Config> = {
   async check(context, thorough) {
     const world = settingsIn(context);
     if (!world) return [];
-    const problem = thorough ? await problemBeforePhone(world) : undefined;
+    const problem = thorough
+      ? await (await import("./trial.ts")).problemBeforePhone(world)
+      : undefined;
     const signer = world.brokerUrl === undefined ? "its own key" : "a broker";
     const reached = thorough ? "The bridge took a request signed" : "Set up to sign";
     const risk = `Anyone can mint an identity in ${world.environment}. Remove world.environment before you rely on a proof.`;
@@ -77,6 +79,21 @@ export const worldDefinition: VerifierDefinition<Config> = {
         : failed(TITLE, problem),
       ...((world.environment ?? "production") === "production" ? [] : [warning(TITLE, risk)]),
     ];
+  },
+
+  trial: {
+    description: "then make one World ID proof with your phone; it allows nothing",
+    async run(context, terminal) {
+      const settings = settingsIn(context);
+      if (!settings) {
+        throw new CountersignError(
+          "BAD_CONFIG",
+          "No config here has World settings. Add [world] with app_id and rp_id, or try it with --practice.",
+        );
+      }
+      const { runTrial } = await import("./trial.ts");
+      return runTrial(settings, context.practice !== undefined, terminal);
+    },
   },
 
   enrolment: {
@@ -188,20 +205,8 @@ function settingsIn({
   config,
   secrets,
   practice,
-}: VerifierContext<Config>): WorldSettings | undefined {
+}: Pick<VerifierContext<Config>, "config" | "secrets" | "practice">): WorldSettings | undefined {
   return (practice as WorldSettings | undefined) ?? worldSettingsOf(config, secrets);
-}
-
-/** Takes a proof as far as it goes without a person. */
-async function problemBeforePhone(world: WorldSettings): Promise<string | undefined> {
-  const { checkWorld } = await import("./terminal.ts");
-  const controller = new AbortController();
-  const steps = await checkWorld(world, {
-    signal: controller.signal,
-    present: () => controller.abort(),
-  });
-  const failure = steps.find((step) => step.state === "failed");
-  return controller.signal.aborted ? undefined : failure?.detail;
 }
 
 async function askSigningKey(prompter: Prompter): Promise<string> {

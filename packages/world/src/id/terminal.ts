@@ -1,9 +1,9 @@
-// Proofs that an operator makes at a terminal, outside any approval: to enrol, and to check a setup.
+// Enrolment at a terminal, and how a challenge is shown there.
 import { CountersignError } from "@countersign/call";
 import { qrForTerminal } from "@countersign/call/qr";
 import { enrolmentKey, type VerifierMemory } from "@countersign/gate/verifier";
-import { obtainProof, type Step, STEPS } from "./proof.ts";
-import { anyHuman, matchingCode, plainName } from "./prover.ts";
+import { obtainProof } from "./proof.ts";
+import { matchingCode, plainName } from "./prover.ts";
 import { TIMING, type WorldSettings } from "./settings.ts";
 
 /** Shows a challenge at a terminal, and can stop the wait for its answer. */
@@ -73,45 +73,4 @@ export async function enrol(
       : `The World ID enrolled for ${approver} was replaced`;
   await memory.change(key, JSON.stringify({ sessionId, rpId }), note, approver);
   return before === undefined ? "enrolled" : "replaced";
-}
-
-export type StepReport = { readonly step: Step } & (
-  | { readonly state: "passed"; readonly detail: string }
-  /** `detail` names the cause and the fix. */
-  | { readonly state: "failed"; readonly detail: string; readonly code: string }
-  | { readonly state: "not-reached" }
-);
-
-/**
- * Makes one proof by the same code as an approval, and reports each step as it ends. It allows
- * nothing and stores nothing.
- */
-export async function checkWorld(
-  settings: WorldSettings,
-  presenter: ChallengePresenter & { report?(report: StepReport): void },
-): Promise<StepReport[]> {
-  const reports: StepReport[] = [];
-  const report = (next: StepReport): void => {
-    reports.push(next);
-    presenter.report?.(next);
-  };
-  const code = matchingCode();
-  try {
-    await obtainProof(
-      settings,
-      {
-        prover: anyHuman(),
-        description: `Code ${code}: a check of Countersign that allows nothing`,
-        present: (link) => presenter.present({ link, code }),
-        passed: (step, detail) => report({ step, state: "passed", detail }),
-      },
-      { ...TIMING, signal: presenter.signal },
-    );
-  } catch (error) {
-    const [step, ...rest] = STEPS.slice(reports.length);
-    if (!step || !(error instanceof CountersignError)) throw error;
-    report({ step, state: "failed", code: error.code, detail: error.message });
-    for (const later of rest) report({ step: later, state: "not-reached" });
-  }
-  return reports;
 }
