@@ -1,10 +1,13 @@
 import type { RunningGate } from "@countersign/gate/definition";
 import type { Ceremony, Sheet } from "./ceremony.ts";
-import type { Passkeys } from "./passkeys.ts";
+import { INVITATION_MINUTES, type Passkeys } from "./passkeys.ts";
 import { Refusal } from "./refusal.ts";
 import type { RelyingParty } from "./relying-party.ts";
 import { challengeOf, checkAttestation, creationOptions } from "./webauthn.ts";
 import { WORDS } from "./wording.ts";
+
+/** A link with more time left was made by a clock that was ahead. The minute is for skew between machines. */
+const MOST_LEFT_MS = (INVITATION_MINUTES + 1) * 60_000;
 
 /** By what a browser says of itself. An iPhone also says Mac, and Android also says Linux. */
 const DEVICES = {
@@ -62,7 +65,8 @@ export class Enrolling implements Ceremony {
     const invitation = await this.#passkeys.invitation(token);
     if (!invitation) throw new Refusal("invitation-gone");
     const { approver, expiresAt } = invitation;
-    if (!(Date.now() < expiresAt)) throw new Refusal("invitation-expired");
+    const leftMs = expiresAt - Date.now();
+    if (!(leftMs > 0 && leftMs <= MOST_LEFT_MS)) throw new Refusal("invitation-expired");
     if (!this.#gate.isApprover(approver)) throw new Refusal("no-approver");
     const challenge = challengeOf({ purpose: "countersign-enrolment", approver, nonce: token });
     return { approver, challenge };

@@ -163,6 +163,13 @@ describe("enrolling", () => {
     expect(await request(slow, "read")).toMatchObject(refused("invitation-expired", 410));
   });
 
+  test("a link that was made while the clock was ahead ends once that is corrected", async () => {
+    const gate = await passkeyGate();
+    const link = await gate.invite();
+    later(-3_600_000);
+    expect(await request(link, "read")).toMatchObject(refused("invitation-expired", 410));
+  });
+
   test("a refused passkey leaves the link as it was, and an approver's token is no link", async () => {
     const gate = await passkeyGate();
     const [link, other] = [await gate.invite(), await gate.invite("ops")];
