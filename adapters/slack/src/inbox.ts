@@ -1,5 +1,5 @@
 // Acknowledges Slack's envelopes, and hands what they hold to the port, in order.
-import type { AdapterPort, PlatformClock } from "@countersign/renderer-sdk";
+import type { AdapterPort, InputContent, PlatformClock } from "@countersign/renderer-sdk";
 import { untilStored } from "@countersign/renderer-sdk/transport";
 import type { Api } from "./api.ts";
 import { changedChannel, type Envelope, type Heard, readEnvelope } from "./envelopes.ts";
@@ -56,12 +56,17 @@ export class Inbox {
     // Slack dates no slash command and no form, and either may have to wait here.
     const sentAt = clock.toLocal(time) ?? Date.now();
     const store = (): Promise<unknown> => {
-      const receipt = port.receive({ ...input, sentAt });
+      const receipt = port.receive({ ...input, content: this.#withSentId(input.content), sentAt });
       sender.expectAnswers(input.id, origin, receipt);
       return receipt;
     };
     return (this.#queue = this.#queue.then(() =>
       untilStored(this.#options, store, () => NOT_STORED),
     ));
+  }
+
+  #withSentId(content: InputContent): InputContent {
+    if (content.kind !== "text" || content.messageId === undefined) return content;
+    return { ...content, messageId: this.#options.sender.sentAs(content.messageId) };
   }
 }

@@ -17,6 +17,7 @@ import { formatMessageId, parseMessageId, type Posted, timeOf, toChat } from "./
 import { type Content, contentOf, INERT, plainContentOf, UNPARSED } from "./render.ts";
 
 const ORIGINS_REMEMBERED = 1000;
+const FILES_REMEMBERED = 1000;
 
 const posted = z.object({ ts: z.string() });
 
@@ -30,6 +31,8 @@ export class Sender {
   readonly #api: Api;
   readonly #clock: PlatformClock;
   readonly #origins = new QuickLRU<string, Asked>({ maxSize: ORIGINS_REMEMBERED });
+  /** The id that `send` gave a file with its caption, by the id of either of those two messages. */
+  readonly #sentWithFile = new QuickLRU<string, string>({ maxSize: 2 * FILES_REMEMBERED });
 
   constructor(api: Api, clock: PlatformClock) {
     this.#api = api;
@@ -43,6 +46,11 @@ export class Sender {
       () => true,
     );
     this.#origins.set(inputId, { ...origin, wasRefused });
+  }
+
+  /** The id that `send` gave the message at the head of a thread. */
+  sentAs(messageId: string): string {
+    return this.#sentWithFile.get(messageId) ?? messageId;
   }
 
   send(chatId: string, message: Message, { answers }: SendOptions): Promise<string> {
@@ -108,7 +116,14 @@ export class Sender {
       if (fileTs === undefined && attachment.kind === "file") {
         throw new SlackError({ kind: "rejected" }, "Slack took a file, and did not show it.");
       }
-      return { ...sent, fileTs };
+      const whole = { ...sent, fileTs };
+      for (const ts of [sent.ts, fileTs ?? sent.ts]) {
+        this.#sentWithFile.set(
+          formatMessageId({ channel: to.channel, ts }),
+          formatMessageId(whole),
+        );
+      }
+      return whole;
     } catch (error) {
       // The caller never learns the id of a half-sent message, so it must be deleted here.
       await this.#delete(sent).catch(() => {});

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import payload from "../../../test/payloads/external-resolution.json" with { type: "json" };
 import { SLACK_CAPABILITIES } from "../src/index.ts";
 import { addressedText } from "../src/typed-text.ts";
-import { connected, key, listen, withDenyButton } from "./rig.ts";
+import { connected, key, listen, message, withDenyButton } from "./rig.ts";
 
 function card(locale = "en") {
   const options = { locale, capabilities: SLACK_CAPABILITIES, now: payload.createdAtMs };
@@ -57,6 +57,14 @@ test("both slash commands are heard in any chat, each under an id of its own", a
     {},
   ]);
   expect(new Set(heard.inputs.map(({ id }) => id)).size).toBe(3);
+});
+
+test("a reply under a file, or under its caption, names the message that was sent", async () => {
+  const { owner, heard, adapter } = await connected();
+  const attachment = { kind: "file", name: "call.txt", text: "rm -r notes" } as const;
+  const id = await adapter.send(owner.id, message("Whole call", { attachment }), key);
+  for (const thread of owner.chat.messages.slice()) await owner.say("!deny", { thread });
+  await expect.poll(() => heard.inputs.map(({ content }) => content.messageId)).toEqual([id, id]);
 });
 
 test("a tap is acknowledged at once, and a message only once it is stored", async () => {

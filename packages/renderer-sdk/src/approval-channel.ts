@@ -42,7 +42,7 @@ export interface Answer {
 
 interface ShownCard {
   readonly view: ApprovalView;
-  /** The card's own, and those of its follow-ups. */
+  /** The card's own, and its `related`. */
   readonly messageIds: readonly string[];
   readonly canAllow: boolean;
 }
@@ -50,8 +50,8 @@ interface ShownCard {
 interface Copy {
   readonly chatId: string;
   readonly messageId: string;
-  /** The messages that stand in for edits. They carry the card's buttons too. */
-  readonly followUps: string[];
+  /** What went before the card of a long call, and the follow-ups that stand in for edits. */
+  readonly related: string[];
   readonly capabilities: Capabilities;
   /** False where the chat may not have shown the whole call. */
   readonly canAllow: boolean;
@@ -148,15 +148,19 @@ export class ApprovalChannel {
   ): Promise<void> {
     const { view } = approval;
     const options = this.#fitOptions(capabilities);
+    const related: string[] = [];
     let withheld = false;
     try {
       for (const [index, message] of fitCard(drawCard(view, options), options).entries()) {
         const key = `${view.id}:${view.createdAt}:${chatId}:${index}:${capabilities.markup}`;
         const messageId = await this.#adapter.send(chatId, message, { key });
         withheld ||= this.#adapter.isWithheld?.(messageId) ?? false;
-        if (!message.subject) continue;
-        const canAllow = offersAllow(message) && !withheld;
-        approval.copies.push({ chatId, messageId, followUps: [], capabilities, canAllow });
+        if (message.subject) {
+          const canAllow = offersAllow(message) && !withheld;
+          approval.copies.push({ chatId, messageId, related, capabilities, canAllow });
+        } else {
+          related.push(messageId);
+        }
       }
     } catch (error) {
       const refused = error instanceof ChannelError && error.fault.kind === "markup-refused";
@@ -166,13 +170,13 @@ export class ApprovalChannel {
   }
 
   async #redraw(view: ApprovalView, copy: Copy): Promise<void> {
-    const { chatId, messageId, capabilities, followUps } = copy;
+    const { chatId, messageId, capabilities, related } = copy;
     const options = this.#fitOptions(capabilities);
     const card = drawCard(view, options);
     if (!this.#adapter.edit) {
       const key = `${messageId}:${view.attempts}:${view.state.kind}`;
       const update = fitUpdate(card, options);
-      followUps.push(await this.#adapter.send(chatId, update, { key, about: messageId }));
+      related.push(await this.#adapter.send(chatId, update, { key, about: messageId }));
       return;
     }
     try {
@@ -200,9 +204,9 @@ export class ApprovalChannel {
     const here = [...this.#open.values()].flatMap(({ view, copies }) =>
       copies
         .filter(({ chatId }) => chatId === input.chat.id)
-        .map(({ messageId, followUps, canAllow }) => ({
+        .map(({ messageId, related, canAllow }) => ({
           view,
-          messageIds: [messageId, ...followUps],
+          messageIds: [messageId, ...related],
           canAllow,
         })),
     );

@@ -38,6 +38,14 @@ test("a tap, a reaction and a reply come back with the payload's id and their se
   ]);
 });
 
+test("a reply to a long call's file is about that call", async () => {
+  const { platform, channel, answers } = await open();
+  await channel.send(payload({ ...tap, command: "x".repeat(20_000) }));
+  const file = platform.shown().find(({ attachment }) => attachment);
+  await platform.reply(file.id, "/approve deny Too long");
+  expect(answers).toMatchObject([{ intent: { kind: "deny", id, reason: "Too long" } }]);
+});
+
 test("input that is not about an open card in that chat passes through", async () => {
   const { platform, channel, answers, statuses } = await open();
   await channel.send(payload(tap));
