@@ -93,4 +93,17 @@ describe.for([
       expect(ours.replaceAll(names, "").match(/[a-z]{3,}/gi), screen).toBeNull();
     });
   });
+
+  test("nor has a rare refusal, or a credential's problem", async () => {
+    const page = await newPage();
+    const credentials = [{ verifier: "passkey", id: "1a2b3c4d", problem: "It is damaged." }];
+    await page.route("**/v1/credentials", (route) => route.fulfill({ json: { credentials } }));
+    const { show } = await signedIn(page, gate());
+    await show("settings");
+    expect(await page.locator("#credentials .warning").textContent()).toMatch(/^此凭证目前无法/);
+
+    await show("history");
+    await page.getByRole("searchbox").fill("a b c d e f g h i j k l m");
+    await page.getByText("网关未受理此请求（BAD_REQUEST）").waitFor();
+  });
 });

@@ -5,6 +5,7 @@ import { forChannel, sizeOf } from "./channel-text.ts";
 import { commandFor } from "./command.ts";
 import { drawCard, isHeld, isOpen, openOffers } from "./draw.ts";
 import type { FitOptions } from "./fit.ts";
+import { explainNote } from "./history-text.ts";
 import type { ActionIntent, Intent } from "./intent.ts";
 import {
   type Block,
@@ -329,7 +330,8 @@ function pauseRow({ id, by, afterDenials, ...whose }: ListedPause, options: FitO
 function entryBlocks(entry: ListedEntry, { locale, now }: FitOptions): Block[] {
   const words = wording(locale).notices;
   const when = words.ago(formatDuration(now - entry.at, locale));
-  if ("note" in entry) return [line(when, DOT, quoted(entry.note, MAX_ID_LENGTH))];
+  if ("note" in entry)
+    return [line(when, DOT, quoted(explainNote(entry.note, locale), MAX_ID_LENGTH))];
   const by = entry.by.length > 0 ? [" (", quoted(entry.by.join(", ")), ")"] : [];
   const outcome = strong(words.outcomes[entry.outcome]);
   return [

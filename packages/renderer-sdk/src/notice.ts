@@ -70,6 +70,7 @@ type PlainNotice =
   | "elsewhere"
   | "done-elsewhere"
   | "not-stored"
+  | "not-stored-yet"
   | "edited"
   | "anonymous"
   | "resumed"

@@ -31,6 +31,7 @@ const many = <Row>(row: Row) => ({ count: 70, first: Array.from({ length: 50 }, 
 const NOTICES: Notice[] = [
   { kind: "help" },
   { kind: "not-stored" },
+  { kind: "not-stored-yet" },
   { kind: "unknown-id", id: HOSTILE },
   { kind: "card-refused", id },
   { kind: "malformed", problem: "unknown-command", word: HOSTILE },
@@ -134,4 +135,10 @@ test("a Revoke button is left out where its label cannot name the grant", () => 
   });
   expect(message?.buttons).toEqual([]);
   expect(message && exactText(message)).toContain(`!agentkit revoke ${id}`);
+});
+
+test("a note in a chat's history is in the reader's language", () => {
+  const entries = [{ at: 0, note: "ada paused all agents." }];
+  const [message] = fitNotices([{ kind: "history", entries }], { ...english, locale: "zh-CN" });
+  expect(plainText(message)).toContain("ada 暂停了所有智能体");
 });

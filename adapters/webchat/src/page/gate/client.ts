@@ -62,7 +62,8 @@ async function refusalOf(path: string, response: Response, isRead: boolean): Pro
   }
   if (error.code === "NOT_FOUND" && isRead) return new Refusal(words.notOffered);
   const worded: Readonly<Record<string, string>> = words.errors;
-  return new Refusal(worded[error.code] ?? error.message ?? words.unreachable);
+  const { code, message = code } = error;
+  return new Refusal(worded[code] ?? format(words.otherError, { code, message }));
 }
 
 export async function get<Body>(path: string, superseded?: AbortSignal): Promise<Body> {

@@ -56,7 +56,7 @@ function Enrolled({ credential, enroll }: { credential: Credential; enroll: stri
     <li>
       <h3>{name}</h3>
       <p class="soft">{[label && verifierName(verifier), since].filter(Boolean).join(" · ")}</p>
-      {problem && <p class="warning">{problem}</p>}
+      {problem && <p class="warning">{format(own.problem, { problem })}</p>}
       <details>
         <summary class="soft">{own.remove}</summary>
         <Snippet text={remove} label={format(own.copyRemove, { name })} />

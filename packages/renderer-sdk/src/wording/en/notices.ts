@@ -11,6 +11,8 @@ export const notices = {
     elsewhere: "This chat is not set up for approvals. Ask me in a private chat.",
     "done-elsewhere": "Done. This chat is not set up for approvals, so it gets no details.",
     "not-stored": "The gate could not store that. Please repeat it.",
+    "not-stored-yet":
+      "That is in force, but not stored yet: the gate's store is slow or failing. If the gate restarts first, repeat it.",
     edited: "Editing a message changes nothing. Send the command as a new message.",
     anonymous:
       "Nothing changed: you are posting anonymously, so I cannot tell who you are. Tap a button on the card, or send the command in a private chat.",

@@ -14,7 +14,9 @@ export const page = {
   unreachable: "The gate did not answer. Check that it is running, then try again.",
   proxyRefused:
     "A proxy in front of the gate refused this page (HTTP {status}). Reload to sign in to it.",
-  /** By the gate's error code. Any other is shown in the gate's own words. */
+  /** For an error that `errors` lacks. The gate's own `{message}` is English; `{code}` is there too. */
+  otherError: "{message}",
+  /** By the gate's error code. */
   errors: {
     UNAUTHORIZED: "This sign-in has ended, so the gate takes no more answers from this browser.",
     WRONG_ORIGIN: "The gate does not answer under this address. Behind a proxy, set public_url.",
@@ -241,6 +243,8 @@ export const page = {
       heading: "Passkeys and World ID",
       empty: "You have enrolled none.",
       since: "Enrolled {time}",
+      /** The gate's own `{problem}` is English. */
+      problem: "{problem}",
       add: "A sign-in alone cannot change these: commands do, where the gate runs. To add a passkey:",
       remove: "How to remove it",
       copyAdd: "Copy the command that adds a passkey",

@@ -1,3 +1,5 @@
+const ENROL_AGAIN = "请在网关所在机器上运行 countersign enroll NAME --replace。";
+
 /**
  * Why a proof failed, by how the verifier's English begins. These are the causes that an approver
  * can act on. The rest are for whoever runs the gate, and read as they do in its log.
@@ -19,6 +21,9 @@ export const CAUSES: Readonly<Record<string, string>> = {
   "World App could not finish": "World App 未能完成，请重启它后重试。",
   "World App could not confirm who holds the phone": "World App 无法确认持机人，请重试。",
   "World found the proof invalid": "World 判定验证无效，请用审批人本人的手机重试。",
+  "The approver's enrolment cannot be read": `审批人的登记记录已损坏。${ENROL_AGAIN}`,
+  "The approver enrolled under another relying party": `审批人登记在另一个依赖方下。${ENROL_AGAIN}`,
+  "The approver's enrolment changed": "验证期间审批人的登记有变动，请重试。",
   "The passkey was made for":
     "网关地址已更改，先前的通行密钥随之失效。请在网关所在机器上运行 countersign enroll NAME --passkey（OpenClaw 中为 openclaw agentkit enroll …）。",
   "No passkey is enrolled":

@@ -23,7 +23,7 @@ export const history: typeof english = {
     runEnded: "智能体本轮运行已结束。",
     overLimit: "等待审批的调用过多（$1）。",
     unanswerable: "按其规则，没有人可以允许此调用。",
-    notPractice: "网关处于练习模式，而此调用不是练习。",
+    notPractice: "网关处于演练模式，而此调用不是演练。",
     fault: "网关未能作出决定。",
 
     revokedGrant: "$1 撤销了信任 $2。",

@@ -12,6 +12,7 @@ export const page: typeof english = {
   offline: "连不上网关，卡片可能已过时。正在重连…",
   unreachable: "网关没有响应。请确认它正在运行，然后重试。",
   proxyRefused: "网关前的代理拒绝了本页（HTTP {status}）。请刷新并登录代理。",
+  otherError: "网关未受理此请求（{code}）。请检查输入的内容，或刷新后重试。",
   errors: {
     UNAUTHORIZED: "此次登录已结束，网关不再接受这个浏览器的答复。",
     WRONG_ORIGIN: "网关不在此地址上应答。使用代理时请设置 public_url。",
@@ -231,6 +232,8 @@ export const page: typeof english = {
       heading: "通行密钥与 World ID",
       empty: "你还没有登记任何凭证。",
       since: "登记于 {time}",
+      problem:
+        "此凭证目前无法用于验证：网关地址已更改、这类验证已关闭，或记录已损坏。请在网关所在机器上运行 countersign doctor 查看原因。",
       add: "仅凭登录不能更改凭证，须在运行网关的机器上执行命令。添加通行密钥：",
       remove: "如何移除",
       copyAdd: "复制添加通行密钥的命令",
