@@ -75,7 +75,7 @@ describe("the config", () => {
     const report = await examine(box, "status");
     expect(report).toMatch(/^warning Rules: Rule 1 .*also matches `;`\. List what may stand/m);
     expect(report).toMatch(/^warning Rules: .*runs unasked\. Set it to "tap" or "verify"/m);
-    expect(report).toMatch(/^warning Config: Rule 2 names nobody.*Add \[approvers\.nobody\]/m);
+    expect(report).toMatch(/^failed Config: Rule 2 names nobody.*add \[approvers\.nobody\]/m);
     expect(report).toMatch(/^failed Config: .*plain HTTP.*set public_url.*allow_http/m);
     expect(report).toMatch(/^failed Permissions: .*chmod go-w .*countersign\.toml/m);
   });

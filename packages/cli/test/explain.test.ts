@@ -108,7 +108,7 @@ test("words given to a tool that is no shell are not mistaken for its own argume
 
 test("it decides as the running gate does", async () => {
   const box = sandbox();
-  const gate = await box.serve({ config: CONFIG, approver: "ana" });
+  const gate = await box.serve({ config: `${CONFIG}[approvers.gone]`, approver: "ana" });
   const ask = { tool: "exec", args: { command: "git status", env: "GIT_PAGER=x" } };
   const { stdout } = await box.cli(["explain"], { input: JSON.stringify(ask) });
   expect(stdout).toMatch(/rule 1: .*argument env[^]*otherwise decides: tap/);

@@ -18,6 +18,26 @@ async function browserOf(gate, name, earlier?) {
   return (await (await signIn(gate, await codeFor(gate, name), earlier)).json()).token;
 }
 
+describe("a rule that names somebody who is not there", () => {
+  const rules = [{ tool: "deploy", then: "tap", approvers: ["bo"] }];
+
+  test("stops the gate at its start, and fails a reload", async () => {
+    await expect(embed({ config: { ...ONLY_ANN, rules } })).rejects.toThrow(/Rule 1 names bo/);
+    const gate = await embed({ config: ONLY_ANN });
+    await expect(gate.reload({ rules })).rejects.toThrow(/Rule 1 names bo/);
+    await expect(gate.reload({ rules: [{ then: "delegate" }] })).rejects.toThrow(/no wallet/);
+  });
+
+  test("does not hold up their removal, after which its calls are refused", async () => {
+    const gate = await embed({ config: { ...BOTH, rules } });
+    const token = await gate.token("approver", "bo");
+    await gate.reload(ONLY_ANN);
+    expect(await statusOf(gate, token)).toBe(401);
+    expect(await gate.ask("app", CALL)).toMatchObject({ outcome: "refused" });
+    expect(gate.logged).toContainEqual(expect.stringContaining("Rule 1 names bo"));
+  });
+});
+
 describe("an approver who is removed and added again", () => {
   const restart = async ({ close, state }, config, more?) => {
     await close();

@@ -205,10 +205,8 @@ test("World is not ready without its ids or a broker's address", async () => {
   await expect(starting).rejects.toThrow(/not ready.*no default broker/);
 });
 
-test("a rule that names nobody, and a channel that nobody can answer on, are warned of", async () => {
-  const config = await read('[telegram]\n[[rules]]\nthen = "tap"\napprovers = "gone"');
-  expect(configWarnings(config)).toEqual([
-    expect.stringContaining("Rule 1 names gone"),
+test("a channel that nobody can answer on is warned of", async () => {
+  expect(configWarnings(await read("[telegram]"))).toEqual([
     expect.stringContaining("No card goes to telegram"),
     expect.stringContaining("Nobody can answer on telegram"),
   ]);

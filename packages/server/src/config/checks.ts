@@ -5,24 +5,9 @@ import { configuredChannels } from "./channels.ts";
 import type { Config } from "./schema.ts";
 import { configuredVerifiers, PROOFS } from "./verifiers.ts";
 
-/**
- * Lists likely mistakes that must not stop the gate. A rule may name an approver who is gone:
- * refusing that config on a reload would keep the old one, and the approver with it.
- */
+/** Lists likely mistakes that a working gate can have too, such as a new bot that knows no chat yet. */
 export function configWarnings(config: Config): string[] {
   const warnings: string[] = [];
-  for (const [index, { approvers = [], action }] of config.rules.entries()) {
-    for (const name of approvers.filter((each) => !Object.hasOwn(config.approvers, each))) {
-      warnings.push(
-        `Rule ${index + 1} names ${name}, who is no approver. Add [approvers.${name}], or correct the name.`,
-      );
-    }
-    if (action === "delegate" && config.delegates.length === 0) {
-      warnings.push(
-        `Rule ${index + 1} delegates, but no wallet is listed, so its calls are refused. Add [[delegates]].`,
-      );
-    }
-  }
   for (const { rule, by } of findShadowedRules(config.rules)) {
     warnings.push(
       `Rule ${rule} is shadowed by rule ${by}, which matches first. Move it above rule ${by}, or remove it.`,
@@ -71,13 +56,23 @@ export function missingProof(config: Config): string | undefined {
   return undefined;
 }
 
-/** The first rule that takes more yeses than there are approvers to give them, with the fix. */
-export function missingApprovers({ rules, approvers }: Config): string | undefined {
-  for (const [index, { confirmations = 1, approvers: named }] of rules.entries()) {
+/**
+ * The first rule that names or needs somebody whom the config does not have, with the fix. Only a
+ * reload that removes an approver may leave one, since refusing it would keep that approver.
+ */
+export function missingApprovers({ rules, approvers, delegates }: Config): string | undefined {
+  for (const [index, { action, confirmations = 1, approvers: named }] of rules.entries()) {
+    const rule = `Rule ${index + 1}`;
     const able = mayAllow(Object.keys(approvers), named);
-    if (confirmations === 1 || able.length >= confirmations) continue;
-    const who = able.length > 0 ? `only ${able.join(" and ")}` : "nobody";
-    return `Rule ${index + 1} takes ${confirmations} confirmations, and ${who} may allow it. Add [approvers.NAME]${named ? " and name them in the rule" : ""}, or lower confirmations.`;
+    if (confirmations > 1 && able.length < confirmations) {
+      const who = able.length > 0 ? `only ${able.join(" and ")}` : "nobody";
+      return `${rule} takes ${confirmations} confirmations, and ${who} may allow it. Add [approvers.NAME]${named ? " and name them in the rule" : ""}, or lower confirmations.`;
+    }
+    const unknown = named?.find((name) => !able.includes(name));
+    if (unknown !== undefined)
+      return `${rule} names ${unknown}, who is no approver. Correct the rule's approvers, or add [approvers.${unknown}].`;
+    if (action === "delegate" && delegates.length === 0)
+      return `${rule} delegates, but no wallet is listed. Add [[delegates]].`;
   }
   return undefined;
 }
