@@ -42,9 +42,13 @@ function broken(error: unknown): never {
 const messageTool = (): Promise<typeof import("./message-tool.ts")> =>
   import("./message-tool.ts").catch(broken);
 
-/** Whoever wrote a setting under `hitl` meant to be protected, so only `enabled: false` is off. */
-function isOn({ hitl = {} }: PluginConfig = {}): boolean {
-  return Object.keys(hitl).length > 0 && hitl.enabled !== false;
+/**
+ * Whoever wrote a setting for the gate meant to be protected, so only `enabled: false` turns that
+ * off. A wallet and its registrar serve the AgentKit helpers too, and say nothing of the gate.
+ */
+function isOn(config: PluginConfig = {}): boolean {
+  const { hitl = {}, walletAddress: _wallet, cli: _registrar, ...others } = config;
+  return Object.keys({ ...hitl, ...others }).length > 0 && hitl.enabled !== false;
 }
 
 /** Throws where it cannot tell which tools are meant, and then every tool is blocked. */

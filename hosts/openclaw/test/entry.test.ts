@@ -40,11 +40,22 @@ test.for([
   { walletAddress: "0x12" },
   { hitl: {} },
   { hitl: { enabled: false, protectedTools: ["exec"] } },
-  { url: "https://gate.example.org" },
+  { hitl: { enabled: false }, rules: [{ then: "deny" }] },
 ])("under %j the gate is off, and status says so", async (config) => {
   const { call, status } = register(config);
   expect(await call("exec")).toBeUndefined();
   expect(await status()).toEqual({ problem: expect.stringContaining("It is off") });
+});
+
+test.for([
+  { url: "http://127.0.0.1:1" },
+  { rules: [{ then: "deny" }] },
+  { gate: { passkeys: {} } },
+])("%j turns the gate on with no hitl, so a call is blocked while it is down", async (config) => {
+  const { call, service } = register(config);
+  const answer = await call("exec");
+  await service.stop();
+  expect(answer).toEqual(BLOCKED);
 });
 
 test("a list turns the gate on by itself", async () => {

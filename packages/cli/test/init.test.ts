@@ -34,6 +34,13 @@ describe("unattended", () => {
     expect(stdout).toMatch(/countersign serve\n[^]*tokens link\n[^]*run -- echo hello\n$/);
   });
 
+  test("for OpenClaw it gives the setting by which the plugin uses these rules", async () => {
+    const { config, stdout } = await initialised(["--host", "openclaw"]);
+    expect(stdout).toContain("countersign tokens add host openclaw");
+    const { url } = JSON.parse(/^ +# (\{.*)$/m.exec(stdout)[1]);
+    expect(url).toBe(`http://127.0.0.1:${config.listen.port}`);
+  });
+
   test("secrets go into private files outside the working folder, and nowhere else", async () => {
     const { telegram, owner, flags, env } = await telegramFlags();
     const box = await initialised([...flags, ...WORLD, "--approver", "Ana.B"], {

@@ -3,7 +3,13 @@ import { intro, outro } from "@clack/prompts";
 import { isLoopback } from "@countersign/call";
 import type { Prompter } from "@countersign/call/setup";
 import { readConnection } from "@countersign/client";
-import { findConfigFile, NAME, NAME_FIX } from "@countersign/server/operator";
+import {
+  findConfigFile,
+  localUrl,
+  NAME,
+  NAME_FIX,
+  parseConfig,
+} from "@countersign/server/operator";
 import { type Command, InvalidArgumentError } from "commander";
 import { quote } from "shlex";
 import { healthOf } from "../doctor/probe.ts";
@@ -133,12 +139,18 @@ function nextSteps(plan: Plan, { config, state }: PathOptions, isRunning: boolea
   const configFlag = config === undefined ? "" : ` --config ${quote(config)}`;
   const asOperator = (words: string): string => `${self} ${words}${configFlag}${stateFlag}`;
   const asHost = (words: string, rest = ""): string => `${self} ${words}${stateFlag}${rest}`;
-  const toGate: Record<HostKind, string | undefined> = {
+  const toGate: Record<HostKind, string | string[]> = {
     "claude-code": asHost("install claude-code"),
     codex: asHost("install codex"),
-    openclaw: `# Install the OpenClaw plugin: see ${manualPath("guides/openclaw.md")}`,
+    // With no url, the plugin would run a gate of its own, which reads no countersign.toml.
+    openclaw: [
+      asOperator("tokens add host openclaw"),
+      `# Install the plugin: see ${manualPath("guides/openclaw.md")}`,
+      "# In openclaw.json, set plugins.entries.agentkit.config to this, with that token:",
+      `# ${JSON.stringify({ url: localUrl(parseConfig({}).listen), token: "TOKEN" })}`,
+    ],
     mcp: `${anywhere} mcp${stateFlag} -- SERVER…   # in the MCP client's config: see ${manualPath("guides/agents.md")}`,
-    shell: undefined,
+    shell: [],
   };
 
   const proving = plan.proof?.nextStep(plan.approver);
@@ -150,7 +162,7 @@ function nextSteps(plan: Plan, { config, state }: PathOptions, isRunning: boolea
     ...(proving && { [`${SECOND_TERMINAL}, ${proving.title}`]: proving.commands.map(asOperator) }),
     [`${proving ? "Then" : `${SECOND_TERMINAL},`} ${plan.channel ? "" : "open the web chat and "}get your first card`]:
       [!plan.channel && asOperator("tokens link"), asHost("run", " -- echo hello")],
-    "Put your agent behind the gate": plan.hosts.map((host) => toGate[host]),
+    "Put your agent behind the gate": plan.hosts.flatMap((host) => toGate[host]),
   };
   return Object.entries(steps)
     .map(([title, commands]) => [title, commands.filter(Boolean)] as const)
