@@ -1,12 +1,18 @@
 import { CountersignError, messageOf } from "@countersign/call";
-import { attachGateCommands } from "@countersign/cli/hosted-commands";
+import type { Finding } from "@countersign/call/setup";
+import {
+  agentkitGate,
+  attachGateCommands,
+  GateApi,
+  givenApproverToken,
+  pauseFinding,
+} from "@countersign/cli/hosted-commands";
 import { findConnection } from "@countersign/client";
 import * as operator from "@countersign/server/operator";
-import { attachAgentkitCommands, type Finding } from "@countersign/world/commands";
+import { attachAgentkitCommands } from "@countersign/world/commands";
 import { agentBookOf, delegatesOf, walletDefinition } from "@countersign/world/definition";
 import type { Command } from "commander";
 import type { PluginApi } from "./api.ts";
-import { type GateApi, gateOverHttp } from "./approver-api.ts";
 import { peopleOf } from "./approvers.ts";
 import { agentIds } from "./code-mode.ts";
 import { HOST } from "./gate.ts";
@@ -14,6 +20,8 @@ import { callGateway } from "./sdk.ts";
 import { gateConfig, stateFolder, withPluginKey } from "./settings.ts";
 import { fingerprintOf, type LiveStatus } from "./status.ts";
 
+const PROGRAM = "openclaw agentkit";
+const IF_DOWN = `\`${PROGRAM} status\` says why.`;
 /** Outlasts any approval that a command waits for. */
 const TOKEN_LIFE_MS = 15 * 60_000;
 
@@ -29,25 +37,28 @@ export function defineCli(
     .description("the approval gate, and the AgentKit helpers")
     .option("--approver <name>", "who the commands act as (default: the first approver)");
 
-  async function gateApi(url?: string): Promise<GateApi> {
-    const given = process.env["COUNTERSIGN_APPROVER_TOKEN"]?.trim() || undefined;
+  /** @param url Another gate than the plugin's, as `--gateway-url` names one. */
+  async function connect(url?: string): Promise<{ approver: () => GateApi; host?: GateApi }> {
+    const given = givenApproverToken();
+    const elsewhere = url ?? config.url;
     // A token from the state folder goes to the embedded gate's own address, and no other.
-    if (url ?? config.url) {
-      const host = url === undefined ? config.token : undefined;
-      return gateOverHttp(findConnection({ url: url ?? config.url }).url, {
-        approver: given,
-        host,
-      });
+    if (elsewhere) {
+      const { url: address } = findConnection({ url: elsewhere });
+      const approver = (): GateApi => new GateApi({ url: address, token: given }, IF_DOWN);
+      const token = url === undefined ? config.token : undefined;
+      return { approver, ...(token && { host: new GateApi({ url: address, token }, IF_DOWN) }) };
     }
     const setup = setupOf(api);
     const name = approverOf(setup, parent.opts()["approver"]);
     const lent = { role: "approver", name, practice: !!config.practice } as const;
     const expiresAt = Date.now() + TOKEN_LIFE_MS;
-    const approver =
+    const token =
       given ??
       (await operator.withStore(setup, ({ tokens }) => tokens.add({ ...lent, expiresAt })));
-    return gateOverHttp(operator.localUrl(setup.config.listen), { approver });
+    const own = findConnection({ url: operator.localUrl(setup.config.listen), token });
+    return { approver: () => new GateApi(own, IF_DOWN) };
   }
+  const gateApi = async (): Promise<GateApi> => (await connect()).approver();
 
   attachAgentkitCommands(parent, {
     async setup(command) {
@@ -58,12 +69,10 @@ export function defineCli(
         secretVariable: config.hitl?.humanApproval?.signingKeyEnvVar,
       };
       try {
-        const { config: gate } = setupOf(api);
+        const setup = setupOf(api);
+        const { config: gate } = setup;
         const agentBook = agentBookOf(gate);
-        const pins = operator.verifierContext(
-          walletDefinition,
-          operator.siteOf(setupOf(api)),
-        ).store;
+        const pins = operator.verifierContext(walletDefinition, operator.siteOf(setup)).store;
         return { findings, registrar, delegates: delegatesOf(gate), agentBook, pins };
       } catch (error) {
         if (findings.length === 0) throw error;
@@ -71,11 +80,14 @@ export function defineCli(
         return { findings: [...findings, broken], registrar, delegates: [] };
       }
     },
-    gate: (_, url) => gateApi(url),
+    async gate(_, url) {
+      const { approver, host } = await connect(url);
+      return agentkitGate(approver, host);
+    },
   });
 
   attachGateCommands(parent, {
-    program: "openclaw agentkit",
+    program: PROGRAM,
     config: async () => embeddedSetupOf(api, "explain` or `countersign replay").config,
     setup: async () => embeddedSetupOf(api, "enroll` or `countersign audit"),
     isPractice: async (_, asked) => asked || !!config.practice,
@@ -154,8 +166,7 @@ async function findingsOf(
 }
 
 async function pausesOf(gateApi: () => Promise<GateApi>): Promise<Finding[]> {
-  type Pause = { by: string; session?: string; afterDenials?: { count: number } };
-  let pauses: Pause[];
+  let pauses: Parameters<typeof pauseFinding>[0][];
   try {
     pauses = await (await gateApi()).get("/v1/pauses");
   } catch (error) {
@@ -163,10 +174,5 @@ async function pausesOf(gateApi: () => Promise<GateApi>): Promise<Finding[]> {
     if (error instanceof CountersignError && error.code === "NO_TOKEN") return [];
     return [{ name: "Pause", state: "warning", detail: `Not known. ${messageOf(error)}` }];
   }
-  return pauses.map(({ by, session, afterDenials }) => {
-    const whose = session === undefined ? "Agents are" : `The session ${session} is`;
-    const why = afterDenials ? `after ${afterDenials.count} denials in a row` : `by ${by}`;
-    const detail = `${whose} paused ${why}. \`openclaw agentkit resume\` ends that.`;
-    return { name: "Pause", state: "warning", detail };
-  });
+  return pauses.map((pause) => pauseFinding(pause, PROGRAM));
 }

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { canonicalJson, messageOf } from "@countersign/call";
-import type { Finding } from "@countersign/world/commands";
+import type { Finding } from "@countersign/call/setup";
 import type { OpenClawConfig, PluginConfig } from "./api.ts";
 import type { People } from "./approvers.ts";
 import { runsScriptsInNode, SCRIPT_TOOL } from "./code-mode.ts";

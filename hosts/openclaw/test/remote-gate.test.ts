@@ -5,7 +5,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startGate } from "../../../test/support/gate.ts";
-import { gateOverHttp } from "../src/approver-api.ts";
 import { remoteGate } from "../src/gate.ts";
 import { liveStatus } from "../src/status.ts";
 
@@ -22,7 +21,6 @@ test("no token goes to a plain HTTP url off loopback, until the operator accepts
   // Leads to this server, and does not count as loopback.
   const config = { url: `http://0.0.0.0:${server.address().port}`, token: "host" };
   const gate = remoteGate(config);
-  const helpers = gateOverHttp(config.url, { approver: "approver" });
   const advice = expect.stringMatching(/plain HTTP.*COUNTERSIGN_ALLOW_HTTP=1/);
 
   const { signal } = new AbortController();
@@ -31,12 +29,11 @@ test("no token goes to a plain HTTP url off loopback, until the operator accepts
   const facts = { config, gate, openclaw: {}, tools: ["*"], rewritten: new Set() };
   const { findings } = await liveStatus(facts);
   expect(findings[0]).toEqual({ name: "Gate", state: "failed", detail: advice });
-  await expect(helpers.pending()).rejects.toMatchObject({ message: advice });
   expect(tokens).toEqual([]);
 
   vi.stubEnv("COUNTERSIGN_ALLOW_HTTP", "1");
-  await helpers.pending();
-  expect(tokens).toEqual(["Bearer approver"]);
+  await gate.ask({ tool: "exec", args: {} }, { signal });
+  expect(tokens).toEqual(["Bearer host"]);
 });
 
 test("a restart costs a parked call a new card, whose yes is reported as held", async () => {

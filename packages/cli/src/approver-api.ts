@@ -1,28 +1,35 @@
 import { randomUUID } from "node:crypto";
-import { CountersignError, errorIn, messageOf } from "@countersign/call";
-import { findConnection } from "@countersign/client";
+import { asPasted, CountersignError, errorIn, messageOf } from "@countersign/call";
+import { type Connection, findConnection } from "@countersign/client";
 import type { ChatReply } from "@countersign/webchat";
 import { readPracticeApprover } from "./saved-tokens.ts";
 
 const TIMEOUT_MS = 45_000;
+const START_IT = "Start it with `countersign serve`, or correct COUNTERSIGN_URL.";
 
-/** The gate's HTTP routes, as an approver. */
-export class ApproverApi {
+/** The gate's HTTP routes, under one token. */
+export class GateApi {
   readonly url: string;
   readonly token: string;
+  readonly #ifDown: string;
 
-  /** @throws {CountersignError} NO_TOKEN, INVALID_URL, PLAIN_HTTP */
-  constructor(state: string, url?: string) {
-    this.url = findConnection({ state, url }).url;
-    this.token =
-      process.env["COUNTERSIGN_APPROVER_TOKEN"]?.trim() || (readPracticeApprover(state) ?? "");
-    if (!/^[!-~]+$/.test(this.token)) {
+  /**
+   * @param connection From `findConnection`, which refuses plain HTTP off loopback.
+   * @param ifDown What to do where the gate does not answer.
+   * @throws {CountersignError} NO_TOKEN
+   */
+  constructor({ url, token = "" }: Connection, ifDown = START_IT) {
+    // `fetch` would quote any other token in its own complaint.
+    if (!/^[!-~]+$/.test(token)) {
       throw new CountersignError(
         "NO_TOKEN",
         "This needs an approver's token. Make one with `countersign tokens add approver NAME`, " +
           "and set COUNTERSIGN_APPROVER_TOKEN in a shell that no agent can read.",
       );
     }
+    this.url = url;
+    this.token = token;
+    this.#ifDown = ifDown;
   }
 
   /** @throws {CountersignError} GATE_UNREACHABLE, and the gate's own code for a refusal */
@@ -45,12 +52,25 @@ export class ApproverApi {
     }).catch((error: Error) => {
       throw new CountersignError(
         "GATE_UNREACHABLE",
-        `The gate at ${this.url} cannot be reached (${messageOf(error.cause ?? error)}). Start it with \`countersign serve\`, or correct COUNTERSIGN_URL.`,
+        `The gate at ${this.url} cannot be reached (${messageOf(error.cause ?? error)}). ${this.#ifDown}`,
       );
     });
     const body: unknown = await response.json().catch(() => undefined);
     if (response.ok && body) return body as Body;
-    const fallback = `${this.url} does not answer as a gate does (HTTP ${response.status}). Check COUNTERSIGN_URL.`;
+    const fallback = `${this.url} does not answer as a gate does (HTTP ${response.status}). Check that address.`;
     throw errorIn(body) ?? new CountersignError("BAD_ANSWER", fallback);
+  }
+}
+
+export function givenApproverToken(): string | undefined {
+  return asPasted(process.env["COUNTERSIGN_APPROVER_TOKEN"] ?? "") || undefined;
+}
+
+/** The gate that this state folder leads to, as an approver. */
+export class ApproverApi extends GateApi {
+  /** @throws {CountersignError} NO_TOKEN, INVALID_URL, PLAIN_HTTP */
+  constructor(state: string, url?: string) {
+    const token = givenApproverToken() ?? readPracticeApprover(state);
+    super({ ...findConnection({ state, url }), token });
   }
 }

@@ -2,7 +2,7 @@ import { CountersignError } from "@countersign/call";
 import type { Secrets } from "@countersign/call/setup";
 import type { Config, Setup } from "@countersign/server/operator";
 import type { Command } from "commander";
-import type { ApproverApi } from "./approver-api.ts";
+import type { GateApi } from "./approver-api.ts";
 import { setupOf, stateDirOf } from "./flags.ts";
 
 /** What a command needs of the program that offers it: ours, or a host with a gate inside. */
@@ -15,7 +15,7 @@ export interface CommandContext {
   isPractice(setup: Setup, asked: boolean): Promise<boolean>;
   /** Where the program has secrets that the config does not name. */
   secrets?(setup: Setup): Secrets;
-  api(): Promise<Pick<ApproverApi, "get" | "say">>;
+  api(): Promise<GateApi>;
   /** Set where every ask comes from one host. */
   readonly host?: {
     readonly name: string;

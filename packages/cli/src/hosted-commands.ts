@@ -7,7 +7,9 @@ import { define as history } from "./commands/history.ts";
 import { define as replay } from "./commands/replay.ts";
 import { definePausing } from "./pausing.ts";
 
-export type { CommandContext };
+export { agentkitGate } from "./agentkit-gate.ts";
+export { GateApi, givenApproverToken } from "./approver-api.ts";
+export { pauseFinding } from "./pausing.ts";
 
 /** Adds our commands to the command line of a host that has a gate inside. */
 export function attachGateCommands(parent: Command, context: CommandContext): void {

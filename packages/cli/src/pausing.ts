@@ -1,10 +1,18 @@
 import { CountersignError } from "@countersign/call";
+import { type Finding, warning } from "@countersign/call/setup";
 import { isWithin, type Pause } from "@countersign/gate";
 import { reveal } from "@countersign/renderer-sdk";
 import type { ApprovalJson } from "@countersign/server/operator";
 import type { Command } from "commander";
 import { ownContext } from "./command-context.ts";
 import { approvalId } from "./flags.ts";
+
+/** A pause, as a line of `program status`. */
+export function pauseFinding({ id, by, afterDenials }: Pause, program: string): Finding {
+  const whose = id === undefined ? "all agents" : `the agent of approval ${id}`;
+  const who = afterDenials ? "Denials in a row" : by;
+  return warning("Pause", `${who} paused ${whose}. \`${program} resume\` ends that.`);
+}
 
 /** `pause` and `resume`, which differ only in what must be true afterwards. */
 export function definePausing(

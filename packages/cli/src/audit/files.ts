@@ -1,20 +1,10 @@
 // The files that the audit commands take, as people save them.
 import { createReadStream } from "node:fs";
-import {
-  CountersignError,
-  type Json,
-  messageOf,
-  parseExactJson,
-  readAtMost,
-  tryParseJson,
-} from "@countersign/call";
+import { CountersignError, messageOf, readAtMost, tryParseJson } from "@countersign/call";
 import type { KeySet } from "@countersign/receipts";
 import { keysIn } from "@countersign/receipts/signed";
 
-const MIB = 1024 * 1024;
-const MAX_SMALL_BYTES = 2 * MIB;
-/** The most that a gate's `limits` can let an ask be. */
-const MAX_CALL = { bytes: 64 * MIB, depth: 512 };
+const MAX_MEBIBYTES = 2;
 
 /** `-` is standard input. */
 export async function* chunksOf(file: string): AsyncGenerator<Buffer> {
@@ -30,28 +20,13 @@ export async function* chunksOf(file: string): AsyncGenerator<Buffer> {
   }
 }
 
-async function readBytes(file: string, limit: number): Promise<Uint8Array> {
-  const bytes = await readAtMost(chunksOf(file), limit);
-  if (!bytes)
-    throw new CountersignError(
-      "TOO_LARGE",
-      `${file} is over ${limit / MIB} MiB, so it is not what belongs there.`,
-    );
-  return bytes;
-}
-
 export async function readText(file: string): Promise<string> {
-  return new TextDecoder().decode(await readBytes(file, MAX_SMALL_BYTES)).trim();
-}
-
-/** As the gate reads an ask. A rounded number or a dropped key would let one receipt pass for two calls. */
-export async function readCall(file: string): Promise<Json> {
-  const bytes = await readBytes(file, MAX_CALL.bytes);
-  try {
-    return parseExactJson(bytes, MAX_CALL.depth);
-  } catch (error) {
-    throw new CountersignError("BAD_FLAGS", `In the call: ${messageOf(error)}`);
-  }
+  const bytes = await readAtMost(chunksOf(file), MAX_MEBIBYTES * 2 ** 20);
+  if (bytes) return new TextDecoder().decode(bytes).trim();
+  throw new CountersignError(
+    "TOO_LARGE",
+    `${file} is over ${MAX_MEBIBYTES} MiB, so it is not what belongs there.`,
+  );
 }
 
 export async function readJson(file: string): Promise<unknown> {

@@ -2,7 +2,7 @@ import { type Checkpoint, verifyLedger } from "@countersign/audit";
 import { CountersignError, messageOf } from "@countersign/call";
 import type { Store } from "@countersign/gate";
 import { keyFileOf, openNotary, type Setup } from "@countersign/server/operator";
-import { pluralize } from "../doctor/findings.ts";
+import { pluralize } from "../pluralize.ts";
 
 export function keyMissing(setup: Setup): string {
   return `The gate's key is not in ${keyFileOf(setup).path}: it is lost, or on another machine.`;

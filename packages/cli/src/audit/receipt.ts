@@ -5,8 +5,8 @@ import { CountersignError } from "@countersign/call";
 import { type Receipt, verifyReceipt, type VerifyOptions } from "@countersign/receipts";
 import type { Command } from "commander";
 import { wholeNumber, wordFrom } from "../flags.ts";
-import { printJson } from "../stdio.ts";
-import { readCall, readJson, readKeys, readText } from "./files.ts";
+import { printJson, readJsonInput } from "../stdio.ts";
+import { readJson, readKeys, readText } from "./files.ts";
 
 const ORIGINS = ["practice", "trust", "delegate"] as const;
 
@@ -19,12 +19,14 @@ interface Options extends Pick<VerifyOptions, "approvers" | "host" | "allow"> {
   readonly json?: boolean;
 }
 
+const EXAMPLE = `echo '{"tool": "deploy", "args": {"version": "1.4.2"}}' |
+    countersign audit receipt --key gate.jwk --call - --max-age 300 --seen used`;
+
 const HELP = `
 It needs no gate and no state folder. It exits with 1, and the cause, unless all holds.
 
 Example:
-  echo '{"tool": "deploy", "args": {"version": "1.4.2"}}' |
-    countersign audit receipt --key gate.jwk --call - --max-age 300 --seen used`;
+  ${EXAMPLE}`;
 
 export function defineReceipt(command: Command): void {
   command
@@ -53,7 +55,8 @@ export function defineReceipt(command: Command): void {
       const token = file === undefined ? process.env["COUNTERSIGN_RECEIPT"] : await readText(file);
       const receipt = await verifyReceipt(token, {
         keys: await readKeys(options.key),
-        call: (await readCall(options.call)) as unknown as VerifyOptions["call"],
+        // As the gate reads an ask: a rounded number or a dropped key would pass for another call.
+        call: (await readJsonInput(options.call, EXAMPLE)) as unknown as VerifyOptions["call"],
         passkeys:
           options.passkeys && (await Promise.all(options.passkeys.map(readPasskeys))).flat(),
         maxAgeSeconds,

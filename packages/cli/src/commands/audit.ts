@@ -21,14 +21,13 @@ import { chunksOf, readKeys, readText } from "../audit/files.ts";
 import { checkLedger, keyMissing } from "../audit/ledger.ts";
 import { defineReceipt } from "../audit/receipt.ts";
 import { type CommandContext, ownContext } from "../command-context.ts";
-import { pluralize } from "../doctor/findings.ts";
+import { pluralize } from "../pluralize.ts";
+import { withProgress } from "../progress.ts";
 
 interface VerifyOptions {
   readonly key?: string;
   readonly checkpoint?: readonly string[];
 }
-
-const PROGRESS_EVERY_MS = { terminal: 200, log: 2000 };
 
 export function define(audit: Command, context: CommandContext = ownContext(audit)): void {
   audit.configureHelp({ showGlobalOptions: true });
@@ -93,22 +92,19 @@ export function define(audit: Command, context: CommandContext = ownContext(audi
       (file, earlier?: readonly string[]) => [...(earlier ?? []), file],
     )
     .action(async (file: string | undefined, options: VerifyOptions) => {
-      using progress = showProgress();
       const setup = (): Promise<Setup> => context.setup();
       const keys =
         options.key === undefined ? await ownKeys(await setup()) : await readKeys(options.key);
       const files = options.checkpoint ?? [];
       const kept = (await Promise.all(files.map((each) => keptCheckpoints(each, keys)))).flat();
-      const summary =
-        file === undefined
-          ? await checkLive(
-              await setup(),
-              options.key === undefined ? undefined : keys,
-              kept,
-              progress.show,
-            )
-          : await checkExport(file, keys, kept, progress.show);
-      progress[Symbol.dispose]();
+      const given = options.key === undefined ? undefined : keys;
+      const summary = await withProgress(
+        (events) => `Checked ${pluralize(events, "event")}…`,
+        async (report) =>
+          file === undefined
+            ? checkLive(await setup(), given, kept, report)
+            : checkExport(file, keys, kept, report),
+      );
       console.log(summary);
     });
 
@@ -187,22 +183,4 @@ async function checkExport(
         ]
       : []),
   ].join("\n");
-}
-
-/** On standard error, and only once a check has taken a while. */
-function showProgress(): Disposable & { readonly show: (events: number) => void } {
-  const { stderr } = process;
-  const every = stderr.isTTY ? PROGRESS_EVERY_MS.terminal : PROGRESS_EVERY_MS.log;
-  const clear = stderr.isTTY ? "\r\u001B[K" : "";
-  let shownAt = performance.now();
-  return {
-    show(events) {
-      if (performance.now() - shownAt < every) return;
-      shownAt = performance.now();
-      stderr.write(
-        `${clear}Checked ${events.toLocaleString("en")} events…${stderr.isTTY ? "" : "\n"}`,
-      );
-    },
-    [Symbol.dispose]: () => void stderr.write(clear),
-  };
 }

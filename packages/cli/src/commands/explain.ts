@@ -89,9 +89,11 @@ export function define(command: Command, context = ownContext(command)): void {
         return options.json ? printJson({ source: unasked, action: "skip" }) : console.log(unasked);
       }
       const host = options.host.trim();
-      const judgement = policyOf(config).rules.judge(host, ask);
+      const policy = policyOf(config);
+      const judgement = policy.rules.judge(host, ask);
       const mask = fragmentMasker(ask.args, ask);
-      const assessment = assessUnder(config, host, ask);
+      const call = { ...ask, host, digest: digestOf(ask), practice: false };
+      const assessment = assess(ask, call, policy, verifiersOf(config));
       if (words.length > 0 && !SHELL_TOOLS.includes(ask.tool))
         console.error(notAShell(context.program));
       if (options.json) {
@@ -140,12 +142,6 @@ async function askOf(
   const defaults = host && { session: "explain", ...workspace };
   return readAsk(isJsonObject(given) ? { ...defaults, ...given, ...flags } : given, config.limits)
     .ask;
-}
-
-/** What a real gate with this config makes of the ask. */
-function assessUnder(config: Config, host: string, ask: Ask): Assessment {
-  const call = { ...ask, host, digest: digestOf(ask), practice: false };
-  return assess(ask, call, policyOf(config), verifiersOf(config));
 }
 
 function refusalText(assessment: Assessment): string | undefined {

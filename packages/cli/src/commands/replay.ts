@@ -5,15 +5,14 @@ import { type Config, missingProof, type TallyRow } from "@countersign/server/op
 import { type Command, InvalidArgumentError } from "commander";
 import { ownContext } from "../command-context.ts";
 import { wholeNumber } from "../flags.ts";
+import { pluralize } from "../pluralize.ts";
+import { withProgress } from "../progress.ts";
 import { findFiles, STDIN } from "../replay/lines.ts";
 import { replayFiles, type Report, type ReportOptions } from "../replay/report.ts";
 import { printJson, printTable } from "../stdio.ts";
 
 type Options = ReportOptions & { readonly json?: boolean };
 
-const PROGRESS_MS = 1000;
-/** A log takes a new line each time, where a terminal's is redrawn. */
-const TICKS_PER_LOG_LINE = 5;
 const MAX_NAMED_FILES = 10;
 
 const EDIT_AND_CHECK =
@@ -52,7 +51,10 @@ export function define(command: Command, context = ownContext(command)): void {
           `- reads JSON lines on standard input. Try: ${ofHistory}`,
         );
       }
-      const report = await replayWithProgress(await findFiles(given), config, options);
+      const report = await withProgress(
+        (calls) => `Replayed ${pluralize(calls, "call")} so far…`,
+        async (onCall) => replayFiles(await findFiles(given), config, { ...options, onCall }),
+      );
       printWarnings(report, config);
       if (report.calls === 0) {
         throw new CountersignError(
@@ -66,31 +68,6 @@ export function define(command: Command, context = ownContext(command)): void {
     });
 }
 
-async function replayWithProgress(
-  files: readonly string[],
-  config: Config,
-  options: Options,
-): Promise<Report> {
-  const { stderr } = process;
-  const clear = stderr.isTTY ? "\r\u001B[K" : "";
-  let [calls, fileIndex, ticks] = [0, 0, 0];
-  const timer = setInterval(() => {
-    const text = `Replayed ${some(calls, "call")} so far, in file ${fileIndex + 1} of ${files.length}.`;
-    if (stderr.isTTY) stderr.write(clear + text);
-    else if (ticks % TICKS_PER_LOG_LINE === 0) console.error(text);
-    ticks += 1;
-  }, PROGRESS_MS);
-  try {
-    return await replayFiles(files, config, {
-      ...options,
-      onCall: (...progress) => void ([calls, fileIndex] = progress),
-    });
-  } finally {
-    clearInterval(timer);
-    if (ticks > 0) stderr.write(clear);
-  }
-}
-
 function printWarnings(report: Report, config: Config): void {
   const { problems, unreadableLines, filesWithoutCalls: empty } = report;
   const nameOf = (file: string): string => (file === STDIN ? "Standard input" : file);
@@ -101,9 +78,9 @@ function printWarnings(report: Report, config: Config): void {
   const lacksProof = report.asked > 0 && missingProof(config) !== undefined;
   const warnings = [
     ...problems.map(({ file, line, problem }) => `${nameOf(file)}, line ${line}: ${problem}`),
-    moreLines > 0 && `${some(moreLines, "more line")} could not be read.`,
+    moreLines > 0 && `${pluralize(moreLines, "more line")} could not be read.`,
     ...empty.slice(0, MAX_NAMED_FILES).map((file) => `${nameOf(file)} has no tool calls.`),
-    moreFiles > 0 && `${some(moreFiles, "more file")} had no tool calls.`,
+    moreFiles > 0 && `${pluralize(moreFiles, "more file")} had no tool calls.`,
     lacksProof &&
       "The config lacks a proof that it needs. A call that needs one is counted as a card.",
   ].filter((warning) => warning !== false);
@@ -117,14 +94,17 @@ function printCounts(report: Report): void {
     (outcome) => `${number(report[outcome])} ${outcome}`,
   );
   if (delegated > 0) outcomes.push(`${number(delegated)} delegated`);
-  console.log(`${some(calls, "call")} in ${some(files, "file")}: ${outcomes.join(", ")}.`);
-  if (unreadableLines > 0) console.log(`${some(unreadableLines, "line")} could not be read.`);
-  if (repeated > 0) console.log(`Left out: ${some(repeated, "call")} that another file has too.`);
+  console.log(
+    `${pluralize(calls, "call")} in ${pluralize(files, "file")}: ${outcomes.join(", ")}.`,
+  );
+  if (unreadableLines > 0) console.log(`${pluralize(unreadableLines, "line")} could not be read.`);
+  if (repeated > 0)
+    console.log(`Left out: ${pluralize(repeated, "call")} that another file has too.`);
   for (const refusal of report.refusals)
     console.log(revealLine(`${number(refusal.calls)} refused. ${refusal.why}`));
 
   const figure = (key: keyof Report["cards"]): string =>
-    `${cardsPer100[key].toFixed(1).padStart(5)}  (${some(cards[key], "card")})`;
+    `${cardsPer100[key].toFixed(1).padStart(5)}  (${pluralize(cards[key], "card")})`;
   console.log(`\nCards for each 100 calls
   without trust  ${figure("withoutTrust")}
   with trust     ${figure("withTrust")}, if you take the widest trust on every card`);
@@ -136,7 +116,7 @@ function printShapes({ shapes, alwaysAsk }: Report): void {
     console.log("\nThe commonest shapes that ask. Read a rule before you add it to your config:");
   for (const shape of shapes) {
     const comments = [
-      `${some(shape.calls, "call")}: ${labelOf(shape)}`,
+      `${pluralize(shape.calls, "call")}: ${labelOf(shape)}`,
       (shape.kind === "edit" || shape.kind === "check") && EDIT_AND_CHECK,
       shape.above !== undefined && `Put it above rule ${shape.above}, which asks about this.`,
       shape.noRule !== undefined && `No rule is suggested: ${shape.noRule}.`,
@@ -167,10 +147,6 @@ function whyOf({ kind, effects }: TallyRow): string {
 
 function number(count: number): string {
   return count.toLocaleString("en");
-}
-
-function some(count: number, thing: string): string {
-  return `${number(count)} ${thing}${count === 1 ? "" : "s"}`;
 }
 
 function trim(text: string): string {

@@ -14,7 +14,9 @@ import {
   withStore,
 } from "@countersign/server/operator";
 import { checkLedger } from "../audit/ledger.ts";
-import { failed, type Finding, ok, pluralize, warning } from "./findings.ts";
+import { pauseFinding } from "../pausing.ts";
+import { pluralize } from "../pluralize.ts";
+import { failed, type Finding, ok, warning } from "./findings.ts";
 import { ruleWarnings } from "./rules.ts";
 
 export function checkConfig(setup: Setup): Finding[] {
@@ -78,11 +80,7 @@ export async function checkPauses(setup: Setup): Promise<Finding[]> {
   // A pause made in practice binds no real gate.
   return all
     .filter(({ practice }) => !practice || !wasReal)
-    .map(({ id, by, afterDenials }) => {
-      const whose = id === undefined ? "all agents" : `the agent of approval ${id}`;
-      const what = afterDenials ? `Denials in a row paused ${whose}` : `${by} paused ${whose}`;
-      return warning("Pause", `${what}. \`countersign resume\` ends that.`);
-    });
+    .map((pause) => pauseFinding(pause, "countersign"));
 }
 
 async function isIntact(file: string): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import type { Finding } from "@countersign/call/setup";
 import { reveal } from "@countersign/renderer-sdk";
+import { pluralize } from "../pluralize.ts";
 
 export { failed, type Finding, ok, runCheck, warning } from "@countersign/call/setup";
 
@@ -24,8 +25,4 @@ export function summarize(findings: readonly Finding[]): string {
   const [failures, warnings] = [count("failed"), count("warning")];
   if (failures + warnings === 0) return "All is well.";
   return `${failures === 0 ? "Nothing failed" : pluralize(failures, "failure")}, ${pluralize(warnings, "warning")}.`;
-}
-
-export function pluralize(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -37,7 +37,7 @@ export interface Report {
 export interface ReportOptions extends Overrides {
   /** How many shapes to list. */
   readonly top: number;
-  readonly onCall?: (calls: number, fileIndex: number) => void;
+  readonly onCall?: (calls: number) => void;
 }
 
 const MAX_PROBLEMS = 10;
@@ -57,7 +57,7 @@ export async function replayFiles(
   const filesWithoutCalls: string[] = [];
   let [calls, repeated, unreadableLines] = [0, 0, 0];
 
-  for (const [fileIndex, file] of files.entries()) {
+  for (const file of files) {
     const before = calls + repeated;
     let lastBadLine = 0;
     for await (const record of reader.read(file)) {
@@ -68,13 +68,13 @@ export async function replayFiles(
         lastBadLine = record.line;
         unreadableLines += 1;
         if (problems.length < MAX_PROBLEMS)
-          problems.push({ file, line: record.line, problem: forDisplay(result.problem) });
+          problems.push({ file, line: record.line, problem: clip(result.problem, MAX_TEXT) });
       } else if (result.kind === "repeated") {
         repeated += 1;
       } else {
         counts[result.kind] += 1;
         calls += 1;
-        options.onCall?.(calls, fileIndex);
+        options.onCall?.(calls);
         if (result.kind === "refused")
           refusals.set(result.why, (refusals.get(result.why) ?? 0) + 1);
         if (result.kind === "asked") tally.add(result);
@@ -99,8 +99,4 @@ export async function replayFiles(
     problems,
     filesWithoutCalls,
   };
-}
-
-function forDisplay(text: string): string {
-  return clip(text, MAX_TEXT);
 }
