@@ -41,6 +41,18 @@ export function forgetEnrolled(site: VerifierSite, approver: string): Promise<bo
   return store.write({ values: {}, consume: enrolmentKey(approver), approver });
 }
 
+/** Or a former approver's credentials would count for whoever next has that name. Only the active gate may call this. */
+export async function endEnrolmentsOfRemoved(site: VerifierSite): Promise<void> {
+  const enrolled = await site.store.enrolments({ practice: !!site.practice });
+  for (const [approver, verifiers] of enrolled) {
+    const isBare = verifiers.size === 1 && verifiers.has(ONCE_ENROLLED.id);
+    if (isBare || Object.hasOwn(site.config.approvers, approver)) continue;
+    await keepEnrolled(site, approver);
+    for (const definition of PROOFS)
+      await definition.enrolment?.remove(verifierContext(definition, site), approver);
+  }
+}
+
 /**
  * A line for each approver: what counts as their proof.
  * @param command What a person types to enrol that approver, before any flag.
@@ -87,16 +99,7 @@ export async function checkEnrolments(
   const findings = Object.keys(config.approvers).map(async (approver) =>
     (await check(approver)).map((finding) => ({ ...finding, approver })),
   );
-  const gone = [...enrolments.keys()]
-    .filter((name) => !Object.hasOwn(config.approvers, name))
-    .map((approver) => {
-      const risk = `${approver} is no approver, but their enrolment would count for whoever next has that name.`;
-      return {
-        ...warning(`Approver ${approver}`, `${risk} Run: ${command(approver)} --remove`),
-        approver,
-      };
-    });
-  return [...(await Promise.all(findings)).flat(), ...gone];
+  return (await Promise.all(findings)).flat();
 }
 
 /** With no flag, `enroll` means the proof that anyone could otherwise give. */
