@@ -11,10 +11,19 @@ export type HistoryEntry = {
   readonly at: number;
 } & (AskEntry | NoteEntry);
 
+/** On a long call that no person saw, of which the history has only the start. */
+export interface Cut {
+  /** The size of its whole arguments, reason and links, as JSON. */
+  readonly bytes: number;
+  /** Of the whole call. */
+  readonly effects: readonly Effect[];
+}
+
 export interface AskEntry extends Omit<CallRecord, "reason"> {
   readonly kind: "ask";
   /** Absent where rules or a grant answered at once. */
   readonly id?: string | undefined;
+  readonly cut?: Cut | undefined;
   readonly requirement?: Requirement | undefined;
   /** Its card's, where the ledger may hold that. */
   readonly summary?: Summary | undefined;

@@ -13,6 +13,7 @@ import {
   type Summary,
 } from "@countersign/effects";
 import type { Approval, CallRecord } from "./approval.ts";
+import { type StoredForm, storedFormOf } from "./store/stored-form.ts";
 
 interface StoredCall {
   /** They are the record's own, unless its card shows a value that the ledger hides. */
@@ -43,6 +44,32 @@ export function prepareForLedger(call: CallRecord, realArgs: JsonObject): Stored
 /** A record that came back from the ledger has only its masked arguments. */
 export function storedCallOf(call: CallRecord): StoredCall {
   return storedCalls.get(call) ?? prepareForLedger(call, call.args);
+}
+
+/** By whether the call is put to a person. */
+export interface StoredForms {
+  seen?: StoredForm | undefined;
+  unseen?: StoredForm | undefined;
+}
+
+const storedForms = new WeakMap<CallRecord, StoredForms>();
+
+/** With the form that it needs at hand, no write reads a call's arguments, reason or links. */
+export function presetStoredForms(call: CallRecord, forms: StoredForms): void {
+  storedForms.set(call, forms);
+}
+
+/** @param effects Of the masked call, where they are known already. */
+export function storedFormFor(
+  call: CallRecord,
+  { seen, effects }: { seen: boolean; effects?: readonly Effect[] | undefined },
+): StoredForm {
+  const forms = storedForms.get(call) ?? {};
+  storedForms.set(call, forms);
+  const kind = seen ? "seen" : "unseen";
+  if (forms[kind]) return forms[kind];
+  const masked = { ...call, args: storedCallOf(call).args };
+  return (forms[kind] = storedFormOf(masked, effects ?? effectsOfStored(masked), { seen }));
 }
 
 /** What the history will say that the call does. Absent where that is the summary on its card. */

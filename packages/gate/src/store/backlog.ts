@@ -4,7 +4,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import type { HistoryEntry, HistoryFilter } from "../history.ts";
 import type { Connection, Statement } from "./database.ts";
 import { entryOf, type HistoryRow } from "./entries.ts";
-import { addToIndex, OLD_PLACES } from "./history-index.ts";
+import { addToIndex, indexed, OLD_PLACES } from "./history-index.ts";
 import { READ_BATCH_ROWS, readHistory } from "./history.ts";
 
 const WORK_MS = 5;
@@ -63,7 +63,7 @@ async function indexBatch(db: Connection): Promise<boolean> {
     if (rows.length === 0) below = 0;
     for (const row of rows) {
       const start = performance.now();
-      statements.push(addToIndex(entryOf(row), ["?", row.seq], `seq - ${OLD_PLACES}`));
+      statements.push(addToIndex(indexed(entryOf(row)), ["?", row.seq], `seq - ${OLD_PLACES}`));
       workMs += performance.now() - start;
       below = row.seq;
       if (workMs >= WORK_MS) break;

@@ -4,12 +4,17 @@ import type { Effect } from "@countersign/effects";
 import type { AskEntry, NoteEntry } from "../history.ts";
 import { effectsOfStored } from "../stored-call.ts";
 import type { Statement } from "./database.ts";
-import { searchableText, searchWords } from "./words.ts";
+import type { StoredForm } from "./stored-form.ts";
+import { indexedWords, searchableText, searchWords, textOfDecision } from "./words.ts";
 
 /** An older ledger's row has the place `seq - OLD_PLACES`, below all that were decided since. */
 export const OLD_PLACES = 2 ** 40;
-/** These bound the work of a write and of a scan. A longer call is searched in the history itself. */
-const MAX_LENGTH = { text: 128 * 1024, words: 16 * 1024 };
+
+/** What the index says of an entry, beside the columns that it copies. */
+export interface Indexed extends Pick<StoredForm, "effects" | "words"> {
+  readonly practice: boolean;
+  readonly card: boolean;
+}
 
 /** Part of the schema: a released bit never changes. */
 const EFFECT_BITS: Readonly<Record<Effect, number>> = {
@@ -37,7 +42,7 @@ export function effectBits(effects: readonly Effect[]): number {
  * @param place SQL for its place. Absent: the newest.
  */
 export function addToIndex(
-  entry: AskEntry | NoteEntry,
+  { practice, card, effects, words }: Indexed,
   [seq, ...values]: Statement,
   place?: string,
 ): Statement {
@@ -47,31 +52,39 @@ export function addToIndex(
      SELECT CAST(? AS INTEGER), CAST(? AS INTEGER), CAST(? AS INTEGER), CAST(? AS TEXT),
             ${copied}${place ? `, ${place}` : ""}
      FROM history WHERE seq = (${seq}) ON CONFLICT DO NOTHING`,
-    Number(entry.practice),
-    Number(isCard(entry)),
-    effectBits(effectsOfEntry(entry)),
-    indexedWords(entry),
+    Number(practice),
+    Number(card),
+    effectBits(effects),
+    words,
     ...values,
   ];
 }
 
 /** Gives a row the newest place, if its outcome has changed. */
-export function updateIndex(entry: AskEntry, row: Statement): Statement[] {
+export function updateIndex(entry: AskEntry, form: StoredForm, row: Statement): Statement[] {
   const [seq, ...values] = row;
   const stale = `DELETE FROM history_index WHERE seq = (${seq}) AND outcome <> ?`;
-  return [[stale, ...values, entry.outcome], addToIndex(entry, row)];
+  return [[stale, ...values, entry.outcome], addToIndex(indexed(entry, form), row)];
 }
 
-function indexedWords(entry: AskEntry | NoteEntry): string | null {
-  const text = searchableText(entry);
-  if (text.length > MAX_LENGTH.text) return null;
-  const words = searchWords(text).join(" ");
-  return words.length > MAX_LENGTH.words ? null : words;
+/** With a `form`, the entry's own arguments are not read. */
+export function indexed(entry: AskEntry | NoteEntry, form?: StoredForm): Indexed {
+  const common = { practice: entry.practice, card: isCard(entry) };
+  if (!form || entry.kind === "note") {
+    return {
+      ...common,
+      effects: effectsOfEntry(entry),
+      words: indexedWords(searchableText(entry)),
+    };
+  }
+  const decision = searchWords(textOfDecision(entry));
+  const words = form.words === null ? null : [form.words, ...decision].join(" ");
+  return { ...common, effects: entry.summary?.effects ?? form.effects, words };
 }
 
 export function effectsOfEntry(entry: AskEntry | NoteEntry): readonly Effect[] {
   if (entry.kind === "note") return [];
-  return entry.summary?.effects ?? effectsOfStored(entry);
+  return (entry.summary ?? entry.cut)?.effects ?? effectsOfStored(entry);
 }
 
 /** Whether it was put to a person. */

@@ -2,7 +2,7 @@ import { hash, randomUUID } from "node:crypto";
 import { type Approval, type CallRecord, isHeld } from "../approval.ts";
 import { type Pause, pauseKey } from "../pauses.ts";
 import type { AskAnswered, SessionEvent } from "../session.ts";
-import { storedCallOf } from "../stored-call.ts";
+import { storedCallOf, storedFormFor } from "../stored-call.ts";
 import { runsOf } from "../transition.ts";
 import { conclusionOf } from "../verdict.ts";
 import { append, type AuditEvent, hashOfText, stateOf } from "./audit-append.ts";
@@ -17,7 +17,8 @@ import {
 } from "./audit-events.ts";
 import type { Statement } from "./database.ts";
 import { answerEntry, approvalEntry } from "./entries.ts";
-import { addToIndex, updateIndex } from "./history-index.ts";
+import { addToIndex, indexed, updateIndex } from "./history-index.ts";
+import type { StoredForm } from "./stored-form.ts";
 
 // How events become rows. A block whose commit was not confirmed is written again, so its statements
 // must be safe to run twice.
@@ -36,12 +37,12 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
   switch (event.type) {
     case "ask-answered": {
       const { call, outcome } = event;
-      const [detail, stored] = [answerDetail(event), JSON.stringify(maskedCall(call))];
+      const [detail, form] = [answerDetail(event), storedFormFor(call, { seen: false })];
       const entry: Statement = [LATEST_OF_HOST, call.host];
-      const hashes = { stored: hashOfText(stored), state: stateOf(outcome, detail) };
+      const hashes = { stored: form.hash, state: stateOf(outcome, detail) };
       return [
-        [INSERT_CALL, now, "ask", null, ...hostAgentTool(call), outcome, detail, stored],
-        addToIndex(answerEntry(maskedCall(call), outcome, event), entry),
+        [INSERT_CALL, now, "ask", null, ...hostAgentTool(call), outcome, detail, form.text],
+        addToIndex(indexed(answerEntry(call, outcome, event), form), entry),
         append(logged("verdict", { ...answerFields(event), ...hashes }), { entry }),
       ];
     }
@@ -65,7 +66,11 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       };
       return [
         [correct, outcome, detail, host, answerDetail(answer)],
-        ...updateIndex(answerEntry(maskedCall(answer.call), outcome, truth), entry),
+        ...updateIndex(
+          answerEntry(answer.call, outcome, truth),
+          storedFormFor(answer.call, { seen: false }),
+          entry,
+        ),
         append(logged("correction", fields), { entry }),
       ];
     }
@@ -76,8 +81,8 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
     case "approval-opened": {
       const { approval } = event;
       const { id, call } = approval;
-      const stored = JSON.stringify(maskedCall(call));
-      const fields = { ...approvalFields(approval), stored: hashOfText(stored) };
+      const form = formOf(approval);
+      const fields = { ...approvalFields(approval), stored: form.hash };
       return [
         [
           INSERT_CALL,
@@ -87,7 +92,7 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
           ...hostAgentTool(call),
           "pending",
           detailOf(approval),
-          stored,
+          form.text,
         ],
         ...indexApproval(approval),
         append(logged("asked", fields), { entry: rowOf(approval) }),
@@ -300,13 +305,13 @@ export function note(
   ];
   return [
     [insert, event.at, detail, ...values, event.id ?? null],
-    addToIndex({ kind: "note", text, practice }, entry),
+    addToIndex(indexed({ kind: "note", text, practice }), entry),
     append({ ...event, stored: hashOfText(detail) }, { entry, onlyIf }),
   ];
 }
 
-function maskedCall(call: CallRecord): CallRecord {
-  return { ...call, args: storedCallOf(call).args };
+function formOf(approval: Approval): StoredForm {
+  return storedFormFor(approval.call, { seen: true, effects: storedSummary(approval)?.effects });
 }
 
 function hostAgentTool(call: CallRecord): [string, string | null, string] {
@@ -336,8 +341,8 @@ function storedSummary({ call, summary }: Approval): Approval["summary"] {
 }
 
 function indexApproval(approval: Approval): Statement[] {
-  const stored = { ...approval, call: maskedCall(approval.call), summary: storedSummary(approval) };
-  return updateIndex(approvalEntry(stored), rowOf(approval));
+  const stored = { ...approval, summary: storedSummary(approval) };
+  return updateIndex(approvalEntry(stored), formOf(approval), rowOf(approval));
 }
 
 function rowOf({ id }: Approval): Statement {
