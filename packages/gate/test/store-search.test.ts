@@ -6,7 +6,7 @@ const manyWords = (count) => Array.from({ length: count }, (_, n) => `w${n}`).jo
 
 onEachDatabase((newPlace) => {
   test("a search is for plain text in any case, however long the call, and finds no secret", async () => {
-    const { gate, store } = await gateOn(await newPlace());
+    const { gate, store, pend } = await gateOn(await newPlace());
     const texts = {
       percent: "100% done_now! a\\b",
       plain: "100x donexnow",
@@ -20,7 +20,9 @@ onEachDatabase((newPlace) => {
     };
     for (const [run, text] of Object.entries(texts)) {
       const args = { nested: [{ text: text.toWellFormed() }] };
-      await gate.ask("laptop", { tool: "read", args, run });
+      // Only a call on a card is kept whole.
+      if (text.length > 16_000) await pend({ tool: "write", args, run });
+      else await gate.ask("laptop", { tool: "read", args, run });
     }
     const expected = {
       "%": ["percent"],

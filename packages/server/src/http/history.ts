@@ -105,11 +105,12 @@ type Scope = Pick<HistoryFilter, "onlyPractice" | "signal">;
 function historyJson(entry: HistoryEntry, locale: Locale = "en"): HistoryItem {
   if (entry.kind === "note") return { ...entry, explanation: explainNote(entry.text, locale) };
   const summary = entry.summary ?? summarizeStored(entry);
-  const call = { ...entry, attempts: entry.attempts.map(attemptJson) };
+  const cut = entry.cut && { bytes: entry.cut.bytes };
+  const call = { ...entry, cut, attempts: entry.attempts.map(attemptJson) };
   return {
     ...call,
     summary: historySummary(summary, locale),
-    effects: summary.effects,
+    effects: (entry.cut ?? summary).effects,
     decidedAt: entry.outcome === "pending" ? undefined : (entry.endedAt ?? entry.at),
     explanation: explainEnding(entry, locale),
   };
