@@ -18,7 +18,7 @@ import {
 } from "./config/checks.ts";
 import { badConfig, type Setup } from "./config/load.ts";
 import { type Config, DEFAULT_LISTEN, policyOf } from "./config/schema.ts";
-import { checkEnrolments, credentialsOf } from "./enrolments.ts";
+import { checkEnrolments, credentialsOf, endEnrolmentsOfRemoved } from "./enrolments.ts";
 import { createApp, listen } from "./http/app.ts";
 import { LeaderElection } from "./leader-election.ts";
 import { securePermissions } from "./permissions.ts";
@@ -140,17 +140,15 @@ export class Service {
       ...this.#config,
       ...Object.fromEntries(RELOADABLE.map((key) => [key, next[key]])),
     };
-    const noProof = deps.practice || deps.rules ? undefined : missingProof(config);
-    if (noProof !== undefined)
-      throw badConfig(
-        missingProof(next) ?? "The rules need a proof that the running gate lacks. Restart it.",
-      );
-    const tooFew = deps.rules ? undefined : missingApprovers(config);
+    const unmet = this.#unmetRule(config);
     // Refusing a reload that removes an approver would keep them, so there the rule's calls are refused.
     const removesOne = Object.keys(this.#config.approvers).some(
       (name) => !Object.hasOwn(config.approvers, name),
     );
-    if (tooFew !== undefined && !removesOne) throw badConfig(tooFew);
+    if (unmet !== undefined && !removesOne) {
+      const lacking = "The rules need a proof or a wallet that the running gate lacks. Restart it.";
+      throw badConfig(this.#unmetRule(next) ?? lacking);
+    }
     const policy = policyOf(config, deps.rules);
     securePermissions({ ...this.#setup, config }, deps.log);
     await deps.access.retryTokenRemoval(config);
@@ -160,12 +158,13 @@ export class Service {
     const needRestart = keys.filter((key) => !isDeepStrictEqual(config[key], next[key]));
     if (needRestart.length > 0)
       deps.log.warn({ keys: needRestart }, "These settings change only on a restart.");
-    for (const warning of configWarnings(config).concat(tooFew ?? [])) deps.log.warn({}, warning);
+    for (const warning of configWarnings(config)) deps.log.warn({}, warning);
+    if (unmet !== undefined) deps.log.error({}, `${unmet} Until then the gate would not restart.`);
     await election.active?.gate.reconfigure(policy);
     election.active?.relay.refresh();
     try {
       if (election.active) await deps.access.endTokensOfRemoved(config);
-      await this.#warnOfUnenrolled();
+      await this.#reviewEnrolments();
     } catch (error) {
       deps.log.error({ cause: messageOf(error) }, "The store failed during the reload.");
     }
@@ -186,8 +185,7 @@ export class Service {
     securePermissions(setup, log);
     const proxyProblem = problemWithProxy();
     if (proxyProblem !== undefined) log.warn({}, proxyProblem);
-    const noProof = options.practice ? undefined : missingProof(setup.config);
-    const unmet = rules ? undefined : (noProof ?? missingApprovers(setup.config));
+    const unmet = this.#unmetRule(setup.config);
     if (unmet !== undefined) throw badConfig(unmet);
     for (const warning of configWarnings(setup.config)) log.warn({}, warning);
 
@@ -240,7 +238,7 @@ export class Service {
     port.defer(close);
     this.#port = Number(new URL(url).port || 80);
     this.#running = { deps, election, url };
-    await this.#warnOfUnenrolled();
+    await this.#reviewEnrolments();
   }
 
   #verifierSite(store: Store, practice: object | undefined): VerifierSite {
@@ -252,8 +250,17 @@ export class Service {
     return { config, store, address, practice };
   }
 
-  async #warnOfUnenrolled(): Promise<void> {
+  /** The first rule that nobody could meet, with the fix. */
+  #unmetRule(config: Config): string | undefined {
+    const { rules, practice } = this.#options;
+    if (rules) return undefined;
+    return (practice ? undefined : missingProof(config)) ?? missingApprovers(config);
+  }
+
+  async #reviewEnrolments(): Promise<void> {
     const { store, practice, rules, log } = this.#running.deps;
+    if (!this.isStandingBy)
+      await endEnrolmentsOfRemoved(this.#verifierSite(store, practice?.settings));
     if (practice || (!rules && !needsProof(this.#config))) return;
     const { state } = this.#setup;
     const { enrollCommand = (name) => `countersign enroll ${name} --state ${quote(state)}` } =

@@ -63,6 +63,22 @@ describe("an approver who is removed and added again", () => {
     expect(await statusOf(gate, await browserOf(gate, "bo"))).toBe(200);
   });
 
+  test.for([
+    ["a reload", (gate) => gate.reload(ONLY_ANN).then(() => gate)],
+    ["a restart", (gate) => restart(gate, ONLY_ANN)],
+  ])("by %s loses their enrolment, and no stranger's proof stands in", async ([, leave]) => {
+    const before = await embed({ config: BOTH });
+    const values = { "enrolment:ann": "{}", "enrolment:bo": "{}" };
+    await before.inStore((store) => store.memory("world", { practice: false }).write({ values }));
+    const gate = await leave(before);
+    expect(await gate.inStore((store) => store.enrolments({ practice: false }))).toEqual(
+      new Map([
+        ["ann", new Set(["world"])],
+        ["bo", new Set(["enrolled"])],
+      ]),
+    );
+  });
+
   test("in practice loses only practice tokens", async () => {
     const real = await embed({ config: BOTH });
     const token = await browserOf(real, "bo");
