@@ -1,35 +1,23 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseConfig, policyOf } from "@countersign/server/operator";
-import MarkdownIt from "markdown-it";
 import { parse } from "smol-toml";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { manualPath } from "../packages/cli/src/manual.ts";
+import { STATE_FILES } from "../packages/server/src/state-folder.ts";
+import { DOCS, PAGES, ROOT, samplesIn, textOf, tokensOf } from "./manual-pages.ts";
 
-const ROOT = join(import.meta.dirname, "..");
-const markdownIn = (folder) =>
-  readdirSync(join(ROOT, folder), { recursive: folder !== "." })
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => join(folder, name));
-const PAGES = [...markdownIn("."), ...markdownIn("docs")];
-const tokensOf = (page) => new MarkdownIt().parse(readFileSync(join(ROOT, page), "utf8"), {});
+const CONFIG_PAGE = "docs/reference/config.md";
+const MANUAL = ["README.md", ...DOCS].map(textOf).join("\n");
 
-/** Where a sample trails off, a value of the right shape stands in. */
-const FILLED_IN = {
-  "app_…": "app_1",
-  "rp_…": `rp_${"0".repeat(16)}`,
-  "0x…": `0x${"1".repeat(40)}`,
-};
-
-const samples = PAGES.flatMap((page) =>
-  tokensOf(page)
-    .filter(({ type, info }) => type === "fence" && info === "toml")
-    .map(({ content, map }) => [`${page}:${map[0] + 1}`, content]),
-);
-
-test.each(samples)("the config sample at %s is one that the gate takes", (_, sample) => {
-  const filled = sample.replaceAll(/(app_|rp_|0x)…/g, (stub) => FILLED_IN[stub]);
-  expect(policyOf(parseConfig(parse(filled))).approvers).not.toEqual([]);
+test("the manual has at most 20,000 words", () => {
+  expect(MANUAL.match(/\S+/g).length).toBeLessThanOrEqual(20_000);
 });
+
+test.each(PAGES.flatMap((page) => samplesIn(page, "toml")))(
+  "the config sample at %s is one that the gate takes",
+  (_, sample) => expect(policyOf(parseConfig(parse(sample))).approvers).not.toEqual([]),
+);
 
 function anchorsOf(page) {
   const tokens = tokensOf(page);
@@ -43,10 +31,13 @@ function anchorsOf(page) {
     );
 }
 
+const captured = (text, pattern) => [...text.matchAll(pattern)].map(([, found]) => found);
+
 test.each(PAGES)("every link in %s leads somewhere", (page) => {
   const broken = tokensOf(page)
     .flatMap(({ children }) => children ?? [])
     .map((token) => token.attrGet("href") ?? token.attrGet("src"))
+    .concat(captured(textOf(page), /<img src="(.*?)"/g))
     .filter((link) => link && !/^\w+:/.test(link))
     .filter((link) => {
       const [file, anchor] = link.split("#");
@@ -57,6 +48,67 @@ test.each(PAGES)("every link in %s leads somewhere", (page) => {
 });
 
 test("the README lists every page of the manual", () => {
-  const readme = readFileSync(join(ROOT, "README.md"), "utf8");
-  expect(markdownIn("docs").filter((page) => !readme.includes(`(${page})`))).toEqual([]);
+  expect(DOCS.filter((page) => !textOf("README.md").includes(`(${page})`))).toEqual([]);
+});
+
+test("every page that the program names exists", () => {
+  const named = globSync("{packages,adapters,hosts}/*/src/**/*.{ts,tsx}", { cwd: ROOT }).flatMap(
+    (file) => captured(textOf(file), /(?:manualPath\("|\bdocs\/)([\w/-]+\.(?:md|json))/g),
+  );
+  expect(named).toContain("guides/team.md");
+  expect(named.filter((page) => !existsSync(manualPath(page)))).toEqual([]);
+});
+
+const sectionOf = (text, heading) => text.split(`${heading}\n`)[1].split(/^#+ /m)[0];
+const sorted = (names) => [...new Set<string>(names)].toSorted();
+
+test("the state folder's files are the ones listed", () => {
+  const items = sectionOf(textOf(CONFIG_PAGE), "## The state folder").split("\n- ").slice(1);
+  const listed = items.flatMap((item) => captured(item.split(": ")[0], /`(.+?)`/g));
+  expect(sorted(listed)).toEqual(sorted(Object.values(STATE_FILES)));
+});
+
+test("the defaults that the manual gives are the gate's", () => {
+  const lines = (heading) =>
+    [...sectionOf(textOf(CONFIG_PAGE), heading).matchAll(/`(\w+)`\s+\(([\d,]+|`.+?`)\)/g)]
+      .map(([, key, value]) => `${key} = ${value.replaceAll(/[`,]/g, "")}`)
+      .join("\n");
+  const stated = parse(`${lines("## Keys")}\n[limits]\n${lines("## Limits")}`);
+  const defaults = parseConfig({});
+  expect(Object.keys(stated.limits)).toHaveLength(Object.keys(defaults.limits).length);
+  // These two stay unset in a config, and take their defaults later.
+  expect(parseConfig(stated)).toEqual({
+    ...defaults,
+    timeout_seconds: policyOf(defaults).timeoutSeconds,
+    trust: "similar",
+  });
+});
+
+// surface.test.ts keeps this record equal to the code.
+describe("beside the recorded surface", () => {
+  const recorded = (title) =>
+    sectionOf(textOf("test/surface/surface.txt"), `# ${title}`).trim().split("\n");
+
+  test("every config key is named", () => {
+    const keys = recorded("Config keys").flatMap((line) => line.split(" ")[0].match(/[a-z_]+/g));
+    const isNamed = (key) => new RegExp(`[\`.[]${key}[\`.\\] ]|^${key} =`, "m").test(MANUAL);
+    expect(sorted(keys).filter((key) => !isNamed(key))).toEqual([]);
+  });
+
+  test("the commands are the ones listed, and so are the flags that it names", () => {
+    const page = textOf("docs/reference/commands.md");
+    const lines = recorded("Commands");
+    const commands = lines.flatMap((line) => captured(line, /^countersign ([a-z]+)/g));
+    expect(sorted(commands).filter((name) => !page.includes(`\`${name}`))).toEqual([]);
+
+    const real = new Set(["--help", ...lines.join(" ").match(/[a-z-]+/g)]);
+    const named = [...captured(page, /^- `([a-z-]+)/gm), ...page.match(/--[a-z-]+/g)];
+    expect(named.filter((name) => !real.has(name))).toEqual([]);
+  });
+
+  test("the routes are the ones listed, but for the page's own files", () => {
+    const files = ["GET /", "GET /manifest.webmanifest", "GET /page/:name", "GET /worker.js"];
+    const listed = captured(textOf("docs/reference/http.md"), /`([A-Z]+ \/\S*)`/g);
+    expect(sorted([...files, ...listed])).toEqual(sorted(recorded("Routes")));
+  });
 });
