@@ -1,14 +1,17 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { format } from "node:util";
 import { createProgram } from "@countersign/cli";
 import { split } from "shlex";
 import { expect, test, vi } from "vitest";
+import { newDevice } from "../packages/passkeys/test/support.ts";
+import { verifyReceipt } from "../packages/receipts/src/index.ts";
 import { commandLinesIn, DOCS, samplesIn } from "./manual-pages.ts";
 import { sandbox, startGate } from "./support/gate.ts";
 
 const RULES_PAGE = "docs/reference/rules.md";
+const SECURITY_PAGE = "docs/reference/security.md";
 const everyCommand = (command) => [command, ...command.commands.flatMap(everyCommand)];
 
 /** The real program, which throws where it would exit. `prepare` gets each command once it is defined. */
@@ -87,7 +90,7 @@ test.each(DOCS.flatMap((page) => samplesIn(page, "console")))(
   },
 );
 
-test("getting started writes a config with a passkey, and its rule skips the tests", async () => {
+test("getting started leads to a passkey and a sign-in, and its rule skips the tests", async () => {
   const page = "docs/guides/getting-started.md";
   const box = sandbox();
   const typed = (start) =>
@@ -98,21 +101,36 @@ test("getting started writes a config with a passkey, and its rule skips the tes
   await typed("init --yes");
   expect(await typed("explain")).toContain("It waits for a proof.");
 
+  await box.serve({ practice: false });
+  const [invitation] = /http:\S+/.exec(await typed("enroll"));
+  expect(await newDevice().open(invitation)).toMatchObject({ status: 200 });
+  expect(await typed("tokens link")).toMatch(/http:\S+#/);
+
   const written = readFileSync(join(box.cwd, "countersign.toml"), "utf8");
   box.writeConfig(written.replace(/^\[\[rules]]/m, `${samplesIn(page, "toml")[0][1]}\n$&`));
   expect(await typed("explain")).toContain("It runs with no card.");
 });
 
-test("the audit commands verify a gate's log, and take its receipt once", async () => {
+test("the security page's commands verify a gate's log, and they and its sample check a receipt", async () => {
   const gate = await startGate({ config: 'otherwise = "tap"', practice: false });
   const call = { tool: "deploy", args: { version: "1.4" } };
   const { id, verdict } = gate.ask(call);
-  await gate.say(`/approve ${await id} allow-once`);
-  writeFileSync(join(gate.cwd, "receipt.jws"), (await verdict).receipt);
+  await gate.allow(await id);
+  const { receipt } = await verdict;
+  writeFileSync(join(gate.cwd, "receipt.jws"), receipt);
   writeFileSync(join(gate.cwd, "call.json"), JSON.stringify(call));
 
-  const lines = commandLinesIn("docs/reference/security.md");
+  const lines = commandLinesIn(SECURITY_PAGE);
   for (const line of lines) await shell(gate, line);
-  expect(existsSync(join(gate.cwd, "log.jsonl"))).toBe(true);
   await expect(shell(gate, lines.at(-1))).rejects.toThrow(/used|before|already/);
+
+  const sample = samplesIn(SECURITY_PAGE, "ts")[0][1].replace(/^import .*/, "");
+  const keys = JSON.parse(readFileSync(join(gate.cwd, "gate.jwk"), "utf8"));
+  const scope = { verifyReceipt, receipt, keys, ...call.args };
+  // oxlint-disable-next-line typescript/no-implied-eval
+  const check = new Function(
+    ...Object.keys(scope),
+    `return (async () => {${sample}; return approval})()`,
+  );
+  expect(await check(...Object.values(scope))).toBe(await id);
 });

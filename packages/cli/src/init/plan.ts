@@ -147,8 +147,8 @@ function configText(
 timeout_seconds = 600`,
 
     `# For a passkey on a phone, see docs/guides/proofs.md; for agents on other machines,
-# docs/guides/team.md. Off loopback the gate needs an https
-# public_url; or, on a network that encrypts by itself such as a VPN, allow_http = true.
+# docs/guides/team.md. Off loopback the gate needs an https public_url; or, on a network
+# that encrypts by itself such as a VPN, allow_http = true.
 # listen = "127.0.0.1:7433"
 # public_url = "https://gate.example.org"`,
 
