@@ -67,6 +67,6 @@ export class Inbox {
 
   #withSentId(content: InputContent): InputContent {
     if (content.kind !== "text" || content.messageId === undefined) return content;
-    return { ...content, messageId: this.#options.sender.sentAs(content.messageId) };
+    return { ...content, messageId: this.#options.sender.idOf(content.messageId) };
   }
 }

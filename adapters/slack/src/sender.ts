@@ -49,7 +49,7 @@ export class Sender {
   }
 
   /** The id that `send` gave the message at the head of a thread. */
-  sentAs(messageId: string): string {
+  idOf(messageId: string): string {
     return this.#sentWithFile.get(messageId) ?? messageId;
   }
 

@@ -13,8 +13,8 @@ import { PersistedMap } from "../delivery/persisted-map.ts";
 import type { Exchange } from "../input/exchange.ts";
 import { keyOf } from "../keys.ts";
 import { stateNotice } from "../view.ts";
-import { type SentChallenge, Takedown } from "./copy.ts";
 import { ChallengeDelivery } from "./delivery.ts";
+import { type SentChallenge, Takedown } from "./takedown.ts";
 
 /** The challenges that people have asked for on one channel. */
 export class Challenges {

@@ -10,7 +10,8 @@ import type { Channel } from "../delivery/channel.ts";
 import type { PersistedMap } from "../delivery/persisted-map.ts";
 import type { Exchange } from "../input/exchange.ts";
 import { viewOf } from "../view.ts";
-import { ChallengeCopy, type DeliveryResult, type SentChallenge, Takedown } from "./copy.ts";
+import { ChallengeCopy, type DeliveryResult } from "./copy.ts";
+import { type SentChallenge, Takedown } from "./takedown.ts";
 
 const PRIVATE_CHAT_TRIES = 5;
 
