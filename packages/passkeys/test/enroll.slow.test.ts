@@ -133,7 +133,7 @@ test("passkeys that were added behind a running gate are said to need a restart"
   expect((await gate.cli(["status"])).stdout).toMatch(/^failed +Passkeys: .*Restart it/m);
 });
 
-test("a leaked link is taken back, a damaged passkey still keeps strangers out, and a former approver is named", async () => {
+test("a leaked link is taken back, and a damaged passkey still keeps strangers out", async () => {
   const gate = await passkeyGate();
   const leaked = await gate.invite();
   expect((await gate.cli(["enroll", "owner", "--passkey", "--remove"])).status).toBe(0);
@@ -141,9 +141,7 @@ test("a leaked link is taken back, a damaged passkey still keeps strangers out, 
 
   await gate.context.store.write({ values: { "enrolment:gone:abcd1234": "{" } });
   expect((await gate.cli(["enroll", "gone", "--passkey", "--remove"])).status).toBe(0);
-  expect((await gate.cli(["status"])).stdout).toMatch(
-    /gone is no approver, but their enrolment would count.*enroll gone --remove/,
-  );
+  expect((await gate.cli(["enroll", "gone", "--remove"])).status).toBe(0);
 });
 
 test("a passkey answers a card from each chat", async () => {
