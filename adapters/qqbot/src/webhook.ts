@@ -1,7 +1,7 @@
 // QQ's webhook, the other way in which events arrive. Its address is set in QQ's console.
 import { hash } from "node:crypto";
 import { type AdapterPort, messageOf } from "@countersign/renderer-sdk";
-import { backoffMs, pause, within } from "@countersign/renderer-sdk/transport";
+import { backoffMs, pause, readRequest, within } from "@countersign/renderer-sdk/transport";
 import QuickLRU from "quick-lru";
 import type { Api } from "./api.ts";
 import { fetchProfile } from "./check.ts";
@@ -129,20 +129,9 @@ export class Webhook {
 }
 
 /** The bytes as they were signed, or the refusal. It never reads far past the limit. */
-async function readBody({ body, headers }: Request): Promise<Buffer | Response> {
-  const tooLarge = new Response(null, { status: 413 });
-  if (Number(headers.get("content-length")) > MAX_BODY_BYTES) return tooLarge;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    // Cancelling the stream could close the socket before the refusal is written.
-    for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-      size += chunk.length;
-      if (size > MAX_BODY_BYTES) return tooLarge;
-      chunks.push(chunk);
-    }
-  } catch {
-    return new Response(null, { status: 400 });
-  }
-  return Buffer.concat(chunks);
+function readBody(request: Request): Promise<Buffer | Response> {
+  return readRequest(request, MAX_BODY_BYTES).then(
+    (body) => body ?? new Response(null, { status: 413 }),
+    () => new Response(null, { status: 400 }),
+  );
 }

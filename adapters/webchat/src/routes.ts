@@ -1,6 +1,6 @@
 import { CountersignError, type ErrorCode } from "@countersign/renderer-sdk";
 import type { AdapterPort, ChatReply, InputContent, Locale } from "@countersign/renderer-sdk";
-import { tryParseJson } from "@countersign/renderer-sdk/transport";
+import { readRequest, tryParseJson } from "@countersign/renderer-sdk/transport";
 import { type Context, Hono } from "hono";
 import { createMiddleware } from "hono/factory";
 import { z } from "zod";
@@ -124,18 +124,10 @@ export function createRoutes(chat: {
     });
 }
 
-/** Hono's `bodyLimit` cannot rebuild the server's request, so it fails on a body of no stated length. */
-async function readJson({ body }: Request): Promise<unknown> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  // The request is left open, so that the refusal can still be written.
-  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-    size += chunk.length;
-    if (size > MAX_BODY_KIB * 1024)
-      throw new CountersignError("TOO_LARGE", `A message is at most ${MAX_BODY_KIB} KiB.`);
-    chunks.push(chunk);
-  }
-  return tryParseJson(new TextDecoder().decode(Buffer.concat(chunks)));
+async function readJson(request: Request): Promise<unknown> {
+  const body = await readRequest(request, MAX_BODY_KIB * 1024);
+  if (!body) throw new CountersignError("TOO_LARGE", `A message is at most ${MAX_BODY_KIB} KiB.`);
+  return tryParseJson(new TextDecoder().decode(body));
 }
 
 function describe({ issues: [issue] }: z.ZodError, shape: string): string {

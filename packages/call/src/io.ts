@@ -17,6 +17,19 @@ export async function readAtMost(
   return Buffer.concat(chunks);
 }
 
+/**
+ * A request's body, or `undefined` as soon as it has passed `maxBytes`. The request is left open, so
+ * that a refusal can still be written. Hono's `bodyLimit` will not do: it cannot rebuild our
+ * server's requests, and so fails on a body of no stated length.
+ */
+export async function readRequest(
+  { body, headers }: Request,
+  maxBytes: number,
+): Promise<Buffer | undefined> {
+  if (Number(headers.get("content-length")) > maxBytes) return undefined;
+  return readAtMost(body?.values({ preventCancel: true }) ?? [], maxBytes);
+}
+
 /** The error in a gate's `{"error": {code, message}}`. A newer gate may send a code that is not listed. */
 export function errorIn(body: unknown): CountersignError | undefined {
   const { code, message } = isJsonObject(body) && isJsonObject(body["error"]) ? body["error"] : {};

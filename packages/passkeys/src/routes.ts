@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { tryParseJson } from "@countersign/call";
+import { readRequest, tryParseJson } from "@countersign/call";
 import type { OpenedVerifier, RunningGate } from "@countersign/gate/definition";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import { Approving } from "./approving.ts";
 import { Enrolling } from "./enrolling.ts";
@@ -43,14 +42,6 @@ export function servePasskeys(
   ] as const;
 
   const app = new Hono()
-    .use(
-      bodyLimit({
-        maxSize: MAX_BODY_BYTES,
-        onError() {
-          throw new Refusal("unreadable");
-        },
-      }),
-    )
     .get("/passkey/wording.json", (c) =>
       c.json({ locale: gate.locale, origin: party().origin, ...words.page }),
     )
@@ -86,7 +77,9 @@ export function servePasskeys(
 }
 
 async function bodyOf(c: Context): Promise<z.infer<typeof Body>> {
-  const body = Body.safeParse(tryParseJson(await c.req.text())).data;
+  const bytes = await readRequest(c.req.raw, MAX_BODY_BYTES);
+  if (!bytes) throw new Refusal("unreadable");
+  const body = Body.safeParse(tryParseJson(new TextDecoder().decode(bytes))).data;
   if (!body) throw new Refusal("link-unknown");
   return body;
 }

@@ -264,3 +264,15 @@ test.for([
 ])("the gate does not start with %j", async ([config, why]) => {
   await expect(startGate({ config, practice: false })).rejects.toThrow(why);
 });
+
+test("a page's request works with no stated length, as a proxy may pass it on, up to the limit", async () => {
+  const { origin, pathname, hash: fragment } = new URL(await (await passkeyGate()).invite());
+  const read = (padding: number) =>
+    fetch(`${origin}${pathname}/read`, {
+      method: "POST",
+      body: new Blob([JSON.stringify({ token: fragment.slice(1) }).padEnd(padding)]).stream(),
+      duplex: "half",
+    });
+  expect((await read(0)).status).toBe(200);
+  expect(await (await read(40_000)).json()).toMatchObject({ error: { cause: "unreadable" } });
+});

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { exponentialBackoffMs } from "@countersign/call";
 import { type AdapterPort, ChannelError, type Health } from "./adapter.ts";
 
-export { exponentialBackoffMs, tryParseJson } from "@countersign/call";
+export { exponentialBackoffMs, readRequest, tryParseJson } from "@countersign/call";
 
 const FIRST_WAIT_MS = 250;
 /** Well within the 150 seconds for which Telegram keeps an unread tap. */

@@ -1,6 +1,6 @@
 import { hash, timingSafeEqual } from "node:crypto";
+import { readRequest, tryParseJson } from "@countersign/call";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { z } from "zod";
 import { type Environment, environmentOf, type OwnKey } from "./id/settings.ts";
@@ -43,20 +43,18 @@ export async function startBroker(options: BrokerOptions): Promise<Listening> {
     options.report?.(`refused: ${code}`);
     return c.json({ code, message }, status);
   };
-  const limitBody = bodyLimit({
-    maxSize: MAX_BODY_BYTES,
-    onError: (c) => refuse(c, 413, "too_large", `Send at most ${MAX_BODY_BYTES} bytes.`),
-  });
 
   const app = new Hono()
     .get("/healthz", (c) => c.json({ ok: true }))
     // Any path, so that a proxy may mount the broker wherever it likes.
-    .post("*", limitBody, async (c) => {
+    .post("*", async (c) => {
       if (!hasToken(c.req.header("authorization"), options.token)) {
         c.header("www-authenticate", "Bearer");
         return refuse(c, 401, "unauthorized", "Send the broker's token as a bearer token.");
       }
-      const parsed = SignatureRequest.safeParse(await c.req.json().catch(() => undefined));
+      const body = await readRequest(c.req.raw, MAX_BODY_BYTES);
+      if (!body) return refuse(c, 413, "too_large", `Send at most ${MAX_BODY_BYTES} bytes.`);
+      const parsed = SignatureRequest.safeParse(tryParseJson(new TextDecoder().decode(body)));
       if (!parsed.success) {
         const field = String(parsed.error.issues[0]?.path[0] ?? "The body");
         const message = `${field} is not valid. Send JSON with ttl in seconds, and an action of 1 to 256 characters or none.`;

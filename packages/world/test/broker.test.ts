@@ -188,3 +188,13 @@ describe("a broker whose clock is wrong", () => {
     );
   });
 });
+
+test("a request with no stated length, as a proxy may pass it on, is signed up to the limit", async () => {
+  const { settings } = await startHosted();
+  const statusOf = async (body: string) => {
+    const headers = { authorization: `Bearer ${TOKEN}` };
+    const chunked = { body: new Blob([body]).stream(), duplex: "half" };
+    return (await fetch(settings.brokerUrl, { method: "POST", headers, ...chunked })).status;
+  };
+  expect([await statusOf("{}"), await statusOf("{}".padEnd(20_000))]).toEqual([200, 413]);
+});
