@@ -1,22 +1,52 @@
-import { escapeLine, escapeLines } from "@countersign/call";
+import { escapeLine, escapeLines, messageOf } from "@countersign/call";
 import type { GateEvent, Log } from "@countersign/gate";
-import { destination, type Level, pino, stdTimeFunctions } from "pino";
+import { type Level, type Logger, pino, stdTimeFunctions } from "pino";
+import { Output, unblockTerminal } from "./output.ts";
 
 /** The logs whose lines we write ourselves, and so can escape with no change to a value. */
 const ownLogs = new WeakSet<Log>();
 
-/** Lines of JSON on standard error. */
-export function createLog(level: Level): Log {
-  const formatters = { level: (label: string) => ({ level: label }) };
-  // A log that cannot be written, on a full disk say, must not stop a Deny.
-  const sink = destination({ dest: 2, sync: true }).on("error", () => {});
-  const hooks = { streamWrite: escapeLines };
-  const log = pino(
-    { level, base: null, timestamp: stdTimeFunctions.isoTime, formatters, hooks },
-    sink,
+/** A process has one standard error, so its gates share one buffer and one count. */
+let shared: { output: Output; root: Logger } | undefined;
+
+function standardError(): NonNullable<typeof shared> {
+  if (shared) return shared;
+  const output = new Output("stderr", (dropped) =>
+    root.error({ dropped }, "Log lines were dropped while the log could not be written."),
   );
+  const formatters = { level: (label: string) => ({ level: label }) };
+  const hooks = { streamWrite: escapeLines };
+  const options = { base: null, timestamp: stdTimeFunctions.isoTime, formatters, hooks };
+  const root: Logger = pino(options, output);
+  return (shared = { output, root });
+}
+
+/** Lines of JSON on standard error. A log that cannot be written must not stop a Deny. */
+export function createLog(level: Level): Log {
+  const log = standardError().root.child({}, { level });
   ownLogs.add(log);
   return log;
+}
+
+export function droppedLogLines(): number {
+  return shared?.output.dropped ?? 0;
+}
+
+/**
+ * For a command that serves, and has the process to itself. `print` stands in for `console.log`,
+ * which a stopped terminal would block.
+ */
+export function serviceOutput(level: Level): { log: Log; print: (text: string) => void } {
+  unblockTerminal();
+  const log = createLog(level);
+  // Node prints the error itself, but only if the pipe has room at that moment.
+  process.on("uncaughtExceptionMonitor", (error) => {
+    standardError().output.flushBeforeExit();
+    const cause = (error instanceof Error && error.stack) || messageOf(error);
+    log.error({ cause }, "Countersign crashed.");
+  });
+  const stdout = new Output("stdout");
+  return { log, print: (text) => stdout.write(`${text}\n`) };
 }
 
 /** For a logger that takes text: the prefix, the message, and then the fields as JSON. */

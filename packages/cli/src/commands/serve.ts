@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { messageOf } from "@countersign/call";
 import type { Log } from "@countersign/gate";
-import { createLog } from "@countersign/server/log";
+import { serviceOutput } from "@countersign/server/log";
 import { isPractice, type Setup, SIGN_IN_MINUTES } from "@countersign/server/operator";
 import { Service } from "@countersign/server/service";
 import type { Command } from "commander";
@@ -32,7 +32,7 @@ export function define(command: Command): void {
 }
 
 async function serve(command: Command, options: Options): Promise<void> {
-  const log = createLog(options.logLevel);
+  const { log, print } = serviceOutput(options.logLevel);
   const load = async (): Promise<Setup> => {
     const { config, ...rest } = await setupOf(command);
     return {
@@ -56,7 +56,7 @@ async function serve(command: Command, options: Options): Promise<void> {
   });
 
   try {
-    await announce(service, setup, practice);
+    print(await welcome(service, setup, practice));
     await stopped.promise;
   } finally {
     setTimeout(() => process.exit(), STOP_TIMEOUT_MS).unref();
@@ -72,25 +72,24 @@ function pathFlags(command: Command): string[] {
   });
 }
 
-async function announce(
+/** Saves what commands on this machine need, and resolves with the text that says how to go on. */
+async function welcome(
   service: Service,
   { config, state }: Setup,
   practice: boolean,
-): Promise<void> {
+): Promise<string> {
   const { tokens } = service.store;
   const [approver = "owner"] = Object.keys(config.approvers);
-  if (service.isStandingBy) return console.log(`Countersign is standing by at ${service.url}`);
+  if (service.isStandingBy) return `Countersign is standing by at ${service.url}`;
 
   await saveLocalHost(state, tokens, service.url);
   if (!practice) {
     // No link here: a service's output is a log, and the link is a secret.
-    return console.log(
-      `Countersign is listening at ${service.url}\nFor the web chat, run: countersign tokens link`,
-    );
+    return `Countersign is listening at ${service.url}\nFor the web chat, run: countersign tokens link`;
   }
   await savePracticeApprover(state, tokens, approver);
   const self = process.env["npm_lifecycle_event"] === "start" ? "npm start --" : "countersign";
-  console.log(`Countersign is in practice mode: proofs are simulated, and real agents are refused.
+  return `Countersign is in practice mode: proofs are simulated, and real agents are refused.
 
 Open the web chat (the link works once, within ${SIGN_IN_MINUTES} minutes):
   ${await service.signInLink(approver)}
@@ -100,7 +99,7 @@ Gate a command, from a second terminal:
 
 Set up a real gate:
   ${self} init
-`);
+`;
 }
 
 async function reload(
