@@ -55,6 +55,11 @@ export class Relay {
     return Object.fromEntries(this.#channels.map((channel) => [channel.id, channel.health()]));
   }
 
+  /** How many messages, edits and reactions wait to be sent, by channel. */
+  queueDepths(): Record<string, number> {
+    return Object.fromEntries(this.#channels.map((channel) => [channel.id, channel.queueDepth]));
+  }
+
   /**
    * Puts an adapter that has not been started in the place of the one with its id, as when a token
    * was renewed. Approvals, cards and challenges carry on. It waits for no platform.
@@ -101,6 +106,10 @@ class ChannelRelay {
     const cards = (this.#cards = new Cards(channel));
     const challenges = (this.#challenges = new Challenges(channel, cards));
     this.#inbox = new Inbox({ channel, cards, challenges, health, history, simulateScan });
+  }
+
+  get queueDepth(): number {
+    return this.#channel.queueDepth;
   }
 
   async start(): Promise<void> {

@@ -1,3 +1,4 @@
+import { CountersignError } from "@countersign/call";
 import type { Token, Tokens } from "@countersign/gate";
 import type { Config } from "./config/schema.ts";
 
@@ -16,8 +17,21 @@ export class Access {
     this.#practice = practice;
   }
 
-  /** Takes an `Authorization` header, or what `credentialsOf` gives. */
+  /**
+   * A host's or an approver's token. Takes an `Authorization` header, or what `credentialsOf` gives.
+   * @throws {CountersignError} FORBIDDEN for a metrics token, so that no route takes one by mistake
+   */
   async bearerOf(header: string | null | undefined): Promise<Token | undefined> {
+    const token = await this.anyBearerOf(header);
+    if (token?.role !== "metrics") return token;
+    throw new CountersignError(
+      "FORBIDDEN",
+      "That is a metrics token, which reads /metrics and nothing else. Make a host's or an approver's with `countersign tokens add`.",
+    );
+  }
+
+  /** Of any role, `metrics` included. */
+  async anyBearerOf(header: string | null | undefined): Promise<Token | undefined> {
     const token = await this.#find(secretIn(header));
     return token?.kind === "sign-in" ? undefined : token;
   }
@@ -26,7 +40,7 @@ export class Access {
     role: Token["role"],
     header: string | null | undefined,
   ): Promise<string | undefined> {
-    const token = await this.bearerOf(header);
+    const token = await this.anyBearerOf(header);
     return token?.role === role ? token.name : undefined;
   }
 
@@ -78,7 +92,7 @@ export class Access {
 
   /** The id of the sign-in whose token this is. */
   async signInOf(header: string | null | undefined): Promise<string | undefined> {
-    const isBrowser = (await this.bearerOf(header))?.kind === "browser";
+    const isBrowser = (await this.anyBearerOf(header))?.kind === "browser";
     return isBrowser ? this.#tokens.signInId(secretIn(header)) : undefined;
   }
 
@@ -97,7 +111,7 @@ export class Access {
   async #find(secret: string): Promise<Token | undefined> {
     const token = await this.#tokens.find(secret);
     if (!token || (token.practice && !this.#practice)) return undefined;
-    return token.role === "host" || Object.hasOwn(this.#config().approvers, token.name)
+    return token.role !== "approver" || Object.hasOwn(this.#config().approvers, token.name)
       ? token
       : undefined;
   }

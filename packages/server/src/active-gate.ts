@@ -11,6 +11,7 @@ import { keepCheckpoints } from "./audit.ts";
 import { Channels } from "./channels.ts";
 import { type Config, policyOf } from "./config/schema.ts";
 import { logEvent } from "./log.ts";
+import type { Metrics } from "./metrics.ts";
 import { webchatAccess } from "./webchat-access.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
@@ -30,6 +31,7 @@ export interface GateDependencies {
   /** Each approver's ids on the channels in `adapters`. */
   readonly identities: (() => Approvers) | undefined;
   readonly log: Log;
+  readonly metrics: Metrics;
 }
 
 /** Everything that runs while this gate holds the lock. */

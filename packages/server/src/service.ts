@@ -21,6 +21,7 @@ import { type Config, DEFAULT_LISTEN, policyOf } from "./config/schema.ts";
 import { checkEnrolments, credentialsOf, endEnrolmentsOfRemoved } from "./enrolments.ts";
 import { createApp, listen } from "./http/app.ts";
 import { LeaderElection } from "./leader-election.ts";
+import { Metrics } from "./metrics.ts";
 import { securePermissions } from "./permissions.ts";
 import { databaseUrlOf, openLedger, STATE_FILES, writeMarker } from "./state-folder.ts";
 import { openVerifiers, type VerifierSite } from "./verifiers.ts";
@@ -215,6 +216,7 @@ export class Service {
       adapters,
       identities,
       log,
+      metrics: this.#opened.use(new Metrics()),
     };
     const port = this.#opened.use(new AsyncDisposableStack());
     const election = await LeaderElection.start(deps, db, databaseUrlOf(setup) !== undefined);

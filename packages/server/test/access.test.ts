@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { clientOf } from "../../../test/crash/client.ts";
 import { startGate } from "../../../test/support/gate.ts";
 import { usePostgres } from "../../../test/support/postgres.ts";
@@ -112,6 +112,18 @@ test("a sign-in ends that browser's earlier token, and no token of another kind"
   await browserOf(gate, "owner", bearer);
   const statuses = await Promise.all([first, second, bearer].map((token) => statusOf(gate, token)));
   expect(statuses).toEqual([401, 200, 200]);
+});
+
+test("a link that was made a year ahead ends when the clock is corrected, and no lasting token does", async () => {
+  const gate = await embed();
+  const before = await browserOf(gate, "owner");
+  onTestFinished(() => void vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 365 * 24 * 3_600_000);
+  const [code, during] = [await codeFor(gate, "owner"), await browserOf(gate, "owner")];
+  vi.useRealTimers();
+  expect((await signIn(gate, code)).status).toBe(401);
+  const tokens = [before, during, await browserOf(gate, "owner")];
+  expect(await Promise.all(tokens.map((token) => statusOf(gate, token)))).toEqual([200, 200, 200]);
 });
 
 test("a practice gate shows nothing real, and leaves a real card for the next real gate", async () => {

@@ -19,8 +19,8 @@ export function define(tokens: Command): void {
   tokens
     .command("add")
     .description("make a token, and print it this once")
-    .argument("<role>", "host or approver", wordFrom(["host", "approver"]))
-    .argument("<name>", "shown on cards and in the history")
+    .argument("<role>", "host, approver or metrics", wordFrom(["host", "approver", "metrics"]))
+    .argument("<name>", "whose it is, as cards, the history and the list show it")
     .action(async (role: Token["role"], typed: string) => {
       const setup = await setupOf(tokens);
       const name = role === "approver" ? approverIn(setup, typed) : checkedName(typed);

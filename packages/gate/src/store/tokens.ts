@@ -4,7 +4,8 @@ import type { Database, Statement } from "./database.ts";
 import { revocation } from "./rows.ts";
 
 export interface Token {
-  readonly role: "host" | "approver";
+  /** A `metrics` token reads `/metrics`, and can do nothing else. */
+  readonly role: "host" | "approver" | "metrics";
   readonly name: string;
   /** A `sign-in` code does one thing, once: it is exchanged for a `browser` token. */
   readonly kind: "bearer" | "browser" | "sign-in";
@@ -31,7 +32,10 @@ interface TokenRow extends Pick<Token, "role" | "name" | "kind"> {
 
 /** A sign-in is known by the start of its hash, which tells nothing of the secret. */
 const ID_LENGTH = 16;
-const LIVE = "(expires_at IS NULL OR expires_at > ?)";
+/** How far ahead the clock of the machine that made a sign-in code may be. */
+const CLOCK_SKEW_MS = 5 * 60_000;
+/** Without the lower bound, a code that was made at a wrong date would live until that date. */
+const LIVE = `(expires_at IS NULL OR ? BETWEEN created_at - ${CLOCK_SKEW_MS} AND expires_at - 1)`;
 
 /** Named tokens. Only hashes are stored, and nothing is cached, so a change counts at once. */
 export class Tokens {
@@ -54,7 +58,7 @@ export class Tokens {
     const now = Date.now();
     const values = [hashOf(secret), role, name, kind, Number(practice), now, expiresAt ?? null];
     await this.#db.write([
-      ["DELETE FROM tokens WHERE expires_at <= ?", now],
+      [`DELETE FROM tokens WHERE NOT ${LIVE}`, now],
       ["INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?)", ...values],
       ...(label
         ? [["INSERT INTO token_labels VALUES (?, ?)", hashOf(secret), label] as const]
@@ -134,9 +138,10 @@ export class Tokens {
   /** Ends every token of that name, and the trust that it has or gave. False when there was none. */
   async revoke(name: string, only?: Token["role"]): Promise<boolean> {
     let found = false;
-    for (const role of only ? [only] : (["host", "approver"] as const)) {
+    for (const role of only ? [only] : (["host", "approver", "metrics"] as const)) {
       const removal: Statement = ["DELETE FROM tokens WHERE name = ? AND role = ?", name, role];
-      const effects = [revocation(role, name), ...logged("token-ended", { role, name })];
+      const trust = role === "metrics" ? [] : [revocation(role, name)];
+      const effects = [...trust, ...logged("token-ended", { role, name })];
       if (await this.#db.write(effects, removal)) found = true;
     }
     return found;

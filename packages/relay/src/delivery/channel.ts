@@ -89,6 +89,11 @@ export class Channel {
     return this.#stopped;
   }
 
+  /** How many jobs wait, in all chats. */
+  get queueDepth(): number {
+    return [...this.#dispatcher.outboxes.values()].reduce((sum, { queue }) => sum + queue.size, 0);
+  }
+
   keyValueStore(purpose: StorePurpose): KeyValueStore {
     return this.#openStore(`channel/${this.adapter.id}/${purpose}`);
   }

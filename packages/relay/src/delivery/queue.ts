@@ -64,6 +64,10 @@ export class JobQueue {
   /** Whether the last step that succeeded went ahead of a waiting card. */
   #cardWasPassed = false;
 
+  get size(): number {
+    return this.#queued.size;
+  }
+
   jobsIn(lane: Lane): Job[] {
     return [...this.#lanes[lane].hosts.values()].flatMap((jobs) => [...jobs]);
   }

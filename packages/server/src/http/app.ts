@@ -10,6 +10,7 @@ import { approverRoutes } from "./approver.ts";
 import { hostRoutes } from "./asks.ts";
 import { health } from "./health.ts";
 import { historyRoutes } from "./history.ts";
+import { metricsRoutes } from "./metrics.ts";
 import { practiceRoutes } from "./practice.ts";
 import { authenticate, type Backend, type Env } from "./request.ts";
 
@@ -41,6 +42,7 @@ export function createApp(backend: Backend): Hono<Env> {
     })
     .route("/", approverRoutes(backend))
     .route("/", historyRoutes(backend))
+    .route("/", metricsRoutes(backend))
     .get("/v1/whoami", async (c) => {
       const { role, name } = await authenticate(c, backend, "host", "approver");
       return c.json({ role, name, practice: backend.practice !== undefined });
@@ -99,6 +101,8 @@ function errorResponse(error: unknown, c: Context<Env>, { log }: Backend): Respo
 
 /** This limits only receiving a request. The answer to an ask takes as long as the person does. */
 const UPLOAD_LIMIT_MS = 30_000;
+/** Over the minute that proxies keep a connection: were we to close first, a Deny on its way would be reset. */
+const IDLE_LIMIT_MS = 65_000;
 /** How long a closing server waits for the last verdicts to leave. */
 const LINGER_MS = 250;
 
@@ -112,6 +116,7 @@ export async function listen(
   const server = createServer(
     {
       requestTimeout: UPLOAD_LIMIT_MS,
+      keepAliveTimeout: IDLE_LIMIT_MS,
       connectionsCheckingInterval: 5000,
       keepAlive: true,
       keepAliveInitialDelay: 15_000,

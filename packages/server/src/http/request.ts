@@ -13,7 +13,7 @@ export type Env = { Bindings: HttpBindings };
 /** What the routes work with. */
 export interface Backend extends Pick<
   GateDependencies,
-  "config" | "store" | "access" | "notary" | "practice" | "verifiers" | "log"
+  "config" | "store" | "access" | "notary" | "practice" | "verifiers" | "log" | "metrics"
 > {
   readonly loopbackOnly: boolean;
   readonly credentials: (approver: string) => Promise<object[]>;
