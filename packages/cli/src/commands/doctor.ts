@@ -1,22 +1,17 @@
-import { secretsOf, type Setup } from "@countersign/server/operator";
-import type { WorldSettings } from "@countersign/world";
-import { worldSettingsOf } from "@countersign/world/definition";
-import type { StepReport } from "@countersign/world/operator";
+import type { Trial } from "@countersign/gate/definition";
+import { parseConfig, PROOFS, secretsOf, type Setup } from "@countersign/server/operator";
 import { type Command, Option } from "commander";
 import { runChecks } from "../doctor/run-checks.ts";
 import {
-  failed,
   type Finding,
   nothingFailed,
-  ok,
   printFindings,
   runCheck,
   summarize,
 } from "../doctor/findings.ts";
-import { printJson } from "../stdio.ts";
+import { printJson, showSecret } from "../stdio.ts";
 
 interface Options {
-  readonly world?: boolean;
   readonly practice?: boolean;
   readonly json?: boolean;
 }
@@ -24,8 +19,8 @@ interface Options {
 const PROOF = "Proof";
 
 export function define(command: Command): void {
+  for (const { id, trial } of PROOFS) if (trial) command.option(`--${id}`, trial.description);
   command
-    .option("--world", "then make one World ID proof with your phone; it allows nothing")
     .addOption(
       new Option("--practice", "as --world, with a simulated World ID").implies({ world: true }),
     )
@@ -39,7 +34,8 @@ export function define(command: Command): void {
     .action(async (options: Options) => {
       const { findings, setup } = await runChecks(command, true);
       if (!options.json) printFindings(findings);
-      const { proof = [], steps } = options.world ? await tryProof(setup, options) : {};
+      const trial = PROOFS.find(({ id }) => Reflect.get(options, id))?.trial;
+      const { proof = [], steps } = trial ? await tryProof(trial, setup, options) : {};
       const all = [...findings, ...proof];
       process.exitCode = nothingFailed(all) ? 0 : 1;
       if (options.json) return printJson({ ok: nothingFailed(all), findings: all, steps });
@@ -50,27 +46,21 @@ export function define(command: Command): void {
 }
 
 async function tryProof(
+  trial: Trial<object>,
   setup: Setup | undefined,
-  { practice = false, json = false }: Options,
-): Promise<{ proof: Finding[]; steps: StepReport[] | undefined }> {
-  let steps: StepReport[] | undefined;
-  const prove = async (world: WorldSettings | undefined): Promise<Finding[]> => {
-    if (!world) {
-      const fix = "Add [world] with app_id and rp_id, or try it with --practice.";
-      return [failed(PROOF, `No config here has World settings. ${fix}`)];
-    }
-    const { checkWorldWithPhone } = await import("../phone-proof.ts");
-    if (!json) console.log();
-    steps = await checkWorldWithPhone(world, { practice, json });
-    const failure = steps.find((step) => step.state === "failed");
-    return [failure ? failed(PROOF, failure.detail) : ok(PROOF, "The portal confirmed it.")];
-  };
+  { practice, json }: Options,
+): Promise<{ proof: Finding[]; steps: readonly object[] | undefined }> {
+  let steps: readonly object[] | undefined;
   const proof = await runCheck(PROOF, async () => {
-    if (!practice) return prove(setup && worldSettingsOf(setup.config, secretsOf(setup.config)));
-    const services = await (
-      await import("@countersign/practice")
-    ).startPractice({ locale: setup?.config.locale });
-    return prove(services.settings).finally(() => services.close());
+    const config = setup?.config ?? parseConfig({});
+    const services = practice
+      ? await (await import("@countersign/practice")).startPractice({ locale: config.locale })
+      : undefined;
+    const context = { config, secrets: secretsOf(config), practice: services?.settings };
+    const terminal = { show: showSecret, print: json ? () => {} : console.log };
+    const result = await trial.run(context, terminal).finally(() => services?.close());
+    steps = result.steps;
+    return [{ name: PROOF, ...result.finding }];
   });
   return { proof, steps };
 }

@@ -14,7 +14,7 @@ const TITLES: Readonly<Record<Step, string>> = {
   portal: "Portal",
 };
 
-export type StepReport = { readonly step: Step } & (
+type StepReport = { readonly step: Step } & (
   | { readonly state: "passed"; readonly detail: string }
   /** `detail` names the cause and the fix. */
   | { readonly state: "failed"; readonly detail: string; readonly code: string }
