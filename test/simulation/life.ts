@@ -104,7 +104,7 @@ export class Life {
       throw new Error(`Injected ${fault}.`);
     };
     return {
-      types: db.types,
+      ...db,
       tryLock: async () => ({}),
       close: async () => {},
       query: async (...statement) => {

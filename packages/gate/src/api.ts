@@ -6,13 +6,16 @@ import type { Challenge } from "./verifier.ts";
 
 /**
  * The gate as the people's side sees it. Each command resolves once its result is committed, and
- * rejects with the code STORE_FAILED when it could not be; the person should then repeat it.
+ * rejects with the code STORE_FAILED when it could not be; the person should then repeat it. A Deny,
+ * a revocation and a pause do not wait for a slow store: see `isStored`.
  */
 export interface ApproverGate {
   readonly practice: boolean;
   /** How many attempts each approver, or a delegation, may have at one approval. */
   readonly maxAttempts: number;
-  /** The gate's clock, which never runs backwards. */
+  /** False while a block has taken effect that the store, being slow or failing, does not have yet. */
+  readonly isStored: boolean;
+  /** The gate's clock. Where it is set back with the system's, every live deadline moves too. */
   now(): number;
   /** Oldest first. With `sameSessionAs`, only those of that approval's host and session. */
   pending(sameSessionAs?: Approval): Approval[];
@@ -32,6 +35,12 @@ export interface ApproverGate {
 
   /** Blocks the call and the identical ones in its session. Resolves even when the store is failing. */
   deny(request: { id: string; approver: string; reason?: string | undefined }): Promise<Answer>;
+  /** As `deny`, and others have their turns meanwhile. Resolves with how many of them it ended. */
+  denyAll(request: {
+    ids: readonly string[];
+    approver: string;
+    reason?: string | undefined;
+  }): Promise<number>;
   /** A generic allow, which only a `tap` approval takes. */
   allow(request: { id: string; approver: string; decision: AllowDecision }): Promise<Answer>;
   /** Starts an attempt, or finds the one that this input already started. */
@@ -108,7 +117,7 @@ export type GateEvent =
       readonly approval: Approval;
       readonly confirmations: readonly Confirmation[];
     }
-  /** Somebody's enrolment changed while this approval was pending, and so perhaps who can allow it. */
+  /** An enrolment changed or the clock was set back, and so perhaps who can allow it, or until when. */
   | { readonly type: "standings-changed"; readonly approval: Approval }
   | {
       readonly type: "attempt-started" | "attempt-ended";

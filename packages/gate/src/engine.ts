@@ -1,9 +1,9 @@
-import { messageOf } from "@countersign/call";
-import PQueue from "p-queue";
+import { isDeepStrictEqual } from "node:util";
 import type { GateEvent, Log } from "./api.ts";
 import { type Approval, isHeld } from "./approval.ts";
-import { Journal, storeFailed } from "./journal.ts";
-import { Pauses } from "./pauses.ts";
+import { Clock, CLOCK_TOLERANCE_MS } from "./clock.ts";
+import { Journal, onlyBlocks, Overtaken, storeFailed } from "./journal.ts";
+import { type Pause, Pauses, setBack } from "./pauses.ts";
 import type { Policy, Verifiers } from "./policy.ts";
 import {
   type Command,
@@ -15,7 +15,9 @@ import {
 import { LiveSessions } from "./sessions.ts";
 import type { Enrolments } from "./standing.ts";
 import type { Ledger } from "./store/ledger.ts";
+import { StoreHealth } from "./store-health.ts";
 import { type Step, transition } from "./transition.ts";
+import { Turns } from "./turns.ts";
 
 interface EngineOptions {
   readonly ledger: Ledger;
@@ -31,14 +33,22 @@ interface EngineOptions {
   readonly onEvent: (event: GateEvent) => void;
 }
 
+/** A command that lets no call run, whatever state it meets, and that is safe to give twice. */
+export interface Block {
+  readonly keys: readonly string[];
+  readonly command: Command;
+  readonly extraEvents?: readonly SessionEvent[];
+}
+
+type KeyedStep = Step & { readonly key: string };
+
 const CHECK_EVERY_MS = 1000;
-/** Two machines that share a store never agree on the time exactly. */
-const CLOCK_TOLERANCE_MS = 2000;
 
 /** Feeds commands to the transition one at a time, commits each result, then announces it. */
 export class Engine {
-  readonly now: () => number = monotonicClock();
-  readonly sessions = new LiveSessions((key) => void this.#tick([key]));
+  readonly #clock = new Clock();
+  readonly now: () => number = this.#clock.now;
+  readonly sessions = new LiveSessions((key) => this.#tick([key]));
   readonly pauses = new Pauses();
   readonly verifiers: Verifiers;
   policy: Policy;
@@ -48,8 +58,11 @@ export class Engine {
   readonly #log: Log;
   readonly #options: Pick<EngineOptions, "practice" | "delivered" | "hostLeft" | "onEvent">;
   readonly #journal: Journal;
-  readonly #queue = new PQueue({ concurrency: 1 });
+  readonly #health: StoreHealth;
+  readonly #turns = new Turns(() => this.#journal.writingSince);
   readonly #checks = setInterval(() => this.#periodicCheck(), CHECK_EVERY_MS).unref();
+  /** The events of each block that has taken effect since the running turn began. */
+  #blocksThisTurn: (readonly SessionEvent[])[] = [];
   #closed = false;
 
   constructor({ ledger, policy, verifiers, log, ...options }: EngineOptions) {
@@ -58,7 +71,8 @@ export class Engine {
     this.policy = policy;
     this.verifiers = verifiers;
     this.#options = options;
-    this.#journal = new Journal(ledger, log, (id) => this.sessions.approval(id));
+    this.#journal = new Journal(ledger, this.now, (error) => this.#health.writeFailed(error));
+    this.#health = new StoreHealth(ledger, this.#journal, log);
   }
 
   get isClosed(): boolean {
@@ -66,11 +80,15 @@ export class Engine {
   }
 
   get queueDepth(): number {
-    return this.#queue.size + this.#queue.pending;
+    return this.#turns.depth;
   }
 
   get isStored(): boolean {
-    return !this.#journal.isBehind;
+    return !this.#journal.isBehind && !this.#turns.owesRepeat;
+  }
+
+  storeProblem(): Promise<string | undefined> {
+    return this.#health.problem();
   }
 
   /** Loads what the previous gate left, and in one commit ends all that must not outlive it. */
@@ -78,25 +96,25 @@ export class Engine {
     const { practice } = this.#options;
     this.enrolments = await this.#ledger.enrolments(practice);
     const { approvals, grants, pauses, committedAt } = await this.#ledger.liveState();
-    // Agents can read a practice gate's approver token, so it must not end a real pause.
-    for (const pause of pauses) {
-      if (pause.practice === practice) this.pauses.apply({ type: "paused", pause });
-    }
-    const now = this.now();
     const approvalsIn = Map.groupBy(approvals, sessionKeyOf);
     const grantsIn = Map.groupBy(grants, sessionKey);
     const keys = [...approvalsIn.keys(), ...grantsIn.keys()];
     await this.enqueue(async () => {
+      const now = this.now();
       for (const key of keys) {
         const session = { approvals: approvalsIn.get(key) ?? [], grants: grantsIn.get(key) ?? [] };
         this.sessions.set(key, { ...session, echoes: [] }, now);
       }
+      // Agents can read a practice gate's approver token, so it must not end a real pause.
+      const own = pauses.filter((pause) => pause.practice === practice);
+      for (const pause of own) this.pauses.add(pause);
+      const early = own.filter(({ at }) => at > now + CLOCK_TOLERANCE_MS);
+      const redated = early.map((pause) => pausesSetBack([pause], pause.at - now));
       const clockSetBack = now < committedAt - CLOCK_TOLERANCE_MS;
-      await this.commitAndAnnounce(
-        keys,
-        { type: "take-over", practice, clockSetBack },
-        policyEvents(this.policy, "start"),
-      );
+      await this.commitAndAnnounce(keys, { type: "take-over", practice, clockSetBack }, [
+        ...policyEvents(this.policy, "start"),
+        ...redated,
+      ]);
       await this.applyRevocations();
     });
   }
@@ -106,10 +124,9 @@ export class Engine {
     this.#closed = true;
     clearInterval(this.#checks);
     this.sessions.stopTimers();
-    const cause = "gateway-shutdown";
-    await this.enqueue(() =>
-      this.commitAndAnnounce(this.sessions.keys(), { type: "cancel", cause }),
-    );
+    const command = { type: "cancel", cause: "gateway-shutdown" } as const;
+    await this.block(() => ({ keys: this.sessions.keys(), command }));
+    await this.#lastTry();
   }
 
   /** @throws {CountersignError} STORE_FAILED */
@@ -118,41 +135,76 @@ export class Engine {
     return inMemory ?? this.read((ledger) => ledger.find(id));
   }
 
-  /** Of that live approval's session. A store that cannot be read must not stop a Deny. */
-  async denialStreak(id: string): Promise<number> {
-    const call = this.sessions.approval(id)?.call;
-    if (!call || !this.policy.pauseAfterDenials) return 0;
-    const unsaved = this.#journal.unsavedStreak(call);
-    return unsaved ?? this.read((ledger) => ledger.denialStreak(call)).catch(() => 0);
-  }
-
   /** @throws {CountersignError} STORE_FAILED, with the cause in the log. */
   async read<Result>(query: (ledger: Ledger) => Promise<Result>): Promise<Result> {
     try {
       return await query(this.#ledger);
     } catch (error) {
-      this.#log.error(
-        { cause: messageOf(error) },
-        "The store could not be read. Calls are blocked.",
-      );
+      this.#health.readFailed(error, query);
       throw storeFailed();
     }
   }
 
-  /** Runs `work` once all that was queued before it has finished. */
+  /**
+   * Runs `work` once all that was queued before it has finished. Where a block overtakes its commit
+   * and changes the result, that commit throws, and `work` runs again.
+   */
   enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.#queue.add(work);
+    return this.#turns.add(() => this.#takeTurn(work));
   }
 
   /** Swaps the policy at once, and runs `work` ahead of any yes that is still queued. */
   changePolicy(policy: Policy, work: () => Promise<unknown>): Promise<unknown> {
     this.policy = policy;
-    return this.#queue.add(work, { priority: 1 });
+    return this.#turns.add(() => this.#takeTurn(work), 1);
   }
 
   /** For asks. Everything else goes ahead of them, so that a flooding host cannot delay a Deny. */
   enqueueLowPriority<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.#queue.add(work, { priority: -1 });
+    return this.#turns.add(() => this.#takeTurn(work), -1);
+  }
+
+  /**
+   * Commits and announces a block in its turn. A store that is slow or failing does not hold it up:
+   * it then takes effect first, and is stored later.
+   * @param prepare May wait for nothing but `denialStreaks`. It can be called twice.
+   */
+  block(prepare: () => Block | Promise<Block>): Promise<Step[]> {
+    return this.#turns.addBlock(async (isInTurn) => {
+      if (isInTurn) this.#beginTurn();
+      return this.announce(await this.#commitBlock(await prepare()));
+    });
+  }
+
+  /** By session key, for those live approvals. A store that cannot be read must not stop a Deny. */
+  async denialStreaks(ids: readonly string[]): Promise<Map<string, number>> {
+    const streaks = new Map<string, number>();
+    if (!this.policy.pauseAfterDenials) return streaks;
+    const live = ids.flatMap((id) => this.sessions.approval(id) ?? []);
+    const calls = new Map(live.map((approval) => [sessionKeyOf(approval), approval.call]));
+    const reads = [...calls].map(async ([key, call]) => {
+      const unsaved = this.#journal.unsavedStreak(call);
+      streaks.set(key, unsaved ?? (await this.read((ledger) => ledger.denialStreak(call))));
+    });
+    await this.#turns.briefly(Promise.allSettled(reads));
+    return streaks;
+  }
+
+  /**
+   * For a caller who repeats a block that could not be stored. One that is only slow is on its way.
+   * @throws {CountersignError} STORE_FAILED
+   */
+  assertNotFailing(): void {
+    if (this.#journal.isBehind && this.#journal.isFailing) throw storeFailed();
+  }
+
+  /**
+   * Waits for the store, however slow it is.
+   * @throws {CountersignError} STORE_FAILED, so that a caller whose block is not stored repeats it.
+   */
+  async whenStored(): Promise<void> {
+    await this.#lastTry();
+    this.assertNotFailing();
   }
 
   // Call the rest only from inside queued work.
@@ -169,39 +221,44 @@ export class Engine {
     return this.announce(await this.commit(keys, command, extraEvents));
   }
 
+  /** Between this and `announce`, wait for nothing but `record`. */
   async commit(
     keys: readonly string[],
     command: Command,
     extraEvents: SessionEvent[] = [],
   ): Promise<Step[]> {
-    const { policy, verifiers, enrolments } = this;
-    const now = this.now();
-    const contextOf = (key: string): TransitionContext => ({
-      now,
-      policy,
-      verifiers,
-      enrolments,
-      delivered: this.#options.delivered,
-      pauseOver: (call) => this.pauses.over(call, now),
-      projectGrants: (shapeKey) =>
-        this.sessions.projectGrants(shapeKey).filter((grant) => sessionKey(grant) !== key),
-    });
-    const steps = [...new Set(keys)].map((key) => ({
-      key,
-      ...transition(this.sessions.get(key), command, contextOf(key)),
-    }));
+    if (this.#turns.isOvertaken) await this.#turns.resume();
+    if (this.#outdates(command)) throw new Overtaken();
+    const at = this.now();
+    const run = this.#transitionOf(keys, command, at);
+    let steps = run();
     const events = [...extraEvents, ...eventsOf(steps)];
-    await this.#journal.record(events, now);
-    for (const event of events) {
-      if (event.type === "paused" || event.type === "resumed") this.pauses.apply(event);
+    if (events.every(onlyBlocks)) return this.#applyBlock(steps, events, at);
+    if (!this.#journal.isIdle) {
+      await this.flush();
+      return this.commit(keys, command, extraEvents);
     }
-    for (const { key, session } of steps) this.sessions.set(key, session, this.now());
+
+    const blocksBefore = this.#blocksThisTurn.length;
+    // A block that overtook this commit comes first. The transition is pure, so running it again
+    // tells whether what was stored is still what the command does.
+    const stillHolds = async (): Promise<boolean> => {
+      if (this.#turns.isOvertaken) await this.#turns.resume();
+      if (this.#blocksThisTurn.length === blocksBefore) return true;
+      const stored = eventsOf(steps);
+      steps = run();
+      return !this.#outdates(command) && isDeepStrictEqual(eventsOf(steps), stored);
+    };
+    const before = keys.flatMap((key) => this.sessions.get(key).approvals);
+    await this.#journal.commit({ events, at, before, stillHolds });
+    this.#health.worked();
+    this.#apply(steps, events);
     return steps;
   }
 
-  /** Stores an event that changes no session. */
-  record(event: SessionEvent): Promise<void> {
-    return this.#journal.record([event], this.now());
+  /** Stores an event that only blocks, and changes no session. */
+  async record(event: SessionEvent): Promise<void> {
+    await this.#applyBlock([], [event], this.now());
   }
 
   /** Tells the hosts and the listeners. Resolves with the steps as they were told. */
@@ -211,28 +268,24 @@ export class Engine {
     for (let unclaimed; (unclaimed = this.#unclaimedYes(steps));) {
       const command = { type: "cancel-unclaimed", approval: unclaimed } as const;
       const cancelled = await this.#recheckHeldYeses(
-        await this.commit([sessionKeyOf(unclaimed)], command),
+        await this.#commitBlock({ keys: [sessionKeyOf(unclaimed)], command }),
       );
       steps = [...steps.map((step) => withYesCancelled(unclaimed, step, cancelled)), ...cancelled];
     }
-    for (const event of eventsOf(steps)) {
-      if ("approval" in event || "grant" in event) this.#options.onEvent(event);
-    }
+    this.#publish(steps);
     return steps;
   }
 
   /**
-   * Stores what took effect while the store was failing.
+   * Stores the blocks that have taken effect. Once a write has failed it waits only briefly, or each
+   * queued ask would wait in turn for a store that is locked.
    * @throws {CountersignError} STORE_FAILED
    */
   async flush(): Promise<void> {
-    await this.#journal.record([], this.now());
-    this.assertStored();
-  }
-
-  /** @throws {CountersignError} STORE_FAILED, so that a caller whose block is not stored repeats it. */
-  assertStored(): void {
-    if (!this.isStored) throw storeFailed();
+    const journal = this.#journal;
+    if (journal.isIdle && !journal.isFailing) return;
+    await (journal.isFailing ? this.#turns.briefly(journal.save()) : journal.save());
+    if (journal.isFailing) throw storeFailed();
   }
 
   /**
@@ -251,13 +304,113 @@ export class Engine {
         applied,
       ]);
     }
+    await this.flush();
+  }
+
+  async #takeTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#beginTurn();
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+      return this.#takeTurn(work);
+    }
+  }
+
+  #beginTurn(): void {
+    this.#blocksThisTurn = [];
+    const byMs = this.#clock.followBack();
+    if (byMs > 0) this.#setBack(byMs);
+  }
+
+  /** Moves every deadline back with the clock, in one go, so that each keeps the time that it had left. */
+  #setBack(byMs: number): void {
+    this.#log.warn({ byMs }, "The system's clock was set back. Every deadline has moved with it.");
+    const at = this.now();
+    const steps = this.#transitionOf(this.sessions.keys(), { type: "set-back", byMs }, at)();
+    const moved = this.pauses.list(at).filter((pause) => pause.afterDenials ?? pause.at > at);
+    const events = [pausesSetBack(moved, byMs), ...eventsOf(steps)];
+    this.#journal.keep({ events, at });
+    this.#journal.tookEffect();
+    void this.#journal.save();
+    this.#apply(steps, events);
+    this.#publish(steps);
+  }
+
+  /** Gives the function that runs this command on the sessions as they then stand. */
+  #transitionOf(keys: readonly string[], command: Command, now: number): () => KeyedStep[] {
+    const { policy, verifiers, enrolments } = this;
+    const contextOf = (key: string): TransitionContext => ({
+      now,
+      policy,
+      verifiers,
+      enrolments,
+      delivered: this.#options.delivered,
+      pauseOver: (call) => this.pauses.over(call, now),
+      projectGrants: (shapeKey) =>
+        this.sessions.projectGrants(shapeKey).filter((grant) => sessionKey(grant) !== key),
+    });
+    return () =>
+      [...new Set(keys)].map((key) => ({
+        key,
+        ...transition(this.sessions.get(key), command, contextOf(key)),
+      }));
+  }
+
+  #commitBlock({ keys, command, extraEvents = [] }: Block): Promise<Step[]> {
+    const at = this.now();
+    const steps = this.#transitionOf(keys, command, at)();
+    return this.#applyBlock(steps, [...extraEvents, ...eventsOf(steps)], at);
+  }
+
+  async #applyBlock(steps: KeyedStep[], events: SessionEvent[], at: number): Promise<Step[]> {
+    const journal = this.#journal;
+    if (events.length > 0) journal.keep({ events, at });
+    if (events.length > 0 || journal.isBehind) await this.#turns.briefly(journal.save());
+    if (events.length > 0) journal.tookEffect();
+    this.#blocksThisTurn.push(events);
+    this.#apply(steps, events);
+    return steps;
+  }
+
+  #apply(steps: readonly KeyedStep[], events: readonly SessionEvent[]): void {
+    for (const event of events) {
+      if (event.type === "paused") this.pauses.add(event.pause);
+      if (event.type === "resumed") this.pauses.remove(event.pause);
+      if (event.type === "clock-set-back") for (const each of event.pauses) this.pauses.add(each);
+    }
+    for (const { key, session } of steps) this.sessions.set(key, session, this.now());
+  }
+
+  #publish(steps: readonly Step[]): void {
+    for (const event of eventsOf(steps)) {
+      if ("approval" in event || "grant" in event) this.#options.onEvent(event);
+    }
+  }
+
+  /** Whether a block has changed the past decisions that this ask looked up. */
+  #outdates(command: Command): boolean {
+    if (command.type !== "ask") return false;
+    const { call, callKey, bareKey } = command;
+    return this.#blocksThisTurn.flat().some((event) => {
+      if (event.type === "run-ended") return event.host === call.host && event.run === call.run;
+      if (event.type === "yes-taken-back") return [callKey, bareKey].includes(event.callKey);
+      if (event.type !== "approval-ended") return false;
+      return event.approval.ending?.state === "denied" && event.approval.bareKey === bareKey;
+    });
+  }
+
+  /** Resolves once the blocks so far have had their turn, and a write if the store is not failing. */
+  async #lastTry(): Promise<void> {
+    if (this.#turns.owesRepeat) await this.#turns.add(async () => {});
+    if (this.#journal.isBehind && !this.#journal.isFailing) await this.#journal.save();
   }
 
   /** Where these steps end a project grant, adds the end of other sessions' yeses that rested on it. */
   async #recheckHeldYeses(steps: readonly Step[]): Promise<Step[]> {
     if (!endsProjectTrust(steps)) return [...steps];
     const holding = this.sessions.approvals().filter(isHeld).map(sessionKeyOf);
-    const ticked = await this.commit(holding, { type: "tick" });
+    const ticked = await this.#commitBlock({ keys: holding, command: { type: "tick" } });
     return [...steps, ...(await this.#recheckHeldYeses(ticked))];
   }
 
@@ -270,19 +423,28 @@ export class Engine {
     );
   }
 
-  async #tick(keys: readonly string[]): Promise<void> {
-    await this.enqueue(() => this.commitAndAnnounce(keys, { type: "tick" }));
+  #tick(keys: readonly string[]): void {
+    void this.block(() => ({ keys, command: { type: "tick" } }));
   }
 
-  /** Retries a failed write, looks for revocations, and ends what timers missed during a suspend. */
+  /** Retries a failed store, looks for revocations, and ends what timers missed during a suspend. */
   #periodicCheck(): void {
-    if (this.#queue.size > 0 || (this.sessions.isEmpty && this.isStored)) return;
+    if (this.#health.hasFault) this.#health.probe();
+    const overdue = this.sessions.overdue(this.now());
+    if (overdue.length > 0) this.#tick(overdue);
+    if (this.#turns.depth > 0) return;
+    // A turn also begins by looking at the clock.
     void this.enqueue(async () => {
-      await this.commitAndAnnounce(this.sessions.overdue(this.now()), { type: "tick" });
+      if (this.sessions.isEmpty && this.isStored) return;
       // A store that cannot be read blocks each ask by itself.
-      if (this.isStored) await this.applyRevocations().catch(() => {});
+      await this.applyRevocations().catch(() => {});
     });
   }
+}
+
+function pausesSetBack(pauses: readonly Pause[], byMs: number): SessionEvent {
+  const moved = pauses.map((pause) => setBack(pause, byMs));
+  return { type: "clock-set-back", byMs, grants: [], pauses: moved };
 }
 
 export function policyEvents(
@@ -302,7 +464,7 @@ function endsProjectTrust(steps: readonly Step[]): boolean {
   );
 }
 
-function endedIn(steps: readonly Step[]): Approval[] {
+export function endedIn(steps: readonly Step[]): Approval[] {
   return eventsOf(steps).flatMap((event) =>
     event.type === "approval-ended" ? event.approval : [],
   );
@@ -317,17 +479,4 @@ function withYesCancelled({ id }: Approval, step: Step, cancelled: readonly Step
     .filter((event) => event.type !== "approval-ended" || event.approval.id !== id)
     .map(corrected);
   return { ...step, events, answer: step.answer && corrected(step.answer) };
-}
-
-/**
- * Wall-clock time that never runs backwards: after the system's clock is set back, it keeps
- * counting from where it was, so nothing lives longer than it was given.
- */
-function monotonicClock(): () => number {
-  let offset = Number.NEGATIVE_INFINITY;
-  return () => {
-    const elapsed = performance.now();
-    offset = Math.max(offset, Date.now() - elapsed);
-    return Math.round(elapsed + offset);
-  };
 }

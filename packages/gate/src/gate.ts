@@ -4,7 +4,7 @@ import type { Answer, ApproverGate, GateEvent, Log, PauseRequest, ProofRequest }
 import { type Approval, type Grant, isHeld } from "./approval.ts";
 import { type AskOptions, Asks, guarded } from "./asks.ts";
 import { RunningAttempts } from "./attempts.ts";
-import { Engine, eventsOf, policyEvents } from "./engine.ts";
+import { endedIn, Engine, eventsOf, policyEvents } from "./engine.ts";
 import type { Pause } from "./pauses.ts";
 import type { Policy } from "./policy.ts";
 import { readName } from "./read-ask.ts";
@@ -14,6 +14,7 @@ import { type Standing, standingOf } from "./standing.ts";
 import type { Ledger } from "./store/ledger.ts";
 import { storedCallOf } from "./stored-call.ts";
 import { runsOf } from "./transition.ts";
+import { breathe, within } from "./turns.ts";
 import type { Challenge, Verifier } from "./verifier.ts";
 
 export type { AskOptions };
@@ -28,6 +29,15 @@ export interface GateOptions {
   readonly log: Log;
 }
 
+interface DenyRequest {
+  readonly approver: string;
+  readonly reason?: string | undefined;
+}
+
+/** So many take a few milliseconds to store and to announce. */
+const DENIALS_PER_TURN = 16;
+const REFRESH_MS = 1000;
+
 /** What hosts and people can do, each as a command to the one engine. */
 export class Gate implements ApproverGate {
   readonly practice: boolean;
@@ -36,6 +46,7 @@ export class Gate implements ApproverGate {
   readonly #engine: Engine;
   readonly #asks: Asks;
   readonly #attempts: RunningAttempts;
+  readonly #sweeps = new Set<{ named: ReadonlySet<string>; done: Promise<void> }>();
   readonly #listeners = new Set<(event: GateEvent) => void>();
 
   /** Cancels what the previous gate left pending before it takes any input. */
@@ -96,6 +107,11 @@ export class Gate implements ApproverGate {
     return this.#engine.isStored;
   }
 
+  /** Why the store could not take an ask now, if it could not. It never waits long for the store. */
+  storeProblem(): Promise<string | undefined> {
+    return this.#engine.storeProblem();
+  }
+
   /**
    * Resolves with the one verdict for this ask, given as a value or as the bytes of its JSON.
    * @throws {CountersignError} only for input that is no valid ask. Every later fault is a block.
@@ -104,61 +120,87 @@ export class Gate implements ApproverGate {
     return this.#asks.ask(host, input, options);
   }
 
-  deny(request: { id: string; approver: string; reason?: string | undefined }): Promise<Answer> {
-    const reason = request.reason && this.#maskReason(request.reason);
-    return this.#engine.enqueue(async () => {
-      const streak = await this.#engine.denialStreak(request.id);
-      return this.#take({ ...request, type: "deny", reason, streak });
-    });
+  async deny({ id, approver, reason }: DenyRequest & { id: string }): Promise<Answer> {
+    const ended = await this.#deny([id], { approver, reason: this.#maskReason(reason) });
+    const denied = ended.find((approval) => approval.id === id);
+    if (denied) return { kind: "settled", approval: denied };
+    const live = this.#engine.sessions.approval(id);
+    return live ? { kind: "refused", approval: live, why: "not-permitted" } : this.#late(id);
+  }
+
+  async denyAll({ ids, ...request }: DenyRequest & { ids: readonly string[] }): Promise<number> {
+    const masked = { ...request, reason: this.#maskReason(request.reason) };
+    const named = new Set(ids);
+    // A held yes needs no further tap to release its call, so those go first.
+    const held = this.held().flatMap(({ id }) => (named.has(id) ? id : []));
+    const left = [...new Set([...held, ...ids])];
+    const { promise: done, resolve } = Promise.withResolvers<void>();
+    const sweep = { named, done };
+    this.#sweeps.add(sweep);
+    let count = 0;
+    try {
+      while (left.length > 0) {
+        const began = performance.now();
+        const ended = await this.#deny(left.splice(0, DENIALS_PER_TURN), masked);
+        count += ended.filter(({ id }) => named.has(id)).length;
+        if (left.length > 0) await breathe(began);
+      }
+    } finally {
+      this.#sweeps.delete(sweep);
+      resolve();
+    }
+    return count;
   }
 
   allow(request: { id: string; approver: string; decision: AllowDecision }): Promise<Answer> {
-    return this.#engine.enqueue(() => this.#take({ ...request, type: "allow" }));
+    return this.#takeYes({ ...request, type: "allow" });
   }
 
   prove(request: ProofRequest): Promise<Answer> {
     const named = Object.entries(this.#engine.verifiers).find(([name]) => name === request.proof);
     const proof = named?.[1].id ?? request.proof;
-    return this.#engine.enqueue(() => this.#take({ ...request, proof, type: "prove" }));
+    return this.#takeYes({ ...request, proof, type: "prove" });
   }
 
-  revoke({ id, approver }: { id: string | undefined; approver: string }): Promise<string[]> {
+  async revoke({ id, approver }: { id: string | undefined; approver: string }): Promise<string[]> {
+    if (!this.policy.approvers.includes(approver)) return [];
     const engine = this.#engine;
-    return engine.enqueue(async () => {
-      if (!this.policy.approvers.includes(approver)) return [];
-      const ids = id === undefined ? undefined : [id, await this.#grantIdOf(id)];
-      const steps = await engine.commitAndAnnounce(engine.sessions.keys(), {
-        type: "revoke",
-        ids,
-        by: approver,
-      });
-      engine.assertStored();
-      const ended = eventsOf(steps).flatMap((event) => {
-        if (event.type === "grant-ended")
-          return event.cause.kind === "revoked" ? event.grant.id : [];
-        if (event.type === "yes-dropped") return event.approval.id;
-        if (event.type !== "approval-ended") return [];
-        const { ending } = event.approval;
-        return ending?.state === "cancelled" && ending.cause === "revoked" ? event.approval.id : [];
-      });
-      return [...new Set(ended)];
+    const isLive =
+      engine.sessions.approval(id ?? "") ?? this.grants().find((each) => each.id === id);
+    // A block cannot wait for the store, so a past approval is looked up before it.
+    const past = id === undefined || isLive ? undefined : await this.find(id);
+    const steps = await engine.block(() => {
+      const ids =
+        id === undefined ? id : [id, grantIdOf(engine.sessions.approval(id) ?? past) ?? id];
+      return { keys: engine.sessions.keys(), command: { type: "revoke", ids, by: approver } };
     });
+    engine.assertNotFailing();
+    const ended = eventsOf(steps).flatMap((event) => {
+      if (event.type === "grant-ended") return event.cause.kind === "revoked" ? event.grant.id : [];
+      if (event.type === "yes-dropped") return event.approval.id;
+      if (event.type !== "approval-ended") return [];
+      const { ending } = event.approval;
+      return ending?.state === "cancelled" && ending.cause === "revoked" ? event.approval.id : [];
+    });
+    return [...new Set(ended)];
   }
 
-  pause({ of, approver: by }: PauseRequest): Promise<Pause | undefined> {
+  async pause({ of, approver: by }: PauseRequest): Promise<Pause | undefined> {
+    if (!this.policy.approvers.includes(by)) return undefined;
     const engine = this.#engine;
-    return engine.enqueue(async () => {
-      if (!this.policy.approvers.includes(by)) return undefined;
-      const { host, session, agent } = of?.call ?? {};
-      const { practice } = this;
-      const pause = { host, session, by, at: this.now(), practice, id: of?.id, agent };
-      const keys = of && session !== undefined ? [sessionKeyOf(of)] : engine.sessions.keys();
-      await engine.commitAndAnnounce(keys, { type: "pause", scope: pause }, [
-        { type: "paused", pause },
-      ]);
-      engine.assertStored();
-      return pause;
+    const { host, session, agent } = of?.call ?? {};
+    const { practice } = this;
+    let pause: Pause | undefined;
+    await engine.block(() => {
+      pause ??= { host, session, by, at: this.now(), practice, id: of?.id, agent };
+      return {
+        keys: of && session !== undefined ? [sessionKeyOf(of)] : engine.sessions.keys(),
+        command: { type: "pause", scope: pause },
+        extraEvents: [{ type: "paused", pause }],
+      };
     });
+    engine.assertNotFailing();
+    return pause;
   }
 
   resume({ of, approver: by }: PauseRequest): Promise<Pause[]> {
@@ -179,38 +221,39 @@ export class Gate implements ApproverGate {
    * each decision and once a second, so only a listing needs this.
    */
   refresh(): Promise<void> {
-    // A failing store must not hide the list.
-    return this.#engine.enqueue(() => this.#engine.applyRevocations().catch(() => {}));
+    // A slow or failing store must not hide the list.
+    const applied = this.#engine.enqueue(() => this.#engine.applyRevocations()).catch(() => {});
+    return within(REFRESH_MS, applied);
   }
 
   /** @throws {CountersignError} STORE_FAILED, or BAD_ASK for a name that no ask could give. */
   async endRun(host: string, id: string): Promise<void> {
     const run = readName("run", id);
     const engine = this.#engine;
-    await engine.enqueue(async () => {
-      const keys = engine.sessions
+    await engine.block(() => ({
+      keys: engine.sessions
         .approvals()
         .filter((approval) => approval.call.host === host && runsOf(approval).includes(run))
-        .map(sessionKeyOf);
-      await engine.commitAndAnnounce(keys, { type: "end-run", run }, [
-        { type: "run-ended", host, run },
-      ]);
-      engine.assertStored();
-    });
+        .map(sessionKeyOf),
+      command: { type: "end-run", run },
+      extraEvents: [{ type: "run-ended", host, run }],
+    }));
+    await engine.whenStored();
   }
 
   /** @throws {CountersignError} STORE_FAILED, or BAD_ASK for a name that no ask could give. */
   async endSession(host: string, id: string): Promise<void> {
     const named = { host, session: readName("session", id) };
     const engine = this.#engine;
-    const end = async (): Promise<void> => {
-      await engine.commitAndAnnounce([sessionKey(named)], { type: "end-session" }, [
-        { type: "streak-counted", ...named, streak: 0 },
-      ]);
-      engine.assertStored();
-    };
+    const keys = [sessionKey(named)];
+    const command = { type: "end-session" } as const;
+    const reset = { type: "streak-counted", ...named, streak: 0 } as const;
     // At once, so that no later proof overtakes it; and again after the asks that came before it.
-    await Promise.all([engine.enqueue(end).catch(() => {}), engine.enqueueLowPriority(end)]);
+    await Promise.all([
+      engine.block(() => ({ keys, command, extraEvents: [reset] })),
+      engine.enqueueLowPriority(() => engine.commitAndAnnounce(keys, command, [reset])),
+    ]);
+    await engine.whenStored();
   }
 
   /**
@@ -296,33 +339,52 @@ export class Gate implements ApproverGate {
     return this.#engine.close();
   }
 
-  async #take(command: CommandOf<"deny" | "allow" | "prove">): Promise<Answer> {
-    const isOpen = this.#engine.sessions.keyOf(command.id) !== undefined;
-    if (isOpen && command.type !== "deny") await this.#engine.applyRevocations();
-    const key = this.#engine.sessions.keyOf(command.id);
-    const [step] = key === undefined ? [] : await this.#engine.commitAndAnnounce([key], command);
-    if (step?.answer) return step.answer;
-    const approval = await this.find(command.id);
+  /** Resolves with the approvals that it denied. */
+  async #deny(ids: readonly string[], { approver, reason }: DenyRequest): Promise<Approval[]> {
+    const engine = this.#engine;
+    const steps = await engine.block(async () => {
+      const streaks = await engine.denialStreaks(ids);
+      const keys = ids.flatMap((id) => engine.sessions.keyOf(id) ?? []);
+      return { keys, command: { type: "deny", ids, approver, reason, streaks } };
+    });
+    return endedIn(steps).filter(({ ending }) => ending?.state === "denied");
+  }
+
+  async #takeYes(command: CommandOf<"allow" | "prove">): Promise<Answer> {
+    const engine = this.#engine;
+    // A `deny all` takes many turns, and a later yes must not slip in between them.
+    for (const { named, done } of this.#sweeps) if (named.has(command.id)) await done;
+    const [step] = await engine.enqueue(async () => {
+      if (engine.sessions.approval(command.id)) await engine.applyRevocations();
+      const key = engine.sessions.keyOf(command.id);
+      return key === undefined ? [] : engine.commitAndAnnounce([key], command);
+    });
+    return step?.answer ?? this.#late(command.id);
+  }
+
+  async #late(id: string): Promise<Answer> {
+    const approval = await this.find(id);
     return approval ? { kind: "late", approval } : { kind: "unknown" };
   }
 
   /** One reason may be given for many calls, and repeat a secret of any. */
-  #maskReason(reason: string): string {
+  #maskReason(reason: string | undefined): string | undefined {
+    if (!reason) return reason;
     const masks = this.#engine.sessions
       .approvals()
       .flatMap(({ call }) => storedCallOf(call).mask ?? []);
     return [...masks, maskText].reduce((text, mask) => mask(text), reason.toWellFormed());
   }
 
-  /** A trusting yes may have joined an earlier grant, whose id is another approval's. */
-  async #grantIdOf(id: string): Promise<string> {
-    if (this.grants().some((grant) => grant.id === id)) return id;
-    const { ending } = (await this.find(id)) ?? {};
-    const trusted = ending?.state === "allowed" && ending.outcome === "allow-always";
-    return (trusted ? ending.grantId : undefined) ?? id;
-  }
-
   #publish(event: GateEvent): void {
     for (const listener of this.#listeners) guarded(this.#log, () => listener(event));
   }
+}
+
+/** A trusting yes may have joined an earlier grant, whose id is another approval's. */
+function grantIdOf(approval: Approval | undefined): string | undefined {
+  const ending = approval?.ending;
+  return ending?.state === "allowed" && ending.outcome === "allow-always"
+    ? ending.grantId
+    : undefined;
 }

@@ -1,72 +1,184 @@
-import { CountersignError, messageOf } from "@countersign/call";
-import type { Log } from "./api.ts";
+import { CountersignError } from "@countersign/call";
+import PQueue from "p-queue";
 import type { Approval, CallRecord } from "./approval.ts";
-import type { SessionEvent } from "./session.ts";
+import { type SessionEvent, sessionKey } from "./session.ts";
 import type { Ledger } from "./store/ledger.ts";
+import { StoreBusy } from "./store/lock-wait.ts";
+import { breathe } from "./turns.ts";
 import { refusal } from "./verdict.ts";
 
-/** An approval as it stands before the commit. */
-type LiveApproval = (id: string) => Approval | undefined;
+/** A backlog is written in parts, since SQLite holds the gate's thread for each commit. */
+const EVENTS_PER_COMMIT = 64;
+
+/** The events of one command, which are stored together or not at all. */
+interface Batch {
+  readonly events: readonly SessionEvent[];
+  readonly at: number;
+}
+
+interface Commit extends Batch {
+  /** The approvals that the events change, as they stood before. */
+  readonly before: readonly Approval[];
+  /** Asked once the events are stored: a block may have come between. */
+  readonly stillHolds: () => Promise<boolean>;
+}
+
+/** A block took effect while this work waited for the store, and changed what the work must do. */
+export class Overtaken extends CountersignError {
+  constructor() {
+    super("STORE_FAILED", storeFailed().message);
+  }
+}
 
 /**
- * Commits events, and knows what to do when that fails. What only blocks (a Deny, an expiry, a
- * revocation) takes effect anyway and is written later, ahead of everything else. What could let a
- * call run takes effect only once it is stored.
+ * Writes events to the store, in order. What only blocks (a Deny, an expiry, a revocation) is kept
+ * until it is written, and need not wait for that. What could let a call run is written after all of
+ * those, and takes effect only once it is stored.
  */
 export class Journal {
   readonly #ledger: Pick<Ledger, "commit">;
-  readonly #log: Log;
-  readonly #live: LiveApproval;
-  #unsaved: readonly SessionEvent[] = [];
+  readonly #now: () => number;
+  readonly #onFailure: (error: unknown) => void;
+  readonly #writes = new PQueue({ concurrency: 1 });
+  readonly #unsaved: Batch[] = [];
+  readonly #endings = new Map<string, Approval>();
+  readonly #streaks = new Map<string, number>();
+  #nextSave = Promise.resolve();
+  #writingSince = Infinity;
+  #isFailing = false;
+  #isBehind = false;
 
-  constructor(ledger: Pick<Ledger, "commit">, log: Log, live: LiveApproval) {
-    this.#live = live;
+  constructor(
+    ledger: Pick<Ledger, "commit">,
+    now: () => number,
+    onFailure: (error: unknown) => void,
+  ) {
     this.#ledger = ledger;
-    this.#log = log;
+    this.#now = now;
+    this.#onFailure = onFailure;
   }
 
+  /** Whether something has taken effect that is not stored. */
   get isBehind(): boolean {
-    return this.#unsaved.length > 0;
+    return this.#isBehind;
   }
 
-  /** An approval that has ended, though the store does not say so yet. */
+  /** Whether the latest write failed. */
+  get isFailing(): boolean {
+    return this.#isFailing;
+  }
+
+  get isIdle(): boolean {
+    return this.#unsaved.length === 0 && this.#writingSince === Infinity;
+  }
+
+  /** On the clock of `performance.now()`. Infinite between writes. */
+  get writingSince(): number {
+    return this.#writingSince;
+  }
+
+  /** An approval that has ended, though the store may not say so yet. */
   unsavedEnding(id: string): Approval | undefined {
-    return this.#unsaved
-      .flatMap((event) => (event.type === "approval-ended" ? [event.approval] : []))
-      .findLast((approval) => approval.id === id);
+    return this.#endings.get(id);
   }
 
-  /** The count of denials in that call's session, where the store does not have it yet. */
-  unsavedStreak({ host, session }: CallRecord): number | undefined {
-    return this.#unsaved
-      .filter((event) => event.type === "streak-counted")
-      .findLast((event) => event.host === host && event.session === session)?.streak;
+  /** The count of denials in that call's session, where the store may not have it yet. */
+  unsavedStreak({ host, session = "" }: CallRecord): number | undefined {
+    return this.#streaks.get(sessionKey({ host, session }));
   }
 
-  /** @throws {CountersignError} STORE_FAILED, when the events must not take effect. */
-  async record(events: readonly SessionEvent[], now: number): Promise<void> {
-    const all = [...this.#unsaved, ...events];
-    if (all.length === 0) return;
-    try {
-      await this.#ledger.commit(all, now);
-      this.#unsaved = [];
-    } catch (error) {
-      this.#log.error(
-        { cause: messageOf(error) },
-        "The store could not be written. Calls are blocked.",
-      );
-      if (events.every(onlyBlocks)) {
-        this.#unsaved = all;
-        return;
-      }
+  /** Takes events that only block. `save` writes them. */
+  keep(batch: Batch): void {
+    this.#unsaved.push(batch);
+    this.#index(batch);
+  }
+
+  /** Notes that all which is kept has taken effect, whether or not it is stored. */
+  tookEffect(): void {
+    this.#isBehind = this.#unsaved.length > 0;
+  }
+
+  /** Resolves once all that is kept has had one more try. */
+  save(): Promise<void> {
+    if (this.#writes.size === 0) this.#nextSave = this.#writes.add(() => this.#writeUnsaved());
+    return this.#nextSave;
+  }
+
+  /** Writes even where nothing is kept. Resolves with whether that worked. */
+  async probe(): Promise<boolean> {
+    if (this.isIdle) this.keep({ events: [], at: this.#now() });
+    await this.save();
+    return !this.#isFailing;
+  }
+
+  /**
+   * Call it only while the journal is idle. A block that is written again in the same commit could
+   * hide from the store that these events had landed once before.
+   * @throws {CountersignError} STORE_FAILED, or `Overtaken`, when the events must not take effect.
+   */
+  commit({ events, at, before, stillHolds }: Commit): Promise<void> {
+    return this.#writes.add(async () => {
+      const result = await this.#write({ events, at });
+      if (result === "stored" && (await stillHolds())) return;
       // A commit that reports failure may still have landed, so undo all that it claims.
-      this.#unsaved = [
-        ...this.#unsaved,
-        ...events.flatMap((event) => undo(event, now, this.#live)),
-      ];
-      throw storeFailed();
+      if (result !== "refused") {
+        const batch = { events: events.flatMap((event) => undo(event, at, before)), at };
+        this.#unsaved.unshift(batch);
+        this.#index(batch);
+        this.#isBehind = true;
+      }
+      throw result === "stored" ? new Overtaken() : storeFailed();
+    });
+  }
+
+  async #writeUnsaved(): Promise<void> {
+    // After a failure, only a write can show that the store is back.
+    if (this.#isFailing && this.#unsaved.length === 0) this.keep({ events: [], at: this.#now() });
+    while (this.#unsaved.length > 0) {
+      const began = performance.now();
+      const part = firstPartOf(this.#unsaved);
+      const isLast = part.count === this.#unsaved.length;
+      if ((await this.#write(part)) !== "stored") return;
+      this.#unsaved.splice(0, part.count);
+      if (!isLast) await breathe(began);
+    }
+    this.#isBehind = false;
+    this.#endings.clear();
+    this.#streaks.clear();
+  }
+
+  async #write({ events, at }: Batch): Promise<"stored" | "refused" | "unconfirmed"> {
+    this.#writingSince = performance.now();
+    try {
+      await this.#ledger.commit(events, at);
+      this.#isFailing = false;
+      return "stored";
+    } catch (error) {
+      this.#isFailing = true;
+      this.#onFailure(error);
+      return error instanceof StoreBusy ? "refused" : "unconfirmed";
+    } finally {
+      this.#writingSince = Infinity;
     }
   }
+
+  #index({ events }: Batch): void {
+    for (const event of events) {
+      if (event.type === "approval-ended") this.#endings.set(event.approval.id, event.approval);
+      if (event.type === "streak-counted") this.#streaks.set(sessionKey(event), event.streak);
+    }
+  }
+}
+
+function firstPartOf(batches: readonly Batch[]): Batch & { readonly count: number } {
+  const part = { events: [] as SessionEvent[], at: 0, count: 0 };
+  for (const { events, at } of batches) {
+    if (part.events.length >= EVENTS_PER_COMMIT) break;
+    part.events = part.events.concat(events);
+    part.at = at;
+    part.count += 1;
+  }
+  return part;
 }
 
 export function storeFailed(): CountersignError {
@@ -76,7 +188,7 @@ export function storeFailed(): CountersignError {
   );
 }
 
-function onlyBlocks(event: SessionEvent): boolean {
+export function onlyBlocks(event: SessionEvent): boolean {
   switch (event.type) {
     case "approval-ended":
       return event.approval.ending?.state !== "allowed";
@@ -87,6 +199,7 @@ function onlyBlocks(event: SessionEvent): boolean {
     case "yes-taken-back":
     case "yes-dropped":
     case "policy-applied":
+    case "clock-set-back":
     case "standings-changed":
     case "paused":
     case "streak-counted":
@@ -97,7 +210,7 @@ function onlyBlocks(event: SessionEvent): boolean {
   }
 }
 
-function undo(event: SessionEvent, at: number, live: LiveApproval): SessionEvent[] {
+function undo(event: SessionEvent, at: number, live: readonly Approval[]): SessionEvent[] {
   switch (event.type) {
     case "grant-created":
       return [{ type: "grant-ended", grant: event.grant, cause: { kind: "not-stored" } }];
@@ -105,7 +218,7 @@ function undo(event: SessionEvent, at: number, live: LiveApproval): SessionEvent
       return [{ type: "answer-corrected", answer: event, truth: refusal(storeFailed().message) }];
     case "yes-counted":
     case "approval-ended": {
-      const before = live(event.approval.id);
+      const before = live.find(({ id }) => id === event.approval.id);
       return before ? [{ type: "approval-restored", before }] : [];
     }
     case "resumed":

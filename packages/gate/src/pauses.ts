@@ -38,12 +38,17 @@ export function isWithin(call: PauseScope, { host, session }: PauseScope): boole
 export class Pauses {
   readonly #byKey = new Map<string, Pause>();
 
-  apply(event: PauseEvent): void {
-    if (event.type === "paused") this.#byKey.set(pauseKey(event.pause), event.pause);
-    else this.#byKey.delete(pauseKey(event.pause));
-    for (const [key, pause] of this.#byKey) {
-      if (!isInForce(pause, event.pause.at)) this.#byKey.delete(key);
+  /** It takes the place of one for the same calls. Those that had ended by then are forgotten. */
+  add(pause: Pause): void {
+    for (const [key, other] of this.#byKey) {
+      if (!isInForce(other, pause.at)) this.#byKey.delete(key);
     }
+    this.#byKey.set(pauseKey(pause), pause);
+  }
+
+  /** Spares a later pause that has taken this one's place. */
+  remove(pause: Pause): void {
+    if (this.#byKey.get(pauseKey(pause)) === pause) this.#byKey.delete(pauseKey(pause));
   }
 
   list(now: number): Pause[] {
@@ -59,4 +64,10 @@ export class Pauses {
 
 export function isInForce({ afterDenials }: Pause, now: number): boolean {
   return now < (afterDenials?.until ?? Infinity);
+}
+
+export function setBack(pause: Pause, byMs: number): Pause {
+  const { at, afterDenials } = pause;
+  const moved = afterDenials && { ...afterDenials, until: afterDenials.until - byMs };
+  return { ...pause, at: at - byMs, afterDenials: moved };
 }

@@ -115,11 +115,11 @@ export type Command =
   | AskCommand
   | {
       readonly type: "deny";
-      readonly id: string;
+      readonly ids: readonly string[];
       readonly approver: string;
       readonly reason?: string | undefined;
-      /** How many denials its session has had since a person's last yes. */
-      readonly streak?: number;
+      /** By session key: how many denials it has had since a person's last yes. */
+      readonly streaks: ReadonlyMap<string, number>;
     }
   | {
       readonly type: "allow";
@@ -166,6 +166,8 @@ export type Command =
   | ({ readonly type: "revoke-name" } & Revocation)
   /** The policy has changed. Holds what the new rules make of each live approval, by its id. */
   | { readonly type: "reassess"; readonly assessments: ReadonlyMap<string, Assessment> }
+  /** The clock has just been set back by this much. */
+  | { readonly type: "set-back"; readonly byMs: number }
   /** Time has passed. */
   | { readonly type: "tick" };
 
@@ -183,7 +185,7 @@ export interface AskAnswered extends Conclusion {
 }
 
 /** The system's clock was set back. These are the live grants and pauses, with their new times. */
-export interface ClockSetBack {
+interface ClockSetBack {
   readonly type: "clock-set-back";
   readonly byMs: number;
   readonly grants: readonly Grant[];
@@ -202,6 +204,7 @@ export type SessionEvent =
   /** A repeat takes the place of the request that waited for this approval. */
   | { readonly type: "ask-joined"; readonly id: string }
   | PauseEvent
+  | ClockSetBack
   /** The end of this pause may have been stored, though it never took effect. */
   | { readonly type: "pause-restored"; readonly pause: Pause }
   | {

@@ -32,6 +32,7 @@ import {
   type Session,
   SessionDraft,
   type SessionEvent,
+  sessionKeyOf,
   type TransitionContext,
 } from "./session.ts";
 import { standingOf, takesAnyHuman } from "./standing.ts";
@@ -56,7 +57,7 @@ const DENIAL_PAUSE_MS = 600_000;
 export interface Step {
   readonly session: Session;
   readonly events: readonly SessionEvent[];
-  /** For a person's command whose approval was still open to it. */
+  /** For a person's yes whose approval was still open to it. */
   readonly answer: Answer | undefined;
 }
 
@@ -86,7 +87,8 @@ function dispatch(
       takeAsk(draft, command, context);
       break;
     case "deny":
-      return takeDeny(draft, command, context);
+      for (const id of command.ids) takeDeny(draft, id, command, context);
+      break;
     case "allow":
     case "prove":
       return takeYes(draft, command, context);
@@ -146,6 +148,9 @@ function dispatch(
       break;
     case "take-over":
       takeOver(draft, command);
+      break;
+    case "set-back":
+      setBack(draft, command);
       break;
     case "tick":
       break;
@@ -241,7 +246,8 @@ function refusalByPast({ call, past }: AskCommand, now: number): string | undefi
   if (past.runEnded) return "This run has ended. Do not repeat the call in it.";
   const denial = past.deniedInSession;
   const inAnotherRun = denial?.hadRun && call.run !== undefined;
-  const justDenied = denial && !inAnotherRun && now < denial.at + DENIAL_MS;
+  // A clock that has since been corrected may have dated it far ahead.
+  const justDenied = denial && !inAnotherRun && Math.abs(now - denial.at) < DENIAL_MS;
   return past.deniedInRun ?? (justDenied ? denial.reason : undefined);
 }
 
@@ -316,40 +322,40 @@ function startDelegation(
 /** Any approver may deny, even a yes that is held. The identical calls that wait end too. */
 function takeDeny(
   draft: SessionDraft,
+  id: string,
   command: CommandOf<"deny">,
   context: TransitionContext,
-): Answer | undefined {
-  const { id, approver, reason } = command;
-  const { now, policy } = context;
+): void {
+  const { approver, reason } = command;
   const approval = draft.find(id);
-  if (!approval) return undefined;
-  if (!policy.approvers.includes(approver)) {
-    return { kind: "refused", approval, why: "not-permitted" };
-  }
-  const ending = { state: "denied", at: now, by: approver, reason } as const;
+  if (!approval || !context.policy.approvers.includes(approver)) return;
+  const ending = { state: "denied", at: context.now, by: approver, reason } as const;
   const twins = draft.approvals.filter(
     (other) => other !== approval && other.callKey === approval.callKey,
   );
   const pausedSession = countDenial(draft, approval, command, context);
-  const denied = draft.end(approval, { ...ending, ...(pausedSession && { pausedSession }) });
+  draft.end(approval, { ...ending, ...(pausedSession && { pausedSession }) });
   for (const twin of twins) draft.end(twin, ending);
   for (const other of draft.pending) {
     if (other.bareKey === approval.bareKey) draft.replace({ ...other, needsOwnYes: true });
   }
-  return { kind: "settled", approval: denied };
 }
 
 /** Pauses a session whose agent goes on asking after each no. Returns whether it did. */
 function countDenial(
   draft: SessionDraft,
-  { id, call }: Approval,
-  { approver: by, streak = 0 }: CommandOf<"deny">,
+  approval: Approval,
+  { approver: by, streaks }: CommandOf<"deny">,
   context: TransitionContext,
 ): boolean {
   const { now: at, policy } = context;
+  const { id, call } = approval;
   const { host, session, agent, practice } = call;
   if (!policy.pauseAfterDenials || session === undefined || context.pauseOver(call)) return false;
-  const count = streak + 1;
+  // One command may deny several of the session's calls.
+  if (draft.events.some(({ type }) => type === "paused")) return false;
+  const counted = draft.events.findLast((event) => event.type === "streak-counted");
+  const count = (counted?.streak ?? streaks.get(sessionKeyOf(approval)) ?? 0) + 1;
   const pauses = count >= policy.pauseAfterDenials;
   draft.events.push({ type: "streak-counted", host, session, streak: pauses ? 0 : count });
   if (!pauses) return false;
@@ -626,6 +632,31 @@ function takeOver(draft: SessionDraft, { practice, clockSetBack }: CommandOf<"ta
       draft.endGrant(grant, { kind: "config-changed" });
     }
   }
+}
+
+function setBack(draft: SessionDraft, { byMs }: CommandOf<"set-back">): void {
+  const moved = <Item extends { createdAt: number; expiresAt: number }>(item: Item): Item => ({
+    ...item,
+    createdAt: item.createdAt - byMs,
+    expiresAt: item.expiresAt - byMs,
+  });
+  for (const { parking, ending, ...rest } of draft.approvals) {
+    const held = ending?.state === "allowed" ? ending : undefined;
+    const approval = draft.replace({
+      ...moved(rest),
+      parking: parking && { ...parking, at: parking.at - byMs },
+      ending: held && { ...held, at: held.at - byMs, heldUntil: (held.heldUntil ?? 0) - byMs },
+    });
+    draft.events.push({ type: "standings-changed", approval });
+  }
+  draft.echoes = draft.echoes.map((echo) => ({
+    ...echo,
+    allowedAt: echo.allowedAt - byMs,
+    expiresAt: echo.expiresAt - byMs,
+  }));
+  draft.grants = draft.grants.map(moved);
+  const { grants } = draft;
+  if (grants.length > 0) draft.events.push({ type: "clock-set-back", byMs, grants, pauses: [] });
 }
 
 function endLapsedApprovals(draft: SessionDraft, context: TransitionContext): void {

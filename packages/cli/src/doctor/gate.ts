@@ -46,13 +46,14 @@ export async function checkGate(
   return { findings, health };
 }
 
-function healthFinding(url: string, { ok: isUp, state, practice }: Health): Finding {
+function healthFinding(url: string, { ok: isUp, state, practice, problems }: Health): Finding {
   if (state === "standby") {
     const fix = "Hosts must reach the active gate: check that one runs, and where the proxy sends.";
     return failed("Gate", `The gate at ${url} is standing by, and takes no ask. ${fix}`);
   }
   if (!isUp) {
-    const fix = "Check its disk or database; its log has the cause.";
+    const cause = problems?.["store"]?.replace(/\.?$/, ".") ?? "Its log has the cause.";
+    const fix = `${cause} Check its disk or database.`;
     return failed(
       "Gate",
       `The gate at ${url} cannot write to its store, so it allows nothing. ${fix}`,

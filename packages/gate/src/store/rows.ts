@@ -1,7 +1,7 @@
 import { hash, randomUUID } from "node:crypto";
 import { type Approval, type CallRecord, isHeld } from "../approval.ts";
 import { type Pause, pauseKey } from "../pauses.ts";
-import type { AskAnswered, ClockSetBack, SessionEvent } from "../session.ts";
+import type { AskAnswered, SessionEvent } from "../session.ts";
 import { storedCallOf, storedFormFor } from "../stored-call.ts";
 import { runsOf } from "../transition.ts";
 import { conclusionOf } from "../verdict.ts";
@@ -28,7 +28,7 @@ const INSERT_CALL =
 /** Only the active gate writes a host's rows, so this is the one that it has just written. */
 const LATEST_OF_HOST = "SELECT MAX(seq) FROM history WHERE host = ?";
 
-export function statementsFor(event: SessionEvent | ClockSetBack, now: number): Statement[] {
+export function statementsFor(event: SessionEvent, now: number): Statement[] {
   const logged = (type: AuditEvent["type"], fields: object): AuditEvent => ({
     ...stampOf(event, now),
     type,

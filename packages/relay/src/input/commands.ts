@@ -280,12 +280,7 @@ async function denyAll(reason: string | undefined, context: CommandContext): Pro
   const { gate } = channel;
   const waiting = (): Approval[] => [...gate.pending(), ...gate.held()];
   const meant = waiting().filter((approval) => exchange.sent.mayFollow(approval));
-  const answers = await Promise.all(meant.map(({ id }) => gate.deny({ id, approver, reason })));
-  // One Deny also ends identical calls, whose own denials then come back as "late". Count those too.
-  const count = answers.filter((answer) => {
-    const ending = answer.kind === "unknown" ? undefined : answer.approval.ending;
-    return ending?.state === "denied" && ending.by === approver;
-  }).length;
+  const count = await gate.denyAll({ ids: meant.map(({ id }) => id), approver, reason });
 
   const spared = waiting().some((approval) => !exchange.sent.mayFollow(approval));
   const late = { kind: "late", command: "deny-all" } as const;

@@ -27,6 +27,8 @@ import { Exchange } from "./exchange.ts";
 /** At least this many are kept, and at most twice as many. */
 const INPUTS_REMEMBERED = 2000;
 const BULK_COMMANDS_REMEMBERED = 200;
+/** How long the answer to such a command waits for the store to remember it. */
+const BULK_COMMAND_WAIT_MS = 100;
 const STRANGER_REPLIES = { perSender: 3, perChannel: 15, perMs: 60_000 };
 /** How long an inline reply waits for a challenge. */
 const CHALLENGE_WAIT_MS = 20_000;
@@ -183,8 +185,12 @@ export class Inbox {
         exchange,
         approver,
       });
-      if (isBulkCommand(intent) && inputId !== undefined) await this.bulkCommands.add(inputId);
-      return outcome;
+      const { isStored } = this.#options.channel.gate;
+      if (isBulkCommand(intent) && inputId !== undefined) {
+        await within(isStored ? BULK_COMMAND_WAIT_MS : 0, this.bulkCommands.add(inputId));
+      }
+      if (isStored || !isBlock(intent) || outcome.status !== "done") return outcome;
+      return { status: "done", notices: [...outcome.notices, { kind: "not-stored-yet" }] };
     }
     if (intent.kind === "help" || intent.kind === "whoami") {
       return answerAnyone(intent.kind, exchange);
@@ -203,7 +209,7 @@ export class Inbox {
       shown = challenges.show(exchange, proving.approval, proving.attempt);
     } else if (isInline) {
       exchange.say(notices);
-    } else if (!quiet && (approver || this.#strangers.take(senderId, channel.gate.now()))) {
+    } else if (!quiet && (approver || this.#strangers.take(senderId))) {
       exchange.say(notices);
     }
     if (!isInline) return { status, toast };
@@ -229,6 +235,11 @@ export class Inbox {
     if (approval && exchange.maySee(approval)) return approval.terms.approvers ?? roster.names();
     return exchange.seesAll ? roster.names() : [];
   }
+}
+
+/** These take effect before a slow or failing store has them. */
+function isBlock({ kind }: Intent): boolean {
+  return ["deny", "deny-all", "revoke", "revoke-all", "pause"].includes(kind);
 }
 
 /** Doing any other command twice changes nothing. */
@@ -296,7 +307,8 @@ class StrangerReplyLimit {
   #replies: { readonly senderId: string; readonly at: number }[] = [];
 
   /** Spends one reply, if there is one left. */
-  take(senderId: string, now: number): boolean {
+  take(senderId: string): boolean {
+    const now = performance.now();
     this.#replies = this.#replies.filter(({ at }) => now - at < STRANGER_REPLIES.perMs);
     const theirs = this.#replies.filter((reply) => reply.senderId === senderId);
     if (

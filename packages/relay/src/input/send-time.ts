@@ -10,7 +10,7 @@ const RESUMES_REMEMBERED = 1000;
 // All of a gate's channels share these two. A restart forgets them, which can only keep a pause.
 /** When the late command that began a pause was sent. */
 const pausesSentAt = new WeakMap<Pause, number>();
-/** When each approver last resumed each session, or all. */
+/** When each approver last resumed each session, or all, on a clock that nobody can set. */
 const resumesSentAt = new WeakMap<ApproverGate, QuickLRU<string, number>>();
 
 /**
@@ -20,13 +20,16 @@ const resumesSentAt = new WeakMap<ApproverGate, QuickLRU<string, number>>();
 export class SendTime {
   /** Infinite for input that came in good time, which follows everything. */
   readonly #at: number;
+  /** The same moment by `performance.now()`. */
+  readonly #steadyAt: number;
   readonly #gate: ApproverGate;
 
   constructor(sentAt: number | undefined, gate: ApproverGate) {
     this.#gate = gate;
-    // Go by its age, since the gate's clock stands still after the system's is set back.
+    // Go by its age, since the gate's clock is a moment late in following the system's back.
     const ageMs = sentAt !== undefined && sentAt > 0 ? Date.now() - sentAt : 0;
     this.#at = ageMs > CLOCK_ERROR_MS ? gate.now() - ageMs : Infinity;
+    this.#steadyAt = this.isLate ? performance.now() - ageMs : Infinity;
   }
 
   get isLate(): boolean {
@@ -51,7 +54,7 @@ export class SendTime {
     const resumes = resumesSentAt.get(this.#gate) ?? new QuickLRU({ maxSize: RESUMES_REMEMBERED });
     resumesSentAt.set(
       this.#gate,
-      resumes.set(keyFor(request), Math.min(this.#at, this.#gate.now())),
+      resumes.set(keyFor(request), Math.min(this.#steadyAt, performance.now())),
     );
   }
 
@@ -59,7 +62,7 @@ export class SendTime {
   isResumedSince({ of, approver }: PauseRequest): boolean {
     return [of, undefined].some((scope) => {
       const at = resumesSentAt.get(this.#gate)?.get(keyFor({ of: scope, approver }));
-      return at !== undefined && this.#at + CLOCK_ERROR_MS < at;
+      return at !== undefined && this.#steadyAt + CLOCK_ERROR_MS < at;
     });
   }
 }
