@@ -192,6 +192,17 @@ test("each line that cannot be read is counted, the first ten are named, and the
   ]);
 });
 
+test("a date that could be read two ways, and a JSON array, are each named", async () => {
+  const dated = ["01/02/2026", "yesterday", "2026-02-01"].map((at) => bash("ls", { at }));
+  const { calls, problems } = await replay([...dated, [bash("ls")]]);
+  expect([calls, ...problems.map(({ problem }) => problem)]).toEqual([
+    1,
+    expect.stringContaining("at must be"),
+    expect.stringContaining("at must be"),
+    expect.stringContaining("history --jsonl"),
+  ]);
+});
+
 function byJson(a, b) {
   return JSON.stringify(a).localeCompare(JSON.stringify(b));
 }

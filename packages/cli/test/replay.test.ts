@@ -169,6 +169,14 @@ test("text that would have to be masked or escaped, or that widens a rule, gets 
   expect(JSON.stringify(report)).not.toContain(secret);
 });
 
+test("no rule is suggested that the config would refuse", async () => {
+  const { shapes } = await replay([call("read_a,b", {}), bash("frob a, b")]);
+  expect(shapes.map(({ rule, noRule }) => rule ?? noRule)).toEqual([
+    "its name would match other tools too",
+    expect.stringContaining("args = { command = 'frob a, b' }"),
+  ]);
+});
+
 test("a mask in the history is no glob, which could name a file of credentials", async () => {
   const report = await replay([{ seq: 1, kind: "ask", ...bash("./login [masked]") }]);
   expect(report.alwaysAsk).toEqual([]);

@@ -184,6 +184,19 @@ describe("secrets", () => {
     expect(findSecret(config, "QQBOT_SECRET")).toBe("xyz");
   });
 
+  test("a file may set it as an env file does, and must then name it", async () => {
+    const config = await read('[telegram]\ntoken_file = "token"');
+    const secretIn = (text) => {
+      writeFileSync(join(folder, "token"), text);
+      return findSecret(config, "TELEGRAM_BOT_TOKEN");
+    };
+    expect(secretIn('# Ours\r\nQQBOT_SECRET=x\r\nexport TELEGRAM_BOT_TOKEN="123:abc"\r\n')).toBe(
+      "123:abc",
+    );
+    for (const text of ["BOT_TOKEN=123:abc", "# Ours\n123:abc"])
+      expect(() => secretIn(text)).toThrow(/alone, or a line that sets TELEGRAM_BOT_TOKEN/);
+  });
+
   test("a missing one names its variable and its key", () => {
     vi.stubEnv("TELEGRAM_BOT_TOKEN", "");
     expect(() => needSecret(parseConfig({}), "TELEGRAM_BOT_TOKEN")).toThrow(

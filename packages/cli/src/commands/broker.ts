@@ -1,5 +1,5 @@
 import { CountersignError } from "@countersign/call";
-import { createLog } from "@countersign/server/log";
+import { serviceOutput } from "@countersign/server/log";
 import { assertSecretsPrivate, needSecret, secretsOf } from "@countersign/server/operator";
 import { worldSettingsOf } from "@countersign/world/definition";
 import { startBroker } from "@countersign/world/operator";
@@ -30,7 +30,7 @@ export function define(command: Command): void {
           "A broker signs for one app. Set app_id and rp_id under [world], in countersign.toml or the file that --config names.",
         );
       }
-      const log = createLog("info");
+      const { log, print } = serviceOutput("info");
       const broker = await startBroker({
         ...world,
         token: needSecret(config, "WORLD_BROKER_TOKEN"),
@@ -40,6 +40,6 @@ export function define(command: Command): void {
         report: (outcome) => log.info({ outcome }, "A request was answered."),
       });
       for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => void broker.close());
-      console.log(`The broker is listening at ${broker.origin}`);
+      print(`The broker is listening at ${broker.origin}`);
     });
 }

@@ -101,5 +101,10 @@ function parseLine(bytes: Buffer | "too long"): { fields: JsonObject } | Problem
   }
   if (text === "") return undefined;
   const fields = tryParseJson(text);
-  return isJsonObject(fields) ? { fields } : { problem: "It is not one whole JSON object." };
+  if (isJsonObject(fields)) return { fields };
+  return {
+    problem: text.startsWith("[")
+      ? "It begins a JSON array. Give one object on each line, as `history --jsonl` prints."
+      : "It is not one whole JSON object.",
+  };
 }

@@ -36,6 +36,8 @@ export interface Overrides {
 const HOME_FOLDER = /^(?:\/(?:home|Users|var\/home)\/[^/]+|\/root)(?=\/|$)/;
 /** As seconds this is the year 5138, and as milliseconds 1973. */
 const MOST_SECONDS = 1e11;
+/** Either number may be the month, and `Date.parse` would guess. */
+const AMBIGUOUS_DATE = /^\s*\d\d?[./-]\d\d?[./-]/;
 
 export class RecordReader {
   readonly #overrides: Overrides;
@@ -56,7 +58,13 @@ export class RecordReader {
       }
       const { fields } = found;
       const { type, payload, kind, seq } = fields;
-      at = timeOf(fields["at"] ?? fields["timestamp"]) ?? at;
+      const time = timeOf(fields["at"] ?? fields["timestamp"]);
+      if (time === undefined && fields["at"]) {
+        const problem = "at must be Unix seconds, or a time such as 2026-01-31T09:00Z.";
+        yield { ...place, problem };
+        continue;
+      }
+      at = time ?? at;
       // Each line of a transcript has a type, and an ask has none.
       if ("tool" in fields || typeof type !== "string") {
         if (kind === "note" && !("tool" in fields)) continue;
@@ -103,6 +111,7 @@ function askIn(fields: JsonObject): object {
 
 /** Unix seconds, milliseconds, or a date as text. */
 function timeOf(given: Json | undefined): number | undefined {
+  if (AMBIGUOUS_DATE.test(textOf(given) ?? "")) return undefined;
   const number = typeof given === "number" ? given : Number(textOf(given));
   const time = Number.isNaN(number)
     ? Date.parse(textOf(given) ?? "")

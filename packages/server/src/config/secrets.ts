@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { parseEnv } from "node:util";
 import { asPasted, CountersignError, type GateSecret } from "@countersign/call";
 import type { Secrets } from "@countersign/call/setup";
 import type { Config } from "./schema.ts";
@@ -16,6 +17,9 @@ const OWN_KEYS: Record<string, readonly string[]> = Object.assign(
   FILE_KEYS,
   ...VERIFIERS.map(({ secrets }) => secrets),
 );
+
+/** A comment, or a variable being set. No secret has such a line. */
+const ENV_FILE_LINE = /^[ \t]*(?:# |(?:export )?[A-Z]+_[A-Z_]+ *=)/m;
 
 export const OWN_SECRETS = Object.keys(OWN_KEYS);
 
@@ -48,8 +52,11 @@ export function findSecret(config: Config, name: string): string | undefined {
 
   let problem = "is empty";
   try {
-    const secret = asPasted(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    const isEnvFile = ENV_FILE_LINE.test(text);
+    const secret = isEnvFile ? parseEnv(text)[name] : asPasted(text);
     if (secret) return secret;
+    if (isEnvFile) problem = `must hold the secret alone, or a line that sets ${name}`;
   } catch (error) {
     problem =
       error instanceof TypeError

@@ -11,6 +11,7 @@ import {
 } from "@countersign/effects";
 import { type JudgedStep, withMasks } from "@countersign/gate";
 import { revealLine, type Wording } from "@countersign/renderer-sdk";
+import { slipInCommand, slipInName, slipInPattern } from "../config/rule-slips.ts";
 
 /** A skip rule's conditions, under the config's names. */
 export interface Conditions {
@@ -101,7 +102,10 @@ function narrowingOf(
 function leadingWords({ altered }: Step, text: string): string | undefined {
   const words = text.split(" ");
   const saysWhatRuns = words.length > 1 && !words.at(-1)?.startsWith("-");
-  return saysWhatRuns && !altered && words.every((word) => PLAIN_WORD.test(word))
+  return saysWhatRuns &&
+    !altered &&
+    !slipInCommand(text) &&
+    words.every((word) => PLAIN_WORD.test(word))
     ? text
     : undefined;
 }
@@ -121,9 +125,9 @@ function whyNoRule(shape: Shape, { sources }: Step, { tool }: Ask, mask: Mask): 
   const text = [...new Set([tool, shape.text, ...(sources ?? [])])];
   // The history's calls were masked when they were stored.
   if (text.some((each) => mask(each).includes(MASK))) return "secret";
-  if (text.some((each) => revealLine(each) !== each)) return "hidden";
+  if (text.some((each) => revealLine(each) !== each || slipInPattern(each))) return "hidden";
   if (text.some((each) => each.length > MAX_RULE_TEXT)) return "long";
-  if (/[*?]/.test(tool)) return "wildcard";
+  if (/[*?]/.test(tool) || slipInName(tool)) return "wildcard";
   // A skip of `pay` would pass any sum to anyone.
   const isWholeTool = shape.kind === "call" && !sources;
   return isWholeTool && !READING_TOOL.test(tool) ? "anyArguments" : undefined;
