@@ -24,6 +24,12 @@ export interface AskOptions extends RequestOptions {
   readonly retrySeconds?: number | undefined;
 }
 
+/** What an answer is checked against, whatever the caller does to the call meanwhile. */
+interface Asked extends Pick<Ask, "practice" | "decisions"> {
+  /** Made while the gate works, since a hook process takes as long to load `node:crypto`. */
+  readonly digest: () => string;
+}
+
 /** Faults that can pass by themselves, so that the same call may work later. */
 const TRANSIENT_FAULTS = new Set<ErrorCode | undefined>([
   "GATE_UNREACHABLE",
@@ -43,7 +49,12 @@ const TRANSIENT_FAULTS = new Set<ErrorCode | undefined>([
 export async function ask(call: Ask, options: AskOptions = {}): Promise<Verdict> {
   try {
     const body = canonicalJson(call);
-    const asked = { digest: digestOf(call), practice: call.practice, decisions: call.decisions };
+    let digest: string | undefined;
+    const asked: Asked = {
+      practice: call.practice,
+      decisions: call.decisions,
+      digest: () => (digest ??= digestOf(JSON.parse(body) as Ask)),
+    };
     return await withRetries(body, options, (each, how) =>
       askOnce(each, asked, { ...options, ...how }),
     );
@@ -52,16 +63,18 @@ export async function ask(call: Ask, options: AskOptions = {}): Promise<Verdict>
   }
 }
 
-async function askOnce(
-  body: string,
-  call: Pick<Ask, "practice" | "decisions"> & { readonly digest: string },
-  options: AskOptions,
-): Promise<Verdict> {
+async function askOnce(body: string, call: Asked, options: AskOptions): Promise<Verdict> {
   const { digest } = call;
   try {
-    const verdict = await awaitVerdict(body, options);
+    const verdict = await post("/v1/asks", body, options, {
+      onSent: digest,
+      onLine: (line) => readEvent(line, options),
+    });
     options.signal?.throwIfAborted();
-    if (verdict.digest !== digest) throw badAnswer("is for another call (its digest differs)");
+    if (!verdict) {
+      throw new CountersignError("GATE_LOST", "The gate ended its answer without a verdict.");
+    }
+    if (verdict.digest !== digest()) throw badAnswer("is for another call (its digest differs)");
     if (verdict.allowed && verdict.practice && call.practice !== true) {
       throw new CountersignError(
         "PRACTICE_VERDICT",
@@ -71,8 +84,8 @@ async function askOnce(
     return verdict;
   } catch (error) {
     return options.signal?.aborted
-      ? cancelledVerdict(digest)
-      : faultVerdict(explainOldGate(error, call), digest);
+      ? cancelledVerdict(digest())
+      : faultVerdict(explainOldGate(error, call), digest());
   }
 }
 
@@ -114,21 +127,19 @@ export function faultVerdict(error: unknown, digest: string): Extract<Verdict, {
   };
 }
 
-async function awaitVerdict(body: string, options: AskOptions): Promise<Verdict> {
-  for await (const line of post("/v1/asks", body, options)) {
-    const { event, ...fields } = fieldsOf(line);
-    if (event === "verdict") return readVerdict(fields);
-    if (event === "waiting") {
-      if (fields["held"] === true) options.onHeld?.();
-      continue;
-    }
-    const { id, expiresAt, delegated } = fields;
-    if (event !== "pending" || typeof id !== "string" || typeof expiresAt !== "number") {
-      throw badAnswer("cannot be understood");
-    }
+/** Returns the verdict, where the line is one. */
+function readEvent(line: string, options: AskOptions): Verdict | undefined {
+  const { event, ...fields } = fieldsOf(line);
+  if (event === "verdict") return readVerdict(fields);
+  const { id, expiresAt, delegated, held } = fields;
+  if (event === "waiting") {
+    if (held === true) options.onHeld?.();
+  } else if (event === "pending" && typeof id === "string" && typeof expiresAt === "number") {
     options.onPending?.({ id, expiresAt, ...(delegated === true && { delegated }) });
+  } else {
+    throw badAnswer("cannot be understood");
   }
-  throw new CountersignError("GATE_LOST", "The gate ended its answer without a verdict.");
+  return undefined;
 }
 
 function readVerdict(fields: Readonly<Record<string, unknown>>): Verdict {
@@ -180,7 +191,7 @@ export async function endPrompt(
 }
 
 async function end(kind: string, id: string, options: RequestOptions, query = ""): Promise<void> {
-  await Array.fromAsync(post(`/v1/${kind}/${encodeURIComponent(id)}/end${query}`, "{}", options));
+  await post(`/v1/${kind}/${encodeURIComponent(id)}/end${query}`, "{}", options);
 }
 
 /**

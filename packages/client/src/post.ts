@@ -1,9 +1,9 @@
 import type { IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
 import {
   CountersignError,
   errorIn,
   isJsonObject,
-  messageOf,
   readAtMost,
   SILENCE_LIMIT_MS,
   tryParseJson,
@@ -14,20 +14,30 @@ export interface RequestOptions extends ConnectionOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface Reader<Result> {
+  /** Called once the whole request has left, and the gate is at work. */
+  readonly onSent?: () => void;
+  /** Gets each line of the answer. A result or a throw drops the connection. */
+  readonly onLine?: (line: string) => Result | undefined;
+}
+
 /** Far more than any line that a gate sends. */
 const MAX_LINE_LENGTH = 1024 * 1024;
 
 /**
- * Posts to the gate and yields each line of its answer. Leaving the loop drops the connection.
+ * Posts to the gate. Resolves with the reader's result, or with nothing at the end of the answer.
+ * It listens to events, since a stream's own iterator would cost each hook process milliseconds.
  * @throws {CountersignError} GATE_UNREACHABLE, GATE_LOST, GATE_FAILED, BAD_ANSWER, NO_TOKEN,
  * PLAIN_HTTP, and the gate's own code for a request that it turns down.
  */
-export async function* post(
+export async function post<Result>(
   route: string,
   body: string,
   options: RequestOptions,
-): AsyncGenerator<string> {
-  options.signal?.throwIfAborted();
+  { onSent, onLine }: Reader<Result> = {},
+): Promise<Result | undefined> {
+  const { signal } = options;
+  signal?.throwIfAborted();
   const { url, token } = findConnection(options);
   if (token === undefined || !/^[!-~]+$/.test(token)) throw noToken(url);
 
@@ -40,47 +50,60 @@ export async function* post(
     headers: {
       authorization: `Bearer ${token}`,
       "content-type": "application/json",
-      // Told to close, a gate that refuses a body early would reset the upload, and its reason be lost.
+      // Told to close, a gate that refuses a body early would reset the upload.
       connection: "keep-alive",
     },
     // A connection of its own: a pooled one may be stale, and an ask is never sent twice.
     agent: false,
-    signal: options.signal,
   });
-  let silent = false;
-  const silence = setTimeout(() => {
-    silent = true;
-    outgoing.destroy();
-  }, SILENCE_LIMIT_MS);
 
-  let response: IncomingMessage | undefined;
-  try {
-    response = await new Promise<IncomingMessage>((resolve, reject) => {
-      outgoing.on("response", resolve).on("error", reject);
-      outgoing.on("close", () => reject(new Error("connection closed"))).end(body);
-    });
+  const { promise, resolve, reject } = Promise.withResolvers<Result | undefined>();
+  let isAnswering = false;
+  const breakOff = (cause: string): void => reject((isAnswering ? lost : unreachable)(url, cause));
+  const fail = (error: NodeJS.ErrnoException): void => breakOff(error.code ?? error.message);
+  const abort = (): void => reject(signal?.reason);
+  const silence = setTimeout(
+    () => breakOff(`silent for ${SILENCE_LIMIT_MS / 1000} seconds`),
+    SILENCE_LIMIT_MS,
+  );
+  signal?.addEventListener("abort", abort);
+
+  outgoing.on("socket", outliveFailedWrites).on("finish", () => onSent?.());
+  // An answer that has begun reports its own faults, and may be whole although the upload failed.
+  outgoing.on("error", (error) => isAnswering || fail(error));
+  outgoing.on("close", () => isAnswering || breakOff("connection closed"));
+  outgoing.on("response", (response) => {
+    isAnswering = true;
     const status = response.statusCode ?? 0;
-    if (status >= 300) throw await httpError(url, status, response);
-    for await (const line of linesOf(response)) {
+    if (status >= 300) return void httpError(url, status, response).then(reject, fail);
+    readLines(response.on("error", fail), (line) => {
       silence.refresh();
-      yield line;
-    }
-  } catch (error) {
-    options.signal?.throwIfAborted();
-    if (error instanceof CountersignError) throw error;
-    const cause = silent
-      ? `silent for ${SILENCE_LIMIT_MS / 1000} seconds`
-      : ((error as NodeJS.ErrnoException).code ?? messageOf(error));
-    throw response
-      ? new CountersignError("GATE_LOST", `The gate at ${url} stopped answering (${cause}).`)
-      : new CountersignError(
-          "GATE_UNREACHABLE",
-          `The gate at ${url} cannot be reached (${cause}). Start it with \`countersign serve\`, or correct COUNTERSIGN_URL.`,
-        );
+      return onLine?.(line);
+    }).then(resolve, reject);
+  });
+
+  try {
+    outgoing.end(body);
+    return await promise;
   } finally {
     clearTimeout(silence);
+    signal?.removeEventListener("abort", abort);
     outgoing.destroy();
   }
+}
+
+/**
+ * A gate or a proxy may refuse a request and hang up while it is still being sent. Node would
+ * destroy the socket at the failed write, with the refusal unread. Reading reports the hang-up anyway.
+ */
+function outliveFailedWrites(socket: Socket): void {
+  const forgiving =
+    (done: (error?: Error | null) => void) =>
+    (error?: NodeJS.ErrnoException | null): void =>
+      done(error?.code === "EPIPE" || error?.code === "ECONNRESET" ? null : error);
+  const [write, writev] = [socket._write.bind(socket), socket._writev?.bind(socket)];
+  socket._write = (chunk, encoding, done) => write(chunk, encoding, forgiving(done));
+  socket._writev = (chunks, done) => writev?.(chunks, forgiving(done));
 }
 
 export function badAnswer(problem: string): CountersignError {
@@ -96,15 +119,38 @@ export function fieldsOf(text: string): Readonly<Record<string, unknown>> {
   return isJsonObject(value) ? value : {};
 }
 
-async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
-  let rest = "";
-  for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
-    const lines = (rest + chunk).split("\n");
-    rest = lines.pop() ?? "";
-    if (rest.length > MAX_LINE_LENGTH) throw badAnswer("is too long");
-    yield* lines.filter((line) => line.trim() !== "");
-  }
-  if (rest.trim() !== "") yield rest;
+function readLines<Result>(
+  response: IncomingMessage,
+  onLine: (line: string) => Result | undefined,
+): Promise<Result | undefined> {
+  return new Promise((resolve, reject) => {
+    let rest = "";
+    const stop = (): void => void response.off("data", read).off("end", end);
+
+    function read(text: string): void {
+      const lines = (rest + text).split("\n");
+      rest = lines.pop() ?? "";
+      try {
+        if (rest.length > MAX_LINE_LENGTH) throw badAnswer("is too long");
+        for (const line of lines) {
+          const result = line.trim() === "" ? undefined : onLine(line);
+          if (result === undefined) continue;
+          stop();
+          return resolve(result);
+        }
+      } catch (error) {
+        stop();
+        reject(error);
+      }
+    }
+
+    function end(): void {
+      read("\n");
+      resolve(undefined);
+    }
+
+    response.setEncoding("utf8").on("data", read).on("end", end);
+  });
 }
 
 async function httpError(url: string, status: number, response: IncomingMessage): Promise<Error> {
@@ -119,6 +165,17 @@ async function httpError(url: string, status: number, response: IncomingMessage)
     );
   }
   return gateError ?? badAnswer(`is HTTP ${status}`);
+}
+
+function unreachable(url: string, cause: string): CountersignError {
+  return new CountersignError(
+    "GATE_UNREACHABLE",
+    `The gate at ${url} cannot be reached (${cause}). Start it with \`countersign serve\`, or correct COUNTERSIGN_URL.`,
+  );
+}
+
+function lost(url: string, cause: string): CountersignError {
+  return new CountersignError("GATE_LOST", `The gate at ${url} stopped answering (${cause}).`);
 }
 
 function noToken(url: string): CountersignError {

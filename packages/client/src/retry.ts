@@ -23,35 +23,36 @@ export async function withRetries(
   }: TryOptions & { readonly retrySeconds?: number | undefined },
   tryOnce: (body: string, options: TryOptions) => Promise<Verdict>,
 ): Promise<Verdict> {
-  const startedAt = performance.now();
+  // Not `performance`, which every hook process would have to load.
+  const startedAt = process.uptime();
   let retryOf: Ask["retryOf"];
   /** Why the latest card ended, until there is another. */
   let loss: Verdict | undefined;
   let giveUp: NodeJS.Timeout | undefined;
   const timeUp = new AbortController();
-  const options: TryOptions = {
-    signal: signal ? AbortSignal.any([signal, timeUp.signal]) : timeUp.signal,
-    onPending(pending) {
-      retryOf = { id: pending.id, expiresAt: (retryOf ?? pending).expiresAt };
-      loss = undefined;
-      clearTimeout(giveUp);
-      onPending?.(pending);
-    },
+  const onCard = (pending: Pending): void => {
+    retryOf = { id: pending.id, expiresAt: (retryOf ?? pending).expiresAt };
+    loss = undefined;
+    clearTimeout(giveUp);
+    onPending?.(pending);
   };
 
   try {
-    for (;;) {
-      const asked = retryOf ? retryBody(body, retryOf, performance.now() - startedAt) : body;
-      const verdict = await tryOnce(asked, options);
-      if (timeUp.signal.aborted) return loss ?? verdict;
-      if (!isGateAway(verdict) || !retryOf || !(retrySeconds > 0)) return verdict;
+    let verdict = await tryOnce(body, { signal, onPending: onCard });
+    while (isGateAway(verdict) && retryOf && retrySeconds > 0) {
       if (!loss) {
         loss = verdict;
         const leftMs = Math.min(retrySeconds * 1000, retryOf.expiresAt - Date.now());
         giveUp = setTimeout(() => timeUp.abort(), Math.max(leftMs, 0));
       }
       await new Promise((resolve) => setTimeout(resolve, RETRY_EVERY_MS));
+      verdict = await tryOnce(retryBody(body, retryOf, process.uptime() - startedAt), {
+        signal: signal ? AbortSignal.any([signal, timeUp.signal]) : timeUp.signal,
+        onPending: onCard,
+      });
+      if (timeUp.signal.aborted) return loss ?? verdict;
     }
+    return verdict;
   } finally {
     clearTimeout(giveUp);
   }
@@ -62,11 +63,11 @@ export function isGateAway(verdict: Verdict): boolean {
 }
 
 /** Its agent stops waiting no later than it would have. */
-function retryBody(body: string, retryOf: Ask["retryOf"], waitedMs: number): string {
+function retryBody(body: string, retryOf: Ask["retryOf"], waitedSeconds: number): string {
   const call = JSON.parse(body) as Ask;
   const park = call.park && {
     ...call.park,
-    afterSeconds: Math.max(call.park.afterSeconds - waitedMs / 1000, 0),
+    afterSeconds: Math.max(call.park.afterSeconds - waitedSeconds, 0),
   };
   return canonicalJson({ ...call, park, retryOf });
 }

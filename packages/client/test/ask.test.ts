@@ -1,5 +1,8 @@
-import { SILENCE_LIMIT_MS } from "@countersign/call";
-import { afterEach, expect, test, vi } from "vitest";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { once } from "node:events";
+import { type AddressInfo, createServer, type Socket } from "node:net";
+import { digestOf, SILENCE_LIMIT_MS } from "@countersign/call";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { ask, endRun, endSession } from "../src/index.ts";
 import { type Exchange, scriptedGate } from "./scripted-gate.ts";
 
@@ -82,6 +85,44 @@ test.for(faults)("%s blocks the call and says why", async ([, script, reason]) =
   const verdict = await ask(call, gate.connection);
   expect(verdict).toMatchObject({ allowed: false, reason: expect.stringMatching(reason) });
   expect(gate.exchanges).toHaveLength(1);
+});
+
+test.for([
+  [413, "TOO_LARGE", "limits.ask_bytes", /^Past limits.ask_bytes.*Do not repeat/],
+  [503, "GATE_BUSY", "limits.upload_bytes", /Past limits.upload_bytes.*may be repeated/],
+] as const)("a %i is read although its sender hangs up on the upload", async (row) => {
+  const [status, code, limit, reason] = row;
+  const body = JSON.stringify({ error: { code, message: `Past ${limit}.` } });
+  const answer = `HTTP/1.1 ${status} No\r\ncontent-length: ${body.length}\r\n\r\n${body}`;
+  const gate = createServer();
+  await once(gate.listen(0, "127.0.0.1"), "listening");
+  const accepted = once(gate, "connection");
+  // Holds the upload back until the gate has gone, so that a write fails before anything is read.
+  const loseTheRace = async (client: Socket): Promise<void> => {
+    client.cork();
+    const [[socket]] = await Promise.all([accepted, once(client, "connect")]);
+    socket.write(answer);
+    socket.resetAndDestroy();
+    client.uncork();
+  };
+  const onSocket = (message: unknown) => void loseTheRace((message as { socket: Socket }).socket);
+  subscribe("net.client.socket", onSocket);
+  onTestFinished(() => {
+    unsubscribe("net.client.socket", onSocket);
+    gate.close();
+  });
+  const url = `http://127.0.0.1:${(gate.address() as AddressInfo).port}`;
+  const verdict = await ask(call, { url, token: "t" });
+  expect(verdict).toMatchObject({ allowed: false, reason: expect.stringMatching(reason) });
+});
+
+test("a verdict is checked against the call as it was sent", async () => {
+  const gate = await scriptedGate(({ verdict }) => verdict());
+  const args = { to: "staging" };
+  const verdict = ask({ tool: "deploy", args }, gate.connection);
+  args.to = "production";
+  const digest = digestOf({ tool: "deploy", args: { to: "staging" } });
+  expect(await verdict).toMatchObject({ allowed: true, digest });
 });
 
 test("a practice allow counts where practice was asked for", async () => {
