@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import {
   type Ask,
   canonicalJson,
@@ -30,6 +31,13 @@ export class BlockedError extends CountersignError {
     super("BLOCKED", verdict.reason);
     this.verdict = verdict;
   }
+}
+
+const receipts = new AsyncLocalStorage<string | undefined>();
+
+/** Inside a guarded function, the receipt of its call. A call that rules skip has none. */
+export function currentReceipt(): string | undefined {
+  return receipts.getStore();
 }
 
 /**
@@ -65,7 +73,8 @@ export function guard<This, Args extends unknown[], Result>(
       { url, token, state, allowHttp, retrySeconds, onPending, signal: AbortSignal.any(signals) },
     );
     if (!verdict.allowed) throw new BlockedError(verdict);
-    return await fn.apply(this, (context && isForFn ? [approved[0], context] : approved) as Args);
+    const args = (context && isForFn ? [approved[0], context] : approved) as Args;
+    return await receipts.run(verdict.receipt, () => fn.apply(this, args));
   };
 }
 

@@ -2,5 +2,5 @@
 export type { Ask, Pending, Verdict } from "@countersign/call";
 export { ask, type AskOptions, endRun, endSession } from "./ask.ts";
 export type { ConnectionOptions } from "./connection.ts";
-export { BlockedError, guard, type GuardOptions } from "./guard.ts";
+export { BlockedError, currentReceipt, guard, type GuardOptions } from "./guard.ts";
 export { createParking, type Parked, type Parking } from "./parking.ts";

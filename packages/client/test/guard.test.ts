@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { BlockedError, guard, withCwd } from "../src/index.ts";
+import { currentReceipt } from "../src/public.ts";
 import { scriptedGate } from "./scripted-gate.ts";
 
 const allowingGate = () => scriptedGate(({ verdict }) => verdict());
@@ -14,6 +15,21 @@ test("the function gets what was approved, though the caller changed it meanwhil
   const pay = guard("pay", async (given: typeof input) => given, gate.connection);
   expect(await pay(input)).toEqual({ to: ["ada"], amount: 5 });
   expect(gate.exchanges[0]?.body).toEqual({ tool: "pay", args: { to: ["ada"], amount: 5 } });
+});
+
+test("each call reads its own receipt, and a skipped call inside it reads none", async () => {
+  const gate = await scriptedGate(({ body, verdict }) => verdict({ receipt: body.args.order }));
+  const look = guard("look", currentReceipt, gate.connection);
+  const refund = guard(
+    "refund",
+    async (_: { order: string }) => [await look(), currentReceipt()],
+    gate.connection,
+  );
+  expect(await Promise.all([refund({ order: "A" }), refund({ order: "B" })])).toEqual([
+    [undefined, "A"],
+    [undefined, "B"],
+  ]);
+  expect(currentReceipt()).toBeUndefined();
 });
 
 test("a getter cannot show one value and run another", async () => {
