@@ -3,11 +3,10 @@ import manifest from "./package.json" with { type: "json" };
 import { adapterPlugins } from "./scripts/build/adapters.ts";
 import { LIBRARY } from "./scripts/build/library.ts";
 import { licences } from "./scripts/build/licences.ts";
+import { mainAlias } from "./scripts/build/main-alias.ts";
 import { privateUndici, withoutKerberos } from "./scripts/build/network.ts";
 import { nodeCheck } from "./scripts/build/node-check.ts";
 import { pages } from "./scripts/build/pages.ts";
-
-const HOOK = "@countersign/hooks/hook";
 
 const shared = {
   platform: "node",
@@ -37,23 +36,33 @@ export default defineConfig([
     ...shared,
     entry: {
       ...LIBRARY,
-      main: "packages/cli/src/main.ts",
+      program: "packages/cli/src/program.ts",
       openclaw: "hosts/openclaw/src/index.ts",
     },
     dts: { entry: Object.values(LIBRARY) },
-    deps: { neverBundle: [HOOK], onlyBundle: false, onlyImport },
+    deps: { onlyBundle: false, onlyImport },
     // Its main entry is UMD, whose calls of `require` no bundler can follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-    outputOptions: { paths: { [HOOK]: "./hook.js" } },
     plugins: [...(await adapterPlugins()), privateUndici(), withoutKerberos(), pages(), licences()],
-    banner: ({ fileName }) =>
-      fileName === "main.js" ? nodeCheck(manifest.engines.node) : undefined,
   },
-  // The hook runs before every tool call. Built apart, it is one file, not a dozen shared chunks.
+  // The command, and the hook, which runs before every tool call. Built apart, the hook is one file
+  // and not a dozen shared chunks; as CommonJS, it does without Node's module loader.
   {
     ...shared,
-    entry: { hook: "hosts/hooks/src/hook.ts" },
+    entry: { main: "packages/cli/src/main.ts" },
+    format: "cjs",
     dts: false,
+    checks: { ...shared.checks, legacyCjs: false },
     deps: { onlyBundle: ["diff"], onlyImport },
+    plugins: [
+      {
+        name: "countersign-program",
+        resolveId: (source) =>
+          source === "./program.ts" ? { id: "./program.js", external: true } : null,
+      },
+      mainAlias(),
+    ],
+    banner: ({ fileName }) =>
+      fileName === "main.cjs" ? nodeCheck(manifest.engines.node) : undefined,
   },
 ]);

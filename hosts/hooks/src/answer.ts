@@ -42,6 +42,11 @@ function print(hookEventName: DecidingEvent, fields: object): void {
   process.stdout.write(escapeLines(`${JSON.stringify(output)}\n`));
 }
 
+/** Leaves the call to the host. The host waits for our exit, so Node is spared its tidying up. */
+export function exitSilent(): never {
+  process.exit(0);
+}
+
 /** Status 2 blocks only together with text on standard error. */
 export function exitBlocking(message: string): never {
   try {

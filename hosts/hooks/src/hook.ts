@@ -9,7 +9,14 @@ import {
   type Verdict,
 } from "@countersign/call";
 import { ask, endPrompt, endRun, endSession, HOST_RETRY_SECONDS } from "@countersign/client";
-import { allowCall, allowPrompt, type DecidingEvent, deny, exitBlocking } from "./answer.ts";
+import {
+  allowCall,
+  allowPrompt,
+  type DecidingEvent,
+  deny,
+  exitBlocking,
+  exitSilent,
+} from "./answer.ts";
 import { hasStatusFile, watchDesk } from "./desk.ts";
 import { type HookEvent, parseEvent, toAsk, type ToolEvent } from "./event.ts";
 import {
@@ -91,7 +98,8 @@ async function decideCall(event: ToolEvent, flags: HookFlags): Promise<string | 
   const isOwnYes = verdict.outcome === "allow-once" || verdict.outcome === "allow-always";
   const isPersonsYes = isOwnYes && card !== undefined && !card.delegated;
   const mayPrompt = host === "claude-code" && event.kind === "tool" && event.tool !== QUESTION_TOOL;
-  if (isPersonsYes && mayPrompt) allowCall(verdict.reason);
+  if (!isPersonsYes || !mayPrompt) exitSilent();
+  allowCall(verdict.reason);
   return undefined;
 }
 
@@ -99,7 +107,7 @@ async function decideCall(event: ToolEvent, flags: HookFlags): Promise<string | 
 async function decidePrompt(event: ToolEvent, flags: HookFlags): Promise<string | undefined> {
   if (event.tool === QUESTION_TOOL) return undefined;
   const call = await toAsk(flags.host, event);
-  const leave = (): void => void endCard(event, flags).then(() => process.exit(0));
+  const leave = (): void => void endCard(event, flags).then(exitSilent);
   // Claude Code also stops the hook when it quits, but then it removes its status file first.
   const hadStatusFile = hasStatusFile();
   onDismissed = () => (hadStatusFile && !hasStatusFile() ? exitStopped() : leave());
@@ -191,14 +199,16 @@ function timeLeftMs({ timeoutSeconds }: HookFlags): number {
   return Math.max(0, Math.floor((timeoutSeconds - marginSeconds - process.uptime()) * 1000));
 }
 
-async function readInput(args: readonly string[]): Promise<Uint8Array> {
-  const late = new CountersignError("INVALID_HOOK_INPUT", "The hook's input did not end.");
-  const limit = setTimeout(() => process.stdin.destroy(late), inputTimeoutMs(args));
-  try {
-    return Buffer.concat(await Array.fromAsync<Buffer>(process.stdin));
-  } finally {
-    clearTimeout(limit);
-  }
+/** By events, since a stream's own iterator takes milliseconds to warm up. */
+function readInput(args: readonly string[]): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void =>
+      reject(new CountersignError("INVALID_HOOK_INPUT", "The hook's input did not end."));
+    setTimeout(giveUp, inputTimeoutMs(args)).unref();
+    process.stdin.on("data", (chunk: Buffer) => chunks.push(chunk)).on("error", reject);
+    process.stdin.on("end", () => resolve(Buffer.concat(chunks)));
+  });
 }
 
 function inputTimeoutMs(args: readonly string[]): number {

@@ -68,6 +68,14 @@ describe("a fault blocks the call and says why", () => {
     expect(await hook.done).toMatchObject(blocked(/hook failed.*a bug/));
   });
 
+  test("a wait that nothing can end any more", async () => {
+    const { box } = await facing();
+    const stall = "process.stdin.on=function(){return this}";
+    const nodeArgs = [`--import=data:text/javascript,${stall}`];
+    const { status, stderr } = await startHook(box, toolEvent(), { nodeArgs }).done;
+    expect({ status, stderr }).toEqual(blocked(/before it had finished/));
+  });
+
   test("an installed hook whose Node or script is gone, or that dies without a word", async () => {
     const { box } = await facing();
     const { PreToolUse: line } = await install(box, "codex");
