@@ -1,5 +1,4 @@
-export { agentBook, type AgentBookSettings, type Delegate } from "./agentkit/agentbook.ts";
-export type { PinReader } from "./agentkit/pins.ts";
+// The library publishes public.ts, whose `createWorldVerifier` takes no timing.
+export { agentBook } from "./agentkit/agentbook.ts";
 export { createDelegationVerifier } from "./agentkit/verifier.ts";
-export type { WorldSettings } from "./id/settings.ts";
 export { createWorldVerifier } from "./id/verifier.ts";

@@ -1,4 +1,4 @@
-// `countersign-gate/world`: what docs/reference/library.md promises. The workspace imports index.ts.
+// `countersign-gate/world`: what docs/reference/library.md promises.
 import type { Verifier, VerifierMemory } from "@countersign/gate/verifier";
 import type { WorldSettings } from "./id/settings.ts";
 import { createWorldVerifier as createWithTiming } from "./id/verifier.ts";
