@@ -1,22 +1,19 @@
 import { defineConfig } from "vitest/config";
-import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { claudeSandbox } from "./test/slow/claude-sandbox.ts";
+import { longestFirst } from "./test/support/sequencer.ts";
 import quick from "./vitest.config.ts";
-
-/** OpenClaw's files take longest, and mostly wait, so the others run beside them. */
-class OpenClawFirst extends BaseSequencer {
-  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number =>
-      Number(!/openclaw[^/]*$/.test(moduleId));
-    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
-  }
-}
 
 const CLAUDE_CODE = "test/slow/claude*.test.ts";
 const slow = {
   ...quick.test,
   exclude: ["**/node_modules/**"],
-  maxWorkers: 3,
+  maxWorkers: 4,
+  sequence: {
+    sequencer: longestFirst(
+      /\/openclaw(-operator)?\.test/,
+      /\/(install-clone|openclaw-\w+|codex|(memory|inbox|screens|secrets|delivery)\.slow)\.test/,
+    ),
+  },
   isolate: true,
   testTimeout: 180_000,
   // The first run downloads each host.
@@ -27,7 +24,7 @@ const slow = {
 export default defineConfig({
   test: {
     maxWorkers: slow.maxWorkers,
-    sequence: { sequencer: OpenClawFirst },
+    sequence: slow.sequence,
     projects: [
       {
         test: {
@@ -35,7 +32,7 @@ export default defineConfig({
           name: "slow",
           include: ["test/slow/**/*.test.ts", "**/*.slow.test.ts"],
           exclude: [...slow.exclude, CLAUDE_CODE],
-          globalSetup: "test/slow/support/global-setup.ts",
+          globalSetup: [...slow.globalSetup, "test/slow/support/global-setup.ts"],
         },
       },
       {

@@ -3,11 +3,15 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { accessibilityFaults, press, scanScreen, useBrowser } from "./support/browser.ts";
 import { startGate } from "./support/gate.ts";
+import { SOURCE_MAIN } from "./support/programs.ts";
 
 const newPage = useBrowser();
 
 async function signedIn() {
-  const [gate, page] = await Promise.all([startGate({ ownProcess: true }), newPage()]);
+  const [gate, page] = await Promise.all([
+    startGate({ ownProcess: true, main: SOURCE_MAIN }),
+    newPage(),
+  ]);
   await page.goto(gate.signInLink);
   await page.locator(".status[data-state=online]").waitFor();
   return { gate, page, button: (name) => page.getByRole("button", { name, exact: true }) };
@@ -38,7 +42,7 @@ test("from the printed link, a newcomer denies one sample and verifies another",
 
 test("a real command is released by the QR that a camera reads from the page", async () => {
   const { gate, page, button } = await signedIn();
-  const command = gate.start(["run", "--practice", "--", "touch", "marker"]);
+  const command = gate.start(["run", "--practice", "--", "touch", "marker"], { main: SOURCE_MAIN });
   await page.getByRole("article", { name: "touch marker" }).waitFor();
   await press(button("Verify once"));
   await expect.poll(() => scanScreen(page)).toMatch(/^http:\/\/127\.0\.0\.1/);

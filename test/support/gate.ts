@@ -8,10 +8,9 @@ import { isPractice, parseConfig, readConfig, withStore } from "@countersign/ser
 import { Service } from "@countersign/server/service";
 import { expect, onTestFinished } from "vitest";
 import { saveLocalHost, savePracticeApprover } from "../../packages/cli/src/saved-tokens.ts";
+import { MAIN, NODE_COMPILE_CACHE } from "./programs.ts";
 
-export const MAIN = join(import.meta.dirname, "../../packages/cli/src/main.ts");
-// Keeps each process from stripping the same types again.
-const NODE_COMPILE_CACHE = join(import.meta.dirname, "../../node_modules/.cache/node");
+export { MAIN };
 
 /**
  * A throw-away HOME and working folder, in which the real command line runs. All that it starts
@@ -32,8 +31,8 @@ export function sandbox({ env: shared = {}, onEnd = onTestFinished } = {}) {
   });
 
   /** `stdout` and `stderr` grow as it runs; `done` has them with its `status`. */
-  function start(args, { input = "", env: more, nodeArgs = [], ...options } = {}) {
-    const child = spawn(process.execPath, [...nodeArgs, MAIN, ...args], {
+  function start(args, { input = "", env: more, nodeArgs = [], main = MAIN, ...options } = {}) {
+    const child = spawn(process.execPath, [...nodeArgs, main, ...args], {
       cwd,
       env: { ...env, ...more },
       ...options,

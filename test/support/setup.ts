@@ -1,5 +1,5 @@
-// Runs before each test file. Files share a process, so that each SDK is loaded and compiled once;
-// our own modules, the clock and the environment start afresh.
+// Runs before each test file. Files share a process, so that each package and SDK is loaded and
+// compiled once; the hosts, the tests' own modules, the clock and the environment start afresh.
 import { vi } from "vitest";
 
 vi.resetModules();

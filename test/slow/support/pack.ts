@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import manifest from "../../../package.json" with { type: "json" };
+import { build } from "../../support/programs.ts";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const run = promisify(execFile);
@@ -25,7 +26,8 @@ export async function copySources(folder: string): Promise<void> {
 
 /** The environment of a person's own shell: nothing that the checkout, npm or vitest added. */
 export function plainEnv(): NodeJS.ProcessEnv {
-  const added = /^(npm_(?!config_)|npm_config_(local_prefix|user_agent|loglevel)|VITEST|NODE_PATH)/;
+  const added =
+    /^(npm_(?!config_)|npm_config_(local_prefix|user_agent|loglevel)|VITEST|TEST_BUILT|NODE_(PATH|COMPILE_CACHE))/;
   const own = Object.entries(process.env).filter(([name]) => !added.test(name));
   const folders = (process.env["PATH"] ?? "").split(":");
   const PATH = folders.filter((folder) => !folder.includes("node_modules")).join(":");
@@ -50,8 +52,7 @@ export async function packedTarball(): Promise<string> {
   const clone = await mkdtemp(join(folder, "clone-"));
   try {
     await copySources(clone);
-    const tsdown = join(ROOT, "node_modules/.bin/tsdown");
-    await run(process.execPath, [tsdown, "--out-dir", join(clone, "dist")], { cwd: ROOT });
+    await build(join(clone, "dist"));
     await writeFile(join(clone, "scripts/prepare.js"), "");
     await run("npm", ["pack", "--loglevel=error"], { cwd: clone, env: plainEnv() });
     await rename(join(clone, `${manifest.name}-${manifest.version}.tgz`), tarball);
