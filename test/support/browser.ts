@@ -11,6 +11,17 @@ const executablePath = (process.env.PATH ?? "")
   .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
   .find((path) => existsSync(path));
 
+/**
+ * Each new profile would load the address bar's two pop-ups and a spare renderer, which cost twice
+ * what its page does. Chromium reads only the last such list, so the rest repeats Playwright's.
+ */
+const FEATURES_OFF = `WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup
+  SpareRendererForSitePerProcess
+  AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+  DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+  NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+  SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning`.split(/\s+/);
+
 /** One Chromium for a test file. Returns a function that opens a page in a fresh profile. */
 export function useBrowser() {
   let browser;
@@ -26,6 +37,9 @@ export function useBrowser() {
       executablePath,
       args: [
         "--disable-background-networking",
+        // With no graphics card, Chromium would emulate one.
+        "--disable-gpu",
+        `--disable-features=${FEATURES_OFF.join()}`,
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
       ],
     });

@@ -65,7 +65,9 @@ async function startServer() {
 
   const port = await freePort();
   const url = (role, name) => `postgres://${role}:${PASSWORD}@127.0.0.1:${port}/${name}`;
-  const flags = `-D data -h 127.0.0.1 -p ${port} -k ${folder}`.split(" ");
+  // The tests kill the server, never the machine, so what it has written needs no fsync to last.
+  const light = "-c fsync=off -c shared_buffers=16MB";
+  const flags = `-D data -h 127.0.0.1 -p ${port} -k ${folder} ${light}`.split(" ");
   let child;
 
   async function start() {

@@ -217,10 +217,7 @@ export function operating(stage: () => Stage) {
   test("has a broken install: protected tools are blocked, and status says why", async () => {
     const { owner, openclaw, task } = stage();
     await openclaw.stop("SIGKILL");
-    const { plugin } = JSON.parse(
-      (await openclaw.cli("plugins", "inspect", "agentkit", "--json")).stdout,
-    );
-    const dist = join(plugin.rootDir, "dist");
+    const dist = join(openclaw.state, "extensions/agentkit/dist");
     for (const name of readdirSync(dist).filter((each) => each !== "openclaw.js")) {
       rmSync(join(dist, name), { recursive: true });
     }

@@ -14,6 +14,8 @@ export const downloadOpenClaw = () => download("openclaw", "2026.9.6");
 export type OpenClaw = Awaited<ReturnType<typeof createOpenClaw>>;
 
 const TOKEN = "gateway-token-for-tests";
+/** OpenClaw loads far more code than a test runs twice, so V8 should collect and optimise less. */
+const V8_FLAGS = ["--initial-old-space-size=1024", "--min-semi-space-size=32", "--no-opt"];
 
 export async function freePort() {
   const server = createServer();
@@ -25,7 +27,7 @@ export async function freePort() {
 
 /** The released OpenClaw in a throw-away home, with everything that would call out turned off. */
 export async function createOpenClaw(modelUrl: string, extraEnv: Record<string, string> = {}) {
-  const program = join(await downloadOpenClaw(), "openclaw.mjs");
+  const program = [...V8_FLAGS, join(await downloadOpenClaw(), "openclaw.mjs")];
   const home = await mkdtemp(join(tmpdir(), "countersign-openclaw-"));
   const state = join(home, ".openclaw");
   const workspace = join(home, "workspace");
@@ -116,7 +118,7 @@ export async function createOpenClaw(modelUrl: string, extraEnv: Record<string, 
       const ended = Promise.withResolvers<{ status: number; stdout: string; stderr: string }>();
       const child = execFile(
         process.execPath,
-        [program, ...args],
+        [...program, ...args],
         { env, cwd: home },
         (error, stdout, stderr) =>
           ended.resolve({ status: error ? Number(error.code ?? 1) : 0, stdout, stderr }),
@@ -129,7 +131,7 @@ export async function createOpenClaw(modelUrl: string, extraEnv: Record<string, 
     },
 
     async start() {
-      gateway = spawn(process.execPath, [program, "gateway", "run"], {
+      gateway = spawn(process.execPath, [...program, "gateway", "run"], {
         env,
         cwd: home,
         detached: true,
