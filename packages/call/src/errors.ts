@@ -31,6 +31,7 @@ export type ErrorCode =
   | "BAD_REQUEST"
   | "CHALLENGE_GONE"
   | "FORBIDDEN"
+  | "GATE_BUSY"
   | "GATE_FAILED"
   | "NO_CARD"
   | "NOT_A_PRACTICE_LINK"

@@ -10,5 +10,6 @@ export {
   type JsonObject,
   parseExactJson,
   tryParseJson,
+  leavesOf,
 } from "./json.ts";
 export { patchInside } from "./patch.ts";

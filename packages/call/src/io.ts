@@ -6,12 +6,14 @@ import { isJsonObject } from "./json.ts";
 export async function readAtMost(
   stream: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   maxBytes: number,
+  onProgress?: (bytes: number) => void,
 ): Promise<Buffer | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.byteLength;
     if (size > maxBytes) return undefined;
+    onProgress?.(size);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

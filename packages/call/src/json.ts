@@ -9,6 +9,13 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Every value that is no list or object, in order. Unlike `flatMap`, it copies none for each level. */
+export function leavesOf(value: Json, leaves: Json[] = []): Json[] {
+  if (typeof value !== "object" || value === null) leaves.push(value);
+  else for (const member of Object.values(value)) leavesOf(member, leaves);
+  return leaves;
+}
+
 /** The value, or `undefined` for text that is not JSON. A call's own JSON takes `parseExactJson`. */
 export function tryParseJson(text: string): unknown {
   try {

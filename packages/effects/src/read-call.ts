@@ -1,7 +1,7 @@
 import type { ToolCall, Workspace } from "@countersign/call";
 import { resolve, type Roots, rootsOf, UNKNOWN_FOLDER } from "./paths/path.ts";
 import { homeWord } from "./shell/expand.ts";
-import { LIMITS } from "./shell/script.ts";
+import { type Budget, LIMITS } from "./shell/script.ts";
 import type { Location } from "./step-draft.ts";
 import { isGrave, type Path, type Step } from "./step.ts";
 import { graveEffectsOfServerTool } from "./task-names.ts";
@@ -39,11 +39,28 @@ const CODE_ARGUMENT = /^(?:code|script|sql|javascript|expression|function)$/i;
 
 /** Reads a call into steps. It is pure, and never throws: what cannot be read is a step that says so. */
 export function readCall(call: ToolCall & Workspace): Reading {
+  return read(call, undefined);
+}
+
+/** About as much as takes a few milliseconds to read, judge and mask. */
+const BRIEF = { work: 32 * 1024, steps: 64 };
+
+/**
+ * The same reading, or nothing where it is long work. A call's size does not tell: three nested
+ * loops fit in one line.
+ */
+export function readCallIfBrief(call: ToolCall & Workspace): Reading | undefined {
+  const budget = { left: BRIEF.work };
+  const reading = read(call, budget);
+  return budget.left >= 0 && reading.steps.length <= BRIEF.steps ? reading : undefined;
+}
+
+function read(call: ToolCall & Workspace, budget: Budget | undefined): Reading {
   const roots = rootsOf(call);
   const known = TOOLS.get(call.tool);
   const folder = folderOf(call, roots, known?.inertArgs.includes("workdir"));
   const location = { roots: { ...roots, start: folder.text }, folders: [folder] };
-  const reader = new ToolReader(call, location);
+  const reader = new ToolReader(call, location, budget);
   if (known) {
     known.read(reader);
     const isUnderstood = ([name, value]: [string, unknown]): boolean =>
@@ -55,7 +72,7 @@ export function readCall(call: ToolCall & Workspace): Reading {
       reader.unread(`we do not know its argument ${JSON.stringify(unknown.slice(0, 40))}`);
     if (reader.steps.length === 0) reader.unread("it names nothing to act on");
   } else {
-    readUnknownTool(call, reader, location);
+    readUnknownTool(call, reader, new ToolReader(call, location, budget), location);
   }
   return {
     ...location.roots,
@@ -66,9 +83,13 @@ export function readCall(call: ToolCall & Workspace): Reading {
 }
 
 /** It is one step, which runs. What its name and its arguments seem to say can only add grave effects. */
-function readUnknownTool(call: ToolCall & Workspace, reader: ToolReader, location: Location): void {
+function readUnknownTool(
+  call: ToolCall & Workspace,
+  reader: ToolReader,
+  guess: ToolReader,
+  location: Location,
+): void {
   const { command } = call.args;
-  const guess = new ToolReader(call, location);
   if (typeof command === "string") guess.runsShell(command);
   const sources =
     typeof command === "string" ? guess.steps.flatMap((step) => step.sources ?? []) : undefined;

@@ -1,33 +1,22 @@
-import { hash } from "node:crypto";
 import {
-  type Ask,
-  canonicalJson,
   CountersignError,
-  digestOf,
   type ErrorCode,
-  type Json,
   messageOf,
-  patchInside,
   type Pending,
   type Verdict,
 } from "@countersign/call";
-import { maskArgs, maskText, recordMasker } from "@countersign/effects";
+import type { Effect } from "@countersign/effects";
+import PQueue from "p-queue";
 import type { GateEvent, Log } from "./api.ts";
-import {
-  type Approval,
-  type CallRecord,
-  callKeysOf,
-  isHeld,
-  type Origin,
-  type Parking,
-  type Terms,
-} from "./approval.ts";
+import { type Approval, type CallRecord, isHeld, type Origin } from "./approval.ts";
 import { type Engine, eventsOf } from "./engine.ts";
-import { assess, type Assessment } from "./policy.ts";
-import { type CheckedAsk, readAsk } from "./read-ask.ts";
+import { takeIn } from "./intake.ts";
+import type { Assessment, Policy } from "./policy.ts";
+import type { PreparedAsk } from "./prepare-ask.ts";
+import { jsonOf } from "./read-ask.ts";
 import { type IssueReceipt, type Yes, yesOfEnding } from "./release.ts";
 import { sessionKeyOf } from "./session.ts";
-import { prepareForLedger } from "./stored-call.ts";
+import { keepWith } from "./stored-call.ts";
 import { HOST_LEFT, refusal, REPEAT_TOOK_OVER, makeVerdict, verdictFromEnding } from "./verdict.ts";
 
 export interface AskOptions {
@@ -39,10 +28,16 @@ export interface AskOptions {
   readonly origin?: Origin | undefined;
 }
 
+export interface Decided {
+  readonly verdict: Verdict;
+  readonly effects: readonly Effect[];
+  readonly seconds: number;
+}
+
 /** The request that waits for one approval's verdict. */
 interface Waiter {
-  /** Unmasked, for the rules to judge again after a reload. It is never stored. */
-  readonly ask: Ask;
+  /** The ask, unmasked, for the rules to judge again after a reload. It is never stored. */
+  readonly json: Uint8Array;
   readonly call: CallRecord;
   readonly bytes: number;
   readonly signal: AbortSignal | undefined;
@@ -59,6 +54,7 @@ interface Load {
 interface AsksOptions {
   readonly practice: boolean;
   readonly issueReceipt: IssueReceipt | undefined;
+  readonly onDecided?: ((decided: Decided) => void) | undefined;
   readonly log: Log;
 }
 
@@ -71,13 +67,17 @@ export class Asks {
   readonly #engine: Engine;
   readonly #practice: boolean;
   readonly #issueReceipt: IssueReceipt | undefined;
+  readonly #onDecided: AsksOptions["onDecided"];
   readonly #log: Log;
+  /** Each host has one ask at a time in the engine's queue or on a thread, so hosts take turns. */
+  readonly #lines = new Map<string, PQueue>();
   /** By approval id. */
   readonly #waiters = new Map<string, Waiter>();
   /** What each host has waiting. */
   readonly #loads = new Map<string, Load>();
 
-  constructor(engine: Engine, { practice, issueReceipt, log }: AsksOptions) {
+  constructor(engine: Engine, { practice, issueReceipt, onDecided, log }: AsksOptions) {
+    this.#onDecided = onDecided;
     this.#issueReceipt = issueReceipt;
     this.#engine = engine;
     this.#practice = practice;
@@ -85,13 +85,28 @@ export class Asks {
   }
 
   async ask(host: string, input: unknown, options: AskOptions): Promise<Verdict> {
-    const checked = readAsk(input, this.#engine.policy.limits);
-    const call = recordOf(host, checked.ask, this.#practice);
-    const { promise: verdict, resolve } = Promise.withResolvers<Verdict>();
-    this.#engine
-      .enqueueLowPriority(() => this.#submit(checked, call, options, resolve))
-      .catch((error: unknown) => resolve(this.#refuse(call, error)));
+    const startedAt = performance.now();
+    const json = jsonOf(input, this.#engine.policy.limits);
+    const { promise, resolve } = Promise.withResolvers<Verdict>();
+    const effects = await this.#inLine(host, () => this.#take(host, json, options, resolve));
+    const verdict = await promise;
+    const seconds = (performance.now() - startedAt) / 1000;
+    guarded(this.#log, () => this.#onDecided?.({ verdict, effects, seconds }));
     return verdict;
+  }
+
+  /** Queues `work` for the engine, once each earlier ask of that host has a verdict or a card. */
+  afterAsksOf<Result>(host: string, work: () => Promise<Result>): Promise<Result> {
+    return this.#inLine(host, () => this.#engine.enqueueLowPriority(work));
+  }
+
+  #inLine<Result>(host: string, work: () => Promise<Result>): Promise<Result> {
+    const line = this.#lines.get(host) ?? new PQueue({ concurrency: 1 });
+    this.#lines.set(host, line);
+    return line.add(work).finally(() => {
+      if (line.size + line.pending === 0 && this.#lines.get(host) === line)
+        this.#lines.delete(host);
+    });
   }
 
   /** Gives the waiting request its verdict, once the approval's ending is final. */
@@ -115,12 +130,25 @@ export class Asks {
   }
 
   /** What the current rules make of each waiting ask, by approval id. */
-  reassess(): Map<string, Assessment> {
-    const { policy, verifiers } = this.#engine;
+  async reassess(): Promise<Map<string, Assessment>> {
+    const { policy } = this.#engine;
+    // It was let in under the limits of its time.
+    const limits = {
+      ...policy.limits,
+      askBytes: Infinity,
+      askDepth: Infinity,
+      waitSeconds: Infinity,
+    };
     const assessments = new Map<string, Assessment>();
-    for (const [id, { ask, call }] of this.#waiters) {
-      // An ask that the rules fail on is left out, which cancels it.
-      guarded(this.#log, () => assessments.set(id, assess(ask, call, policy, verifiers)));
+    for (const [id, { json, call }] of this.#waiters) {
+      try {
+        const { assessment } = await this.#prepare(call.host, json, { ...policy, limits });
+        if (assessment instanceof Error) throw assessment;
+        assessments.set(id, assessment);
+      } catch (error) {
+        // Left out, it is cancelled.
+        this.#log.error({ id, cause: messageOf(error) }, "The new rules failed on a waiting call.");
+      }
     }
     return assessments;
   }
@@ -138,28 +166,55 @@ export class Asks {
     return this.#waiters.get(id)?.delivered ?? false;
   }
 
+  #prepare(host: string, json: Uint8Array, policy: Policy): PreparedAsk | Promise<PreparedAsk> {
+    const { verifiers } = this.#engine;
+    return takeIn(json, { host, practice: this.#practice, policy, verifiers });
+  }
+
+  /** @throws {CountersignError} for an ask that cannot be read. Every later fault is its verdict. */
+  async #take(
+    host: string,
+    json: Uint8Array,
+    options: AskOptions,
+    resolve: Resolve,
+  ): Promise<readonly Effect[]> {
+    const engine = this.#engine;
+    const { policy } = engine;
+    const ask = await this.#prepare(host, json, policy);
+    keepWith(ask.call, ask.stored);
+    let isOutdated = false;
+    await engine
+      .enqueueLowPriority(async () => {
+        isOutdated = policy !== engine.policy;
+        if (!isOutdated) await this.#submit(ask, json, options, resolve);
+      })
+      .catch((error: unknown) => resolve(this.#refuse(ask.call, error)));
+    return isOutdated ? this.#take(host, json, options, resolve) : ask.effects;
+  }
+
   /** Resolves the verdict, or leaves a waiter that will. Its turn in the queue ends either way. */
   async #submit(
-    { ask, bytes: askBytes }: CheckedAsk,
-    call: CallRecord,
+    { call, assessment, keys, bytes, park, prompted, retryOf, timeoutSeconds }: PreparedAsk,
+    json: Uint8Array,
     { signal, onPending, onHeld, origin }: AskOptions,
     resolve: Resolve,
   ): Promise<void> {
     const engine = this.#engine;
     if (engine.isClosed) throw new CountersignError("GATE_CLOSED", "The gate is shutting down.");
-    const assessment = assess(ask, call, engine.policy, engine.verifiers);
+    if (assessment instanceof Error) throw assessment;
     const mayWait = assessment.kind === "ask-a-person";
     // The look-up of past decisions must see every Deny and ended run.
-    await (mayWait || ask.park ? engine.applyRevocations() : engine.flush());
-    if (ask.retryOf) await this.#endLostCard(ask.retryOf.id, call);
-    const keys = callKeysOf(ask, call.digest);
+    await (mayWait || park ? engine.applyRevocations() : engine.flush());
+    if (retryOf) await this.#endLostCard(retryOf.id, call);
     const past = await engine.read((ledger) => ledger.pastDecisions(call, keys));
 
-    const bytes = mayWait
-      ? estimatedMemoryBytes(askBytes, keptWhileWaiting(ask, call, assessment.terms))
-      : askBytes;
     const id = mayWait ? await this.#unusedId() : approvalId();
-    const opening = { id, call, parking: parkingOf(ask, call, engine.now()) };
+    const parking = park && {
+      key: park.key,
+      at: engine.now() + Math.floor(park.afterSeconds * 1000),
+      run: call.run,
+    };
+    const opening = { id, call, parking };
     const steps = await engine.commit([sessionKeyOf(opening)], {
       type: "ask",
       ...opening,
@@ -167,13 +222,10 @@ export class Asks {
       assessment,
       origin,
       past,
-      echoKey: mayWait ? expectedEcho(ask, call) : undefined,
-      incomingEchoKey: ask.echoOf && echoKey(call, call.digest, ask.echoOf),
-      promptKey: call.session === undefined ? undefined : promptKeyOf(ask, call),
-      insisted: ask.prompted ? "prompted" : ask.retryOf && "retry",
+      insisted: prompted ? "prompted" : retryOf && "retry",
       timeoutMs: Math.min(
-        Math.ceil((ask.timeoutSeconds ?? engine.policy.timeoutSeconds) * 1000),
-        Math.ceil((ask.retryOf?.expiresAt ?? Infinity) - engine.now()),
+        Math.ceil((timeoutSeconds ?? engine.policy.timeoutSeconds) * 1000),
+        Math.ceil((retryOf?.expiresAt ?? Infinity) - engine.now()),
       ),
       hostLoad: this.#loadWith(call.host, bytes),
     });
@@ -182,7 +234,7 @@ export class Asks {
     const answer = events.find((event) => event.type === "ask-answered");
     if (!answer) {
       const awaited = events.find((event) => event.type === "ask-joined")?.id ?? id;
-      this.#addWaiter(awaited, { ask, call, bytes, signal, onHeld, resolve, delivered: false });
+      this.#addWaiter(awaited, { json, call, bytes, signal, onHeld, resolve, delivered: false });
       const approval = engine.sessions.approval(awaited);
       if (approval) guarded(this.#log, () => onPending?.(pendingOf(approval)));
       if (approval && isHeld(approval)) guarded(this.#log, () => onHeld?.());
@@ -274,31 +326,6 @@ export function guarded(log: Log, callback: () => unknown): void {
   }
 }
 
-/** The ask as cards show it, masked. */
-export function recordOf(host: string, ask: Ask, practice: boolean): CallRecord {
-  const { tool, agent, session, run, requester, project, home, links } = ask;
-  const mask = recordMasker(ask.args);
-  const call = {
-    host,
-    agent,
-    session,
-    run,
-    requester,
-    tool,
-    digest: digestOf(ask),
-    args: maskArgs(ask.args),
-    reason: ask.reason && mask(ask.reason),
-    project: project && maskText(project),
-    home: home && maskText(home),
-    links:
-      links &&
-      Object.fromEntries(Object.entries(links).map(([from, to]) => [mask(from), mask(to)])),
-    practice,
-  };
-  prepareForLedger(call, ask.args);
-  return call;
-}
-
 function pendingOf({ id, expiresAt, terms }: Approval): Pending {
   return { id, expiresAt, ...(terms.requirement === "delegate" && { delegated: true }) };
 }
@@ -311,72 +338,4 @@ const ID_LENGTH = 8;
 export function approvalId(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(ID_LENGTH));
   return Array.from(bytes, (byte) => ID_ALPHABET.charAt(byte % 32)).join("");
-}
-
-// When two asks are the same call
-
-/**
- * A repeat may come in a later run. Where no session is named, the run stands in for it. In another
- * workspace the same arguments can do something else, so that is no repeat.
- */
-function parkingOf(ask: Ask, call: CallRecord, now: number): Parking | undefined {
-  const { park } = ask;
-  if (!park) return undefined;
-  const { agent, session, run, requester, digest } = call;
-  const key = keyOf(park.id, agent, session ?? [run], requester, digest, workspaceJson(ask));
-  return { key, at: now + Math.floor(park.afterSeconds * 1000), run };
-}
-
-/** The host's word is not enough: the gate reads the patch out of the command that the card shows. */
-function expectedEcho(ask: Ask, call: CallRecord): string | undefined {
-  const patch = ask.echo && call.session !== undefined ? patchInside(ask) : undefined;
-  if (!patch || digestOf(patch) !== ask.echo?.digest) return undefined;
-  return echoKey(call, ask.echo.digest, ask.echo.id);
-}
-
-function promptKeyOf(ask: Ask, { agent, requester, digest }: CallRecord): string {
-  return keyOf("prompt", agent, requester, digest, workspaceJson(ask));
-}
-
-function workspaceJson({ project, home, links }: Ask): string {
-  return canonicalJson({ project, home, links });
-}
-
-function echoKey({ agent, run, requester }: CallRecord, digest: string, echoId: string): string {
-  return keyOf(agent, run, requester, digest, echoId);
-}
-
-function keyOf(...parts: unknown[]): string {
-  return hash("sha256", JSON.stringify(parts));
-}
-
-// What a waiting ask costs
-
-/** Small asks count for just their size: their number has a limit of its own. */
-const UNCOUNTED_BYTES = 4096;
-const BYTES_PER_VALUE = 32;
-/** One of these makes its whole string take two bytes a character. */
-const WIDE = /[\u0100-\uffff]/;
-/** A card spells each of these out. */
-const INVISIBLE = /[[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]--[ \t\n]]/gv;
-const BYTES_PER_INVISIBLE = 12;
-
-function keptWhileWaiting(ask: Ask, call: CallRecord, { trust }: Terms): Json {
-  const unmasked = ask.args === call.args ? null : ask.args;
-  const shapes = trust?.shapes?.map(({ key, text, folder = "" }) => [key, text, folder]) ?? [];
-  return [call.args, call.reason ?? "", call.links ?? null, unmasked, shapes];
-}
-
-/** The ask's size, or more where wide text, tiny values or invisible characters take more in memory. */
-function estimatedMemoryBytes(askBytes: number, kept: Json): number {
-  return Math.max(askBytes, overheadOf(kept) - UNCOUNTED_BYTES);
-}
-
-function overheadOf(value: Json): number {
-  if (typeof value === "string") {
-    const wide = WIDE.test(value) ? 2 * value.length : 0;
-    return BYTES_PER_VALUE + wide + BYTES_PER_INVISIBLE * (value.match(INVISIBLE)?.length ?? 0);
-  }
-  const members: Json[] = typeof value === "object" && value !== null ? Object.values(value) : [];
-  return members.reduce((sum: number, member) => sum + overheadOf(member), BYTES_PER_VALUE);
 }

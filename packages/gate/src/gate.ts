@@ -1,8 +1,8 @@
 import type { AllowDecision, Verdict } from "@countersign/call";
-import { maskText } from "@countersign/effects";
+import { secretsMasker } from "@countersign/effects";
 import type { Answer, ApproverGate, GateEvent, Log, PauseRequest, ProofRequest } from "./api.ts";
 import { type Approval, type Grant, isHeld } from "./approval.ts";
-import { type AskOptions, Asks, guarded } from "./asks.ts";
+import { type AskOptions, Asks, type Decided, guarded } from "./asks.ts";
 import { RunningAttempts } from "./attempts.ts";
 import { endedIn, Engine, eventsOf, policyEvents } from "./engine.ts";
 import type { Pause } from "./pauses.ts";
@@ -26,6 +26,8 @@ export interface GateOptions {
   readonly verifiers: Readonly<Record<string, Verifier>>;
   readonly practice: boolean;
   readonly issueReceipt?: IssueReceipt | undefined;
+  /** Hears of every verdict. */
+  readonly onDecided?: ((decided: Decided) => void) | undefined;
   readonly log: Log;
 }
 
@@ -61,7 +63,8 @@ export class Gate implements ApproverGate {
     return gate;
   }
 
-  private constructor({ ledger, policy, verifiers, practice, issueReceipt, log }: GateOptions) {
+  private constructor(options: GateOptions) {
+    const { ledger, policy, verifiers, practice, issueReceipt, onDecided, log } = options;
     const engine = new Engine({
       ledger,
       policy,
@@ -80,7 +83,7 @@ export class Gate implements ApproverGate {
     this.now = engine.now;
     this.#log = log;
     this.#engine = engine;
-    this.#asks = new Asks(engine, { practice, issueReceipt, log });
+    this.#asks = new Asks(engine, { practice, issueReceipt, onDecided, log });
     this.#attempts = new RunningAttempts({
       engine,
       verifiers: Object.values(verifiers),
@@ -251,7 +254,7 @@ export class Gate implements ApproverGate {
     // At once, so that no later proof overtakes it; and again after the asks that came before it.
     await Promise.all([
       engine.block(() => ({ keys, command, extraEvents: [reset] })),
-      engine.enqueueLowPriority(() => engine.commitAndAnnounce(keys, command, [reset])),
+      this.#asks.afterAsksOf(host, () => engine.commitAndAnnounce(keys, command, [reset])),
     ]);
     await engine.whenStored();
   }
@@ -265,7 +268,7 @@ export class Gate implements ApproverGate {
     const key = sessionKey({ host, session: readName("session", session) });
     const engine = this.#engine;
     // Behind the asks, so that it cannot overtake the one that it ends.
-    await engine.enqueueLowPriority(() =>
+    await this.#asks.afterAsksOf(host, () =>
       engine.commitAndAnnounce([key], { type: "end-prompt", digest, requester }),
     );
   }
@@ -274,8 +277,8 @@ export class Gate implements ApproverGate {
   async reconfigure(policy: Policy): Promise<void> {
     const engine = this.#engine;
     const changed = policy.digest === engine.policy.digest ? [] : policyEvents(policy, "reload");
-    await engine.changePolicy(policy, () => {
-      const assessments = this.#asks.reassess();
+    await engine.changePolicy(policy, async () => {
+      const assessments = await this.#asks.reassess();
       return engine.commitAndAnnounce(
         engine.sessions.keys(),
         { type: "reassess", assessments },
@@ -370,10 +373,11 @@ export class Gate implements ApproverGate {
   /** One reason may be given for many calls, and repeat a secret of any. */
   #maskReason(reason: string | undefined): string | undefined {
     if (!reason) return reason;
-    const masks = this.#engine.sessions
-      .approvals()
-      .flatMap(({ call }) => storedCallOf(call).mask ?? []);
-    return [...masks, maskText].reduce((text, mask) => mask(text), reason.toWellFormed());
+    const secrets = this.#engine.sessions.approvals().map(({ call }) => storedCallOf(call).secrets);
+    return [...secrets.filter((known) => known.length > 0), []].reduce(
+      (text, known) => secretsMasker(known)(text),
+      reason.toWellFormed(),
+    );
   }
 
   #publish(event: GateEvent): void {

@@ -1,6 +1,7 @@
 export type * from "./api.ts";
 export * from "./approval.ts";
-export { recordOf } from "./asks.ts";
+export type { Decided } from "./asks.ts";
+export { recordOf } from "./prepare-ask.ts";
 export { type AskOptions, Gate } from "./gate.ts";
 export type * from "./history.ts";
 export { isWithin, type Pause } from "./pauses.ts";

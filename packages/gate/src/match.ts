@@ -1,5 +1,12 @@
 // The conditions that are about a whole call. Those about one step are in `match-step.ts`.
-import { type Ask, canonicalJson, CountersignError, messageOf } from "@countersign/call";
+import {
+  type Ask,
+  canonicalJson,
+  CountersignError,
+  type Json,
+  leavesOf,
+  messageOf,
+} from "@countersign/call";
 import type { Reading, Step } from "@countersign/effects";
 import { RE2JS } from "re2js";
 
@@ -76,8 +83,8 @@ export function compileCallMatcher(
         : undefined;
     let whole = YES;
     for (const [name, pattern] of args) {
-      if (!Object.hasOwn(ask.args, name)) return mismatch(`the call has no argument ${name}`);
-      const value = ask.args[name];
+      const value = Object.hasOwn(ask.args, name) ? ask.args[name] : undefined;
+      if (value === undefined) return mismatch(`the call has no argument ${name}`);
       if (skips && typeof value !== "string") return mismatch(`args.${name} is not a string`);
       if (name === "command" && line !== undefined) continue;
       if (!spellings(value).some((text) => pattern.testExact(text)))
@@ -135,18 +142,23 @@ function literalOf(pattern: string | undefined): RE2JS | undefined {
   );
 }
 
-function isContainer(value: unknown): value is object {
+function isContainer(value: Json): value is Extract<Json, object> {
   return typeof value === "object" && value !== null;
 }
 
-/** The texts that a value may amount to: `["rm", "-rf"]` is also `rm -rf`, `rm` and `-rf`. */
-function spellings(value: unknown): string[] {
-  const leaves = leavesOf(value);
-  return isContainer(value) ? [canonicalJson(value), leaves.join(" "), ...leaves] : leaves;
-}
+/** Each rule asks for them again, and a list may have half a million members. */
+const knownSpellings = new WeakMap<object, readonly string[]>();
 
-function leavesOf(value: unknown): string[] {
-  return isContainer(value) ? Object.values(value).flatMap(leavesOf) : [String(value)];
+/** The texts that a value may amount to: `["rm", "-rf"]` is also `rm -rf`, `rm` and `-rf`. */
+function spellings(value: Json): readonly string[] {
+  if (!isContainer(value)) return [String(value)];
+  let known = knownSpellings.get(value);
+  if (!known) {
+    const leaves = leavesOf(value).map(String);
+    known = [canonicalJson(value), leaves.join(" "), ...new Set(leaves)];
+    knownSpellings.set(value, known);
+  }
+  return known;
 }
 
 export function compileGlobs(globs: readonly string[]): RE2JS {

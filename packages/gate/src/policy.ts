@@ -1,5 +1,5 @@
 import type { AllowDecision, Ask } from "@countersign/call";
-import { summarize, type Summary } from "@countersign/effects";
+import { type Reading, summarize, type Summary } from "@countersign/effects";
 import type { CallRecord, Requirement, Terms } from "./approval.ts";
 import type { Judgement, Rulebook } from "./rules.ts";
 import { mayAllow } from "./standing.ts";
@@ -80,6 +80,7 @@ export function assess(
   call: CallRecord,
   policy: Policy,
   verifiers: Verifiers,
+  reading?: Reading,
 ): Assessment {
   if (call.practice && ask.practice !== true) {
     return refused(
@@ -87,7 +88,7 @@ export function assess(
         'as practice (--practice, or "practice": true).',
     );
   }
-  const judgement = insisting(ask, policy.rules.judge(call.host, ask));
+  const judgement = insisting(ask, policy.rules.judge(call.host, ask, reading));
   const { action, source, approvers, confirmations } = judgement;
   if (action === "skip") return { kind: "skipped", reason: `No approval is needed (${source}).` };
   if (action === "deny") {

@@ -129,6 +129,17 @@ export interface CheckedAsk {
 }
 
 /**
+ * The JSON of an ask, given as bytes or as a value, in a copy that its sender can no longer change.
+ * @throws {CountersignError} TOO_LARGE, NOT_EXACT_JSON
+ */
+export function jsonOf(input: unknown, limits: Limits): Uint8Array {
+  const json = input instanceof Uint8Array ? input : Buffer.from(canonicalJson(input));
+  if (json.byteLength > limits.askBytes) throw askTooLarge(limits);
+  // Not a `Buffer`: a short one keeps alive the whole pool that it was cut from.
+  return new Uint8Array(json);
+}
+
+/**
  * Checks an ask, given as the bytes of its JSON or as a value.
  * @throws {CountersignError} BAD_ASK, TOO_LARGE, and the codes of `parseExactJson`
  */

@@ -62,10 +62,19 @@ export interface Judgement extends Finding {
 }
 
 export interface Rulebook {
-  judge(host: string, ask: Ask): Judgement;
+  /** What `compileRules` made it of, for another thread to do the same. A function cannot go there. */
+  readonly source?: RulesSource | undefined;
+  judge(host: string, ask: Ask, reading?: Reading): Judgement;
   /** Whether each rule of this fingerprint is still in force. */
   holds(fingerprint: string): boolean;
 }
+
+export type RulesSource = readonly [
+  rules: readonly Rule[],
+  otherwise: RuleAction,
+  trust: TrustKind | undefined,
+  proof: readonly string[] | undefined,
+];
 
 /** A rule, with what it makes of the whole of one call. */
 interface AppliedRule {
@@ -127,8 +136,8 @@ export function compileRules(
   );
   return {
     holds: (fingerprint) => fingerprint.split("+").every((each) => fingerprints.has(each)),
-    judge(host, ask) {
-      const reading = readCall(ask);
+    source: [rules, otherwise, trust, proof],
+    judge(host, ask, reading = readCall(ask)) {
       const applied = compiled.map((each) => ({
         ...each,
         call: each.matchCall(host, ask, reading),
@@ -264,7 +273,7 @@ function fromFunction(decide: RuleFunction, top: Defaults): Rulebook {
   const fingerprint = fingerprintOf([decide, top.trust, top.proof].join(""));
   return {
     holds: (candidate) => candidate === fingerprint,
-    judge(host, ask) {
+    judge(host, ask, reading = readCall(ask)) {
       const answer = decide({ ...structuredClone(ask), host });
       const ruling = typeof answer === "string" ? { action: answer } : answer;
       const source = "the rules function";
@@ -275,7 +284,7 @@ function fromFunction(decide: RuleFunction, top: Defaults): Rulebook {
         throw new CountersignError("BAD_RULE", message);
       }
       const finding = findingOf({ ...ruling }, top, source, fingerprint);
-      return judgementOf(readCall(ask), () => () => finding);
+      return judgementOf(reading, () => () => finding);
     },
   };
 }

@@ -5,21 +5,26 @@ import {
   type Effect,
   effectsOf,
   MASK,
-  type Mask,
   maskForRecord,
   readCall,
-  recordMasker,
+  recordedSecrets,
+  type Spelling,
   summarize,
   type Summary,
 } from "@countersign/effects";
 import type { Approval, CallRecord } from "./approval.ts";
 import { type StoredForm, storedFormOf } from "./store/stored-form.ts";
 
-interface StoredCall {
-  /** They are the record's own, unless its card shows a value that the ledger hides. */
-  readonly args: JsonObject;
-  /** For other text that is stored with it. Absent where the call holds no secret. */
-  readonly mask: Mask | undefined;
+/** All that storing a call takes, so that no commit reads its arguments. It is plain data. */
+export interface StoredCall {
+  /** For where it is answered at once. */
+  readonly unseen: StoredForm;
+  /** For where it is put to a person. */
+  readonly seen: StoredForm;
+  /** To mask other text that is stored with it. */
+  readonly secrets: readonly Spelling[];
+  /** What the history will say that it does, where its card shows a value that the ledger hides. */
+  readonly discreetSummary: Summary | undefined;
 }
 
 /** Kept beside each record and not in it, so that no copy of a record holds a secret. */
@@ -28,57 +33,41 @@ const storedCalls = new WeakMap<CallRecord, StoredCall>();
 /** As long as the mask, and a plain word to a shell. */
 const INERT_MASK = "\u01C3masked\u01C3";
 
-const discreetSummaries = new WeakMap<CallRecord, Summary>();
-
-/** Call it while the unmasked arguments are at hand. */
-export function prepareForLedger(call: CallRecord, realArgs: JsonObject): StoredCall {
-  const args = maskForRecord(realArgs);
-  const stored = {
-    args: isDeepStrictEqual(args, call.args) ? call.args : args,
-    mask: args === realArgs ? undefined : recordMasker(realArgs),
+/** @param real The unmasked call, and whether its rules may put it to a person. */
+export function storedCallFor(
+  call: CallRecord,
+  real: { args: JsonObject; effects?: readonly Effect[] | undefined; mayBeSeen: boolean },
+): StoredCall {
+  const masked = { ...call, args: maskForRecord(real.args) };
+  const hasSecrets = masked.args !== real.args;
+  const effects = (hasSecrets ? undefined : real.effects) ?? effectsOfStored(masked);
+  const unseen = storedFormOf(masked, effects, { seen: false });
+  if (!real.mayBeSeen) return { unseen, seen: unseen, secrets: [], discreetSummary: undefined };
+  const seen = storedFormOf(masked, effects, { seen: true });
+  const hidesMore = hasSecrets && !isDeepStrictEqual(masked.args, call.args);
+  return {
+    unseen: unseen.hash === seen.hash ? seen : unseen,
+    seen,
+    secrets: hasSecrets ? recordedSecrets(real.args) : [],
+    discreetSummary: hidesMore ? summarizeStored(masked) : undefined,
   };
+}
+
+export function keepWith(call: CallRecord, stored: StoredCall): StoredCall {
   storedCalls.set(call, stored);
   return stored;
 }
 
 /** A record that came back from the ledger has only its masked arguments. */
 export function storedCallOf(call: CallRecord): StoredCall {
-  return storedCalls.get(call) ?? prepareForLedger(call, call.args);
+  return (
+    storedCalls.get(call) ??
+    keepWith(call, storedCallFor(call, { args: call.args, mayBeSeen: true }))
+  );
 }
 
-/** By whether the call is put to a person. */
-export interface StoredForms {
-  seen?: StoredForm | undefined;
-  unseen?: StoredForm | undefined;
-}
-
-const storedForms = new WeakMap<CallRecord, StoredForms>();
-
-/** With the form that it needs at hand, no write reads a call's arguments, reason or links. */
-export function presetStoredForms(call: CallRecord, forms: StoredForms): void {
-  storedForms.set(call, forms);
-}
-
-/** @param effects Of the masked call, where they are known already. */
-export function storedFormFor(
-  call: CallRecord,
-  { seen, effects }: { seen: boolean; effects?: readonly Effect[] | undefined },
-): StoredForm {
-  const forms = storedForms.get(call) ?? {};
-  storedForms.set(call, forms);
-  const kind = seen ? "seen" : "unseen";
-  if (forms[kind]) return forms[kind];
-  const masked = { ...call, args: storedCallOf(call).args };
-  return (forms[kind] = storedFormOf(masked, effects ?? effectsOfStored(masked), { seen }));
-}
-
-/** What the history will say that the call does. Absent where that is the summary on its card. */
 export function discreetSummaryOf({ call }: Approval): Summary | undefined {
-  const { args } = storedCallOf(call);
-  if (args === call.args) return undefined;
-  const summary = discreetSummaries.get(call) ?? summarizeStored({ ...call, args });
-  discreetSummaries.set(call, summary);
-  return summary;
+  return storedCalls.get(call)?.discreetSummary;
 }
 
 /** What a masked call does. */

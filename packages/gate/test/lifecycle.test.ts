@@ -217,6 +217,7 @@ describe("the first answer wins", () => {
     const { id } = await ask();
     const resume = disk.hold();
     for (let count = 0; count < 20; count += 1) send();
+    await pass();
     void gate.deny({ id, approver: "ann" });
     resume();
     await pass();

@@ -68,7 +68,7 @@ describe("rates", () => {
     await pass(5000);
     await ann.types(`/approve ${id} external allow-once`, { chat: ANN });
     await pass();
-    expect([chat.cards(ANN).length, chat.challenges(ANN).length]).toEqual([15, 2]);
+    expect([chat.cards(ANN).length, chat.challenges(ANN).length]).toEqual([14, 2]);
   });
 
   test("a platform that declares no rate but asks for waits gets a summary too", async () => {
@@ -89,15 +89,27 @@ describe("rates", () => {
   });
 
   test("one host's long call does not keep another host's card waiting", async () => {
-    const { chat, ask } = await stage({ capabilities: { files: false } });
+    const text = { maxLength: 2000, unit: "utf16" } as const;
+    const { chat, ask } = await stage({ capabilities: { files: false, text } });
     chat.trouble = () => new Promise((resolve) => setTimeout(resolve, 1000));
-    const long = await ask({ host: "wordy", args: { text: "word ".repeat(5500) } });
+    const long = await ask({ host: "wordy", args: { text: "word ".repeat(2600) } });
     const short = await ask({ host: "brief" });
     await pass(60_000);
     expect(chat.cards(GROUP).map(({ message }) => message.subject)).toMatchObject([
       { card: { id: short.id } },
       { card: { id: long.id } },
     ]);
+  });
+
+  test("one host's backlog leaves another host's card a call at once", async () => {
+    const rates = { sharedChat: { count: 20, perMs: 60_000 } };
+    const { chat, ask, askMany } = await stage({ capabilities: { rates } });
+    await askMany(40, { host: "loud" });
+    for (const waitMs of [5000, 61_000]) {
+      await pass(waitMs);
+      const { id } = await ask({ host: "quiet" });
+      expect(chat.cards(GROUP).at(-1)?.message.subject).toMatchObject({ card: { id } });
+    }
   });
 
   test("messages past the reply budget no longer claim to answer the input", async () => {

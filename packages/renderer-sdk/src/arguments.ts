@@ -11,6 +11,8 @@ const NEEDS_QUOTES = /^(?:-?\d[\d.e+-]*|true|false|null|\[\]|\{\}|\s*|[ \t].*|.*
 /** Unfolding repeats the path for each member, so it is kept to short paths and few members. */
 const MAX_UNFOLDED = { pathLength: 60, members: 50 };
 const MAX_INDENTED_DEPTH = 6;
+/** Past this, the arguments are one text: each field costs every channel and page a block of its own. */
+const MAX_FIELDS = 1000;
 /** What runs comes first, then the file and what changes in it. Where it runs comes last. */
 const RANKS: ReadonlyMap<string, number> = new Map([
   ["command", -3],
@@ -24,12 +26,17 @@ const RANKS: ReadonlyMap<string, number> = new Map([
 /** Every argument, whole. */
 export function argumentFields(tool: string, args: JsonObject, words: Wording["cards"]): Field[] {
   const diff = diffOf(tool, args, words.diff);
-  return inReadingOrder(args).flatMap(([key, value]): Field[] => {
+  const fields = inReadingOrder(args).flatMap(([key, value]): Field[] => {
     if (!diff?.keys.includes(key)) return fieldsAt(argumentLabel(key), value);
     return key === diff.keys[0]
       ? [{ label: diff.label, value: reveal(diff.text), format: "diff" }]
       : [];
   });
+  if (fields.length <= MAX_FIELDS) return fields;
+  // No argument has this label, which would be quoted.
+  return [
+    { label: "{…}", value: reveal(JSON.stringify(Object.fromEntries(inReadingOrder(args)))) },
+  ];
 }
 
 export function inReadingOrder(args: JsonObject): [string, Json][] {

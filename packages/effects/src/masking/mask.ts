@@ -1,6 +1,12 @@
 // People approve what they read, so a card hides a value only where nothing can hide under it.
 // What is stored is approved by nobody, and hides the doubtful values too.
-import { isJsonObject, type Json, type JsonObject, type Workspace } from "@countersign/call";
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  leavesOf,
+  type Workspace,
+} from "@countersign/call";
 import { readCall, type Reading } from "../read-call.ts";
 import { MASK, type Range, type Secret } from "./candidate.ts";
 import {
@@ -83,20 +89,23 @@ export function fragmentMasker(
  * hides in the call, even where the text lacks the name or the flag that gave it away.
  */
 export function recordMasker(args: JsonObject): Mask {
-  let known: readonly Spelling[] | undefined;
-  const find = (): Spelling[] => {
-    const secrets = new CallSecrets(args);
-    const all = spellingsOf(secrets.hidden("record"));
-    if (all.length === 0 || all.length > MAX_SECRETS.inFragments) return all;
-    // In `PASSWORD=rm; rm -r x` the word stays readable in the call, and so it must in a shape.
-    const readable = stringsIn(secrets.masked("record")).join("\n");
-    return all.filter((spelling) => copiesIn(readable, [spelling]).length === 0);
-  };
-  return (text) => {
-    known ??= find();
-    if (known.length > MAX_SECRETS.inFragments) return MASK;
-    return hide(text, [...copiesIn(text, known), ...rangesOf(new Search().text(text))]);
-  };
+  let mask: Mask | undefined;
+  return (text) => (mask ??= secretsMasker(recordedSecrets(args)))(text);
+}
+
+/** What `recordMasker` looks for, as data. One past the limit stands for all the rest. */
+export function recordedSecrets(args: JsonObject): Spelling[] {
+  const secrets = new CallSecrets(args);
+  const all = spellingsOf(secrets.hidden("record")).slice(0, MAX_SECRETS.inFragments + 1);
+  if (all.length === 0 || all.length > MAX_SECRETS.inFragments) return all;
+  // In `PASSWORD=rm; rm -r x` the word stays readable in the call, and so it must in a shape.
+  const readable = stringsIn(secrets.masked("record")).join("\n");
+  return all.filter((spelling) => copiesIn(readable, [spelling]).length === 0);
+}
+
+export function secretsMasker(known: readonly Spelling[]): Mask {
+  if (known.length > MAX_SECRETS.inFragments) return () => MASK;
+  return (text) => hide(text, [...copiesIn(text, known), ...rangesOf(new Search().text(text))]);
 }
 
 /** What a call names once its quotes, variables and folders are resolved. */
@@ -242,6 +251,5 @@ function withoutCopiesInLabels(args: JsonObject, spellings: readonly Spelling[])
 }
 
 function stringsIn(value: Json): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+  return leavesOf(value).filter((leaf) => typeof leaf === "string");
 }

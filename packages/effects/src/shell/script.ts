@@ -33,9 +33,19 @@ const MAX_LOOP_VALUES = 32;
 /** In `[[ ]]`, any other operator evaluates its operands as arithmetic or as a variable's name. */
 const PLAIN_TEST = /^(?:-[a-hknprsuwxzGLNOS]|==?|!=|=~|[<>]|-nt|-ot|-ef)$/;
 
+/** How much more a reader may look at. Below zero, it has stopped short. */
+export interface Budget {
+  left: number;
+}
+
 /** The steps of a shell command. It never throws: what cannot be read is a step that says so. */
-export function readShell(text: string, location: Location, prefixes: readonly Prefix[]): Step[] {
-  const reader = new ScriptReader(text);
+export function readShell(
+  text: string,
+  location: Location,
+  prefixes: readonly Prefix[],
+  budget: Budget = { left: MAX_WORK },
+): Step[] {
+  const reader = new ScriptReader(text, budget);
   const scope = {
     ...location,
     variables: new Map(prefixes.map(({ name, value }) => [name, value])),
@@ -67,10 +77,11 @@ class ScriptReader implements Shell {
   /** Where the outermost text has its line breaks. */
   readonly #breaks: number[];
   readonly #emptiers = new WeakSet<Step>();
-  #work = 0;
+  readonly #budget: Budget;
   #nesting = 0;
 
-  constructor(text: string) {
+  constructor(text: string, budget: Budget) {
+    this.#budget = budget;
     this.#source = text;
     this.#breaks = Array.from(
       text.slice(0, LIMITS.characters).matchAll(/\n/g),
@@ -95,8 +106,8 @@ class ScriptReader implements Shell {
   }
 
   spend(work: number): void {
-    this.#work += work;
-    if (this.#work > MAX_WORK) throw new TooLarge("it expands to too much text");
+    this.#budget.left -= work;
+    if (this.#budget.left < 0) throw new TooLarge("it expands to too much text");
   }
 
   unread(why: string, origin: Origin, scope: Scope): void {

@@ -8,7 +8,7 @@ import {
 import type { Access } from "../paths/access.ts";
 import { expandBraces } from "../paths/wildcard.ts";
 import { homeWord } from "../shell/expand.ts";
-import { LIMITS, readShell } from "../shell/script.ts";
+import { type Budget, LIMITS, readShell } from "../shell/script.ts";
 import { type Location, StepDraft } from "../step-draft.ts";
 import { type Effect, type Step, WEB_SEARCH } from "../step.ts";
 import { exact, type Word } from "../word.ts";
@@ -20,9 +20,11 @@ export class ToolReader implements ToolUse {
   readonly args: JsonObject;
   readonly #call: ToolCall & Workspace;
   readonly #location: Location;
+  readonly #budget: Budget | undefined;
   #digest: string | undefined;
 
-  constructor(call: ToolCall & Workspace, location: Location) {
+  constructor(call: ToolCall & Workspace, location: Location, budget: Budget | undefined) {
+    this.#budget = budget;
     this.args = call.args;
     this.#call = call;
     this.#location = location;
@@ -94,7 +96,7 @@ export class ToolReader implements ToolUse {
     const prefixes = given.flatMap(([name, value]) =>
       typeof value === "string" ? { name, value: exact(value) } : [],
     );
-    this.steps.push(...readShell(command, this.#location, prefixes));
+    this.steps.push(...readShell(command, this.#location, prefixes, this.#budget));
   }
 
   runsCode(): void {

@@ -2,7 +2,7 @@ import { hash, randomUUID } from "node:crypto";
 import { type Approval, type CallRecord, isHeld } from "../approval.ts";
 import { type Pause, pauseKey } from "../pauses.ts";
 import type { AskAnswered, SessionEvent } from "../session.ts";
-import { storedCallOf, storedFormFor } from "../stored-call.ts";
+import { discreetSummaryOf, storedCallOf } from "../stored-call.ts";
 import { runsOf } from "../transition.ts";
 import { conclusionOf } from "../verdict.ts";
 import { append, type AuditEvent, hashOfText, stateOf } from "./audit-append.ts";
@@ -37,7 +37,7 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
   switch (event.type) {
     case "ask-answered": {
       const { call, outcome } = event;
-      const [detail, form] = [answerDetail(event), storedFormFor(call, { seen: false })];
+      const [detail, form] = [answerDetail(event), storedCallOf(call).unseen];
       const entry: Statement = [LATEST_OF_HOST, call.host];
       const hashes = { stored: form.hash, state: stateOf(outcome, detail) };
       return [
@@ -68,7 +68,7 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
         [correct, outcome, detail, host, answerDetail(answer)],
         ...updateIndex(
           answerEntry(answer.call, outcome, truth),
-          storedFormFor(answer.call, { seen: false }),
+          storedCallOf(answer.call).unseen,
           entry,
         ),
         append(logged("correction", fields), { entry }),
@@ -320,7 +320,7 @@ export function note(
 }
 
 function formOf(approval: Approval): StoredForm {
-  return storedFormFor(approval.call, { seen: true, effects: storedSummary(approval)?.effects });
+  return storedCallOf(approval.call).seen;
 }
 
 function hostAgentTool(call: CallRecord): [string, string | null, string] {
@@ -345,8 +345,8 @@ function detailOf(approval: Approval): string {
 }
 
 /** A summary is masked as its card is, and cut too short to be masked again. */
-function storedSummary({ call, summary }: Approval): Approval["summary"] {
-  return storedCallOf(call).args === call.args ? summary : undefined;
+function storedSummary(approval: Approval): Approval["summary"] {
+  return discreetSummaryOf(approval) ? undefined : approval.summary;
 }
 
 function indexApproval(approval: Approval): Statement[] {

@@ -96,11 +96,12 @@ export class Cards implements CopyListener {
     if (arrived()) return "whole";
 
     const copies = readable();
-    const fits =
+    const fits = await Promise.all(
       copies.length > 0
-        ? copies.some((copy) => copy.fitsWhole())
-        : renderer.fitsWhole(viewOf(approval), []);
-    if (!fits) return "too-long";
+        ? copies.map((copy) => copy.fitsWhole())
+        : [renderer.fitsWhole(viewOf(approval), [])],
+    );
+    if (!fits.includes(true)) return "too-long";
     if (adapter.capabilities.callsOnRequest) return "whole";
     await this.#channel.awaitInFlight(copies.map((copy) => copy.chat.id));
     return arrived() ? "whole" : "not-arrived";
@@ -108,14 +109,14 @@ export class Cards implements CopyListener {
 
   /** Whether we wrote what that message says of this approval. */
   authorshipOf(approvalId: string, chat: Chat, messageId: string): Authorship {
-    const { gate, messages } = this.#channel;
+    const { messages } = this.#channel;
     const copies = this.#copies.get(approvalId);
     if (copies?.get(chat.id)?.sent?.messageId === messageId) return "ours";
     const adopted = copies?.get(copyKeyOf({ chat, messageId, stray: true }));
     if (!adopted) {
       return messages.approvalOf(chat.id, messageId) === approvalId ? "ours" : "not-our-card";
     }
-    if (gate.now() >= (adopted.firstEditedAt ?? Infinity) + REREAD_MS) return "ours";
+    if (performance.now() >= (adopted.firstEditedAt ?? Infinity) + REREAD_MS) return "ours";
     return adopted.isEditable() ? "card-rewritten" : "not-our-card";
   }
 
@@ -128,7 +129,7 @@ export class Cards implements CopyListener {
     if (!approval) return;
     const copy = this.#copies.get(approval.id)?.get(chat.id) ?? this.#add(approval, { chat });
     copy.requested = copy.wanted = true;
-    if (resend || (!copy.sent?.whole && copy.fitsWhole())) copy.startOver();
+    if (resend || (!copy.sent?.whole && copy.fitted)) copy.startOver();
     this.#offer(copy);
   }
 

@@ -66,6 +66,8 @@ export class CardCopy implements Job {
   requested = false;
   /** When an edit of ours first succeeded. Until then, an adopted message could say anything. */
   firstEditedAt: number | undefined;
+  /** Whether all of the call fitted the channel when the card was last drawn. */
+  fitted = true;
   readonly #channel: Channel;
   readonly #listener: CopyListener;
   #fallback: Fallback;
@@ -105,7 +107,7 @@ export class CardCopy implements Job {
   }
 
   /** Whether the call could ever be read whole here, given what the platform has refused. */
-  fitsWhole(): boolean {
+  fitsWhole(): Promise<boolean> {
     return this.#channel.renderer.fitsWhole(this.#view(), this.#fallback);
   }
 
@@ -140,25 +142,28 @@ export class CardCopy implements Job {
     return this.#editable || view.state.kind !== "proving";
   }
 
-  async step(): Promise<void> {
+  async step(): Promise<void | "no-call"> {
     if (Array.isArray(this.#overflow) && !this.approval.ending) {
       return this.#sendOverflow(this.#overflow);
     }
     const view = this.#view();
     if (this.sent && !this.#editable) return this.#sendFollowUp(this.sent, view);
-    const { overflow, card } = this.#channel.renderer.card(view, this.#fallback);
+    const { overflow, card } = await this.#channel.renderer.card(view, this.#fallback);
+    const lacksButtons = view.outOfAttempts || view.barred;
+    this.fitted = lacksButtons ? await this.fitsWhole() : showsWholeCall(card, view);
+    // A long call takes a while to draw, and may have been answered meanwhile.
+    if (!this.due()) return "no-call";
     // Nobody may be offered a yes to something that they cannot read whole.
     if (overflow.length > 0 && this.#overflow !== "sent" && !this.approval.ending) {
       this.#overflow = overflow;
       return this.#sendOverflow(this.#overflow);
     }
-    const fits = view.outOfAttempts || view.barred ? this.fitsWhole() : showsWholeCall(card, view);
-    const whole = fits && !this.#withheld;
+    const whole = this.fitted && !this.#withheld;
     if (!this.sent) return this.#send(card, this.#hash(view), whole);
     const { sent } = this;
     await this.#channel.adapter.edit?.(this.chat.id, sent.messageId, card);
     this.#channel.reactions.follow(this.chat, sent.messageId, card.reactions, "edited");
-    this.firstEditedAt ??= this.#channel.gate.now();
+    this.firstEditedAt ??= performance.now();
     this.#recordSent(sent.messageId, this.#hash(view), whole);
   }
 
@@ -212,7 +217,7 @@ export class CardCopy implements Job {
     const options = { key: this.#key("update", shown), about: messageId };
     const followUpId = await adapter.send(
       this.chat.id,
-      renderer.update(view, this.#fallback),
+      await renderer.update(view, this.#fallback),
       options,
     );
     messages.remember(this.chat.id, followUpId, view.id);

@@ -125,8 +125,9 @@ export class Dispatcher {
   }
 
   #opensAt(outbox: Outbox, lane: Lane): number {
+    const leavesOne = lane === "card" && outbox.queue.hasOnlyBacklogs();
     return Math.max(
-      ...[outbox, this.#overall, this.#allowance].map((limit) => limit.opensAt(lane)),
+      ...[outbox, this.#overall, this.#allowance].map((limit) => limit.opensAt(lane, leavesOne)),
     );
   }
 

@@ -39,11 +39,11 @@ export class NoticeJob implements Job {
     this.#channel = channel;
     this.#chat = chat;
     this.#options = options;
-    this.#expiresAt = options.waitsForChat ? Infinity : channel.gate.now() + NOTICE_TTL_MS;
+    this.#expiresAt = options.waitsForChat ? Infinity : performance.now() + NOTICE_TTL_MS;
   }
 
   due(): boolean {
-    return this.#unsent?.length !== 0 && this.#channel.gate.now() < this.#expiresAt;
+    return this.#unsent?.length !== 0 && performance.now() < this.#expiresAt;
   }
 
   async step(): Promise<void | "no-call"> {

@@ -91,9 +91,13 @@ export class Outbox {
   }
 
   /** The earliest time for a call in this lane. Infinity where it waits for a wake. */
-  opensAt(lane: Lane): number {
+  opensAt(lane: Lane, leavesOne: boolean): number {
     if (this.#isHeld && !ANSWERING.has(lane)) return Infinity;
-    return Math.max(this.#backOffUntil, this.#rateLimit.until, this.#window.opensAt(lane));
+    return Math.max(
+      this.#backOffUntil,
+      this.#rateLimit.until,
+      this.#window.opensAt(lane, leavesOne),
+    );
   }
 
   start(job: Job, now: number, onEnd: (outcome: Outcome, now: number) => void): void {

@@ -76,6 +76,11 @@ export class JobQueue {
     return [...this.#lanes[lane].hosts].map(([host, jobs]) => ({ host, count: jobs.size }));
   }
 
+  /** Whether each host that has a card waiting has many. */
+  hasOnlyBacklogs(): boolean {
+    return this.#lanes.card.hosts.values().every(isBacklog);
+  }
+
   /** A job that is already queued keeps its position, unless its lane has changed. */
   add(job: Job): void {
     const queue = this.#lanes[job.lane];
@@ -127,9 +132,10 @@ export class JobQueue {
     if (jobs && queue.hosts.delete(host)) queue.hosts.set(host, jobs);
   }
 
-  /** Jobs ahead of it that are no longer due are dropped. */
+  /** A host with a backlog goes after the others. Jobs ahead that are no longer due are dropped. */
   #first(lane: Lane): Job | undefined {
-    for (const jobs of this.#lanes[lane].hosts.values()) {
+    const byHost = [...this.#lanes[lane].hosts.values()];
+    for (const jobs of byHost.toSorted((a, b) => Number(isBacklog(a)) - Number(isBacklog(b)))) {
       for (const job of jobs) {
         if (job.due()) return job;
         this.delete(job);
@@ -137,4 +143,8 @@ export class JobQueue {
     }
     return undefined;
   }
+}
+
+function isBacklog(jobs: ReadonlySet<Job>): boolean {
+  return jobs.size >= BACKLOG_CARDS;
 }

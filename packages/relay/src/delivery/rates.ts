@@ -20,13 +20,17 @@ export class RateWindow {
     this.#rate = rate;
   }
 
-  /** The earliest time for a call in this lane. */
-  opensAt(lane: Lane): number {
+  /**
+   * The earliest time for a call in this lane.
+   * @param leavesOne It is one of a host's many cards, and leaves a call for another host's.
+   */
+  opensAt(lane: Lane, leavesOne: boolean): number {
     if (!this.#rate) return AT_ONCE;
     const { count, perMs } = this.#rate;
     const allBut = (share: number): number => count - Math.floor(count * share);
     const fewerThan = (most: number, counts: (of: Lane) => boolean = () => true): number => {
-      const last = this.#calls.filter((call) => counts(call.lane)).at(-most);
+      const allowed = leavesOne ? Math.max(most - 1, 1) : most;
+      const last = this.#calls.filter((call) => counts(call.lane)).at(-allowed);
       return last ? last.at + perMs : AT_ONCE;
     };
 

@@ -2,12 +2,9 @@ import {
   type ApprovalView,
   type Capabilities,
   type ChallengeView,
-  drawCard,
-  fitCard,
   fitChallenge,
   fitNotices,
   type FitOptions,
-  fitUpdate,
   type Locale,
   type Message,
   type Notice,
@@ -15,6 +12,7 @@ import {
   toastOf,
   withoutMarkup,
 } from "@countersign/renderer-sdk";
+import { fitWithoutStalling } from "./fit.ts";
 import type { Refusal } from "./queue.ts";
 
 type Feature = "markup" | "links" | "files" | "images";
@@ -41,22 +39,32 @@ export class ChannelRenderer {
     this.#isShort = isShort;
   }
 
-  card(view: ApprovalView, fallback: Fallback = []): { overflow: Message[]; card: Message } {
-    const options = this.#options(fallback);
-    const overflow = fitCard(drawCard(view, options), options);
+  async card(
+    view: ApprovalView,
+    fallback: Fallback,
+  ): Promise<{ overflow: Message[]; card: Message }> {
+    const overflow = await fitWithoutStalling({
+      as: "card",
+      view,
+      options: this.#options(fallback),
+    });
     return { card: overflow.pop() as Message, overflow };
   }
 
   /** False where the call is too long for this channel to show, so that its card can only deny. */
-  fitsWhole(view: ApprovalView, fallback: Fallback): boolean {
+  async fitsWhole(view: ApprovalView, fallback: Fallback): Promise<boolean> {
     // A card whose reader cannot give a yes lacks its buttons for another reason.
     const open = { ...view, outOfAttempts: false, barred: undefined };
-    return showsWholeCall(this.card(open, fallback).card, view);
+    return showsWholeCall((await this.card(open, fallback)).card, view);
   }
 
-  update(view: ApprovalView, fallback: Fallback): Message {
-    const options = this.#options(fallback);
-    return fitUpdate(drawCard(view, options), options);
+  async update(view: ApprovalView, fallback: Fallback): Promise<Message> {
+    const [update] = await fitWithoutStalling({
+      as: "update",
+      view,
+      options: this.#options(fallback),
+    });
+    return update as Message;
   }
 
   challenge(view: ChallengeView, fallback: Fallback = []): Message[] {

@@ -1,0 +1,32 @@
+// Chooses the thread that prepares an ask.
+import { inThread } from "@countersign/call/threads";
+import { readCall, readCallIfBrief } from "@countersign/effects";
+import type { AskJob } from "./ask-thread.ts";
+import { type AskContext, prepareAsk, type PreparedAsk } from "./prepare-ask.ts";
+import { readAsk } from "./read-ask.ts";
+
+/** Nearly all real calls are shorter, and take less time to prepare than to hand over. */
+const MAX_SHORT_BYTES = 8 * 1024;
+
+/**
+ * Prepares a short ask at once, and any other on a worker thread.
+ * @throws {CountersignError} the codes of `readAsk`, and GATE_FAILED
+ */
+export function takeIn(json: Uint8Array, context: AskContext): PreparedAsk | Promise<PreparedAsk> {
+  const { rules, ...policy } = context.policy;
+  if (!rules.source) {
+    // A rules function can run only here, in the program that gave it.
+    const checked = readAsk(json, policy.limits);
+    return prepareAsk(checked, readCall(checked.ask), context);
+  }
+  if (json.byteLength <= MAX_SHORT_BYTES) {
+    const checked = readAsk(json, policy.limits);
+    const reading = readCallIfBrief(checked.ask);
+    if (reading) return prepareAsk(checked, reading, context);
+  }
+  const verifiers = Object.fromEntries(
+    Object.entries(context.verifiers).map(([name, { id, delegates }]) => [name, { id, delegates }]),
+  );
+  const job = { ...context, json, policy, verifiers, rules: rules.source };
+  return inThread<AskJob, PreparedAsk>("ask-thread", import.meta.url, job);
+}

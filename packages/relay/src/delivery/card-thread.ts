@@ -1,0 +1,4 @@
+import { threadEntry } from "@countersign/call/threads";
+import { fit } from "./fit.ts";
+
+export default threadEntry(fit);
