@@ -8,6 +8,7 @@ import { parseArgs } from "node:util";
 import { asks } from "./asks.ts";
 import { audit } from "./audit.ts";
 import { effects } from "./effects.ts";
+import { floods } from "./floods.ts";
 import { search } from "./history.ts";
 import { hook } from "./hook.ts";
 import { matrix } from "./matrix.ts";
@@ -26,6 +27,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     telegram,
     openclaw,
     proof,
+    floods,
     pending,
     history,
     search,

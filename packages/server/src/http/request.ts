@@ -7,6 +7,7 @@ import type { Context } from "hono";
 import type { z } from "zod";
 import { credentialsOf } from "../access.ts";
 import type { ActiveGate, GateDependencies } from "../active-gate.ts";
+import type { Upload } from "./uploads.ts";
 
 export type Env = { Bindings: HttpBindings };
 
@@ -44,14 +45,22 @@ export async function authenticate(
 
 const SMALL_BODY_KIB = 16;
 
-/** Resolves with nothing as soon as the body is known to be over the limit. */
+/**
+ * Resolves with nothing as soon as the body is known to be over the limit.
+ * @throws {CountersignError} BAD_REQUEST, GATE_BUSY
+ */
 export async function readBody(
   request: IncomingMessage,
   maxBytes: number,
+  upload?: Upload,
 ): Promise<Buffer | undefined> {
-  if (Number(request.headers["content-length"]) > maxBytes) return undefined;
+  const declared = Number(request.headers["content-length"] ?? 0);
+  if (declared > maxBytes) return undefined;
+  upload?.growTo(declared);
   // The request is left open, so that the refusal can still be written.
-  return readAtMost(request.iterator({ destroyOnReturn: false }), maxBytes).catch(() => {
+  const chunks = request.iterator({ destroyOnReturn: false });
+  return readAtMost(chunks, maxBytes, upload?.growTo).catch((error: unknown) => {
+    if (error instanceof CountersignError) throw error;
     throw new CountersignError("BAD_REQUEST", "The request's body broke off.");
   });
 }
