@@ -38,6 +38,9 @@ export default defineConfig([
       ...LIBRARY,
       program: "packages/cli/src/program.ts",
       openclaw: "hosts/openclaw/src/index.ts",
+      // Worker threads start from these.
+      "ask-thread": "packages/gate/src/ask-thread.ts",
+      "card-thread": "packages/relay/src/delivery/card-thread.ts",
     },
     dts: { entry: Object.values(LIBRARY) },
     deps: { onlyBundle: false, onlyImport },

@@ -9,7 +9,7 @@ import { alternate, type Benchmark, timed } from "./support/figures.ts";
 import { startGate } from "./support/gate.ts";
 
 const CONFIG = 'otherwise = "tap"\n[[rules]]\ntool = "read"\nthen = "skip"';
-const MAIN = join(import.meta.dirname, "../dist/main.js");
+const MAIN = join(import.meta.dirname, "../dist/main.cjs");
 /** Each process prints its highest use of memory, in KB, as it ends. */
 const PEAK =
   "--import=data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type NodeProcess, startNode } from "./processes.ts";
 
-const BUILT = join(import.meta.dirname, "../../dist/main.js");
+const BUILT = join(import.meta.dirname, "../../dist/main.cjs");
 const agent = new Agent({ keepAlive: true });
 
 export const CALL = {

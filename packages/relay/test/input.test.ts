@@ -192,6 +192,20 @@ describe("which approval is meant", () => {
     expect(gate.pending().map(({ id }) => id)).toEqual([third.id]);
   });
 
+  test.each([true, false])(
+    "a reply to a long call's text means that call (files: %s)",
+    async (files) => {
+      const { chat, ask, ann, gate } = await stage({ capabilities: { files } });
+      const long = await ask({ args: { command: `echo ${"a ".repeat(3000)}` } });
+      const other = await ask();
+      const part = chat.posted.find(({ chatId }) => chatId === GROUP.id);
+      expect(part.message.subject).toBeUndefined();
+      await ann.replies(part, "/approve deny too long");
+      expect(gate.pending().map(({ id }) => id)).toEqual([other.id]);
+      expect((await long.verdict).reason).toContain("too long");
+    },
+  );
+
   test("an id is understood in any case, with a prefix, and with letters for digits", async () => {
     const { askMany, ann, gate } = await stage();
     const spellings = [

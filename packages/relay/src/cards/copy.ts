@@ -192,7 +192,10 @@ export class CardCopy implements Job {
   async #sendOverflow(unsent: Message[]): Promise<void> {
     const [part] = unsent;
     const key = this.#key("overflow", unsent.length);
-    if (part) await this.#sendPiece(part, key);
+    if (part) {
+      const id = await this.#sendPiece(part, key);
+      this.#channel.messages.remember(this.chat.id, id, this.approval.id);
+    }
     unsent.shift();
     if (unsent.length === 0) this.#overflow = "sent";
   }
