@@ -23,6 +23,7 @@ const STATUSES: Readonly<Partial<Record<ErrorCode, ContentfulStatusCode>>> = {
   CHALLENGE_GONE: 410,
   TOO_LARGE: 413,
   GATE_FAILED: 500,
+  GATE_BUSY: 503,
   LEDGER_LOST: 503,
   STANDBY: 503,
   STORE_FAILED: 503,
