@@ -230,8 +230,16 @@ describe("installed from its tarball", () => {
   test("the hook loads one file, and blocks while there is no gate", async () => {
     const { stdout, imported } = await traced([bin, "hook", "claude-code"], HOOK_EVENT);
     expect(stdout).toContain('"permissionDecision":"deny"');
-    expect(imported).toEqual(["./hook.js"]);
-    expect(sourcesNamedIn(join(installed, "dist/hook.js"))).toEqual([]);
+    expect(imported).toEqual([expect.stringMatching(/^\.\/hook-\w+\.cjs$/)]);
+    expect(sourcesNamedIn(join(installed, "dist", imported[0]))).toEqual([]);
+  });
+
+  test("a hook whose line names dist/main.js still runs", async () => {
+    const line = [join(installed, "dist/main.js"), "hook", "codex"];
+    expect(await homeIn(app).start("node", line, HOOK_EVENT).done).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("no usable host token"),
+    });
   });
 
   test("every export type-checks from a strict consumer, declarations included", async () => {

@@ -1,9 +1,10 @@
 // Which form of the command line the tests start. This file is also Vitest's global set-up.
 import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import type { TestProject } from "vitest/node";
+import manifest from "../../package.json" with { type: "json" };
 
 const ROOT = join(import.meta.dirname, "../..");
 /** As deep as `packages/cli/src`, so that the program finds the manual. */
@@ -15,7 +16,9 @@ const MANY_FILES = 20;
 export const NODE_COMPILE_CACHE = join(ROOT, "node_modules/.cache/node");
 /** What `npm start` runs. */
 export const SOURCE_MAIN = join(ROOT, "packages/cli/src/main.ts");
-export const MAIN = process.env["TEST_BUILT"] ? join(BUILT, "main.js") : SOURCE_MAIN;
+export const MAIN = process.env["TEST_BUILT"]
+  ? join(BUILT, basename(manifest.bin.countersign))
+  : SOURCE_MAIN;
 
 /** Builds the program as it ships, for a run of many files or one with `TEST_BUILT=1`. */
 export async function setup({ vitest }: TestProject): Promise<void> {
