@@ -64,6 +64,7 @@ export async function openActiveGate(ledger: Ledger, deps: GateDependencies): Pr
     verifiers,
     practice,
     issueReceipt: (release) => deps.notary.receipt(release),
+    onDecided: (decided) => deps.metrics.count(decided),
     log,
   });
   gate.subscribe((event) => logEvent(log, event));

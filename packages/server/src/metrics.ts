@@ -1,5 +1,6 @@
-import { ALLOWING_OUTCOMES, BLOCKING_OUTCOMES, type Verdict } from "@countersign/call";
-import { type Effect, EFFECTS } from "@countersign/effects";
+import { ALLOWING_OUTCOMES, BLOCKING_OUTCOMES } from "@countersign/call";
+import { EFFECTS } from "@countersign/effects";
+import type { Decided } from "@countersign/gate";
 import { Counter, Gauge, Histogram, Registry } from "@prometheus-io/client";
 import { droppedLogLines } from "./log.ts";
 
@@ -8,12 +9,6 @@ const OUTCOMES = [...ALLOWING_OUTCOMES, ...BLOCKING_OUTCOMES];
 const DECISION_BUCKETS = [0.001, 0.005, 0.025, 0.1, 0.5, 2, 5, 15, 30, 60, 120, 300, 900, 3600];
 const DELAY_BUCKETS = [0.002, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
 const DELAY_SAMPLE_MS = 100;
-
-interface Decided {
-  readonly verdict: Verdict;
-  readonly effects: readonly Effect[];
-  readonly seconds: number;
-}
 
 /** How things stand at one scrape. A gate that is not active has no calls and no channels. */
 export interface Snapshot {
@@ -109,7 +104,7 @@ export class Metrics implements Disposable {
     clearInterval(this.#sampling);
   }
 
-  /** The library's own gauges of this start afresh at each scrape, so two scrapers would share them out. */
+  /** The library's own gauges are reset by each scrape, so with two scrapers one would miss a stall. */
   #sampleDelay(): NodeJS.Timeout {
     let last = performance.now();
     return setInterval(() => {

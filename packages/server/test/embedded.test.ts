@@ -7,6 +7,7 @@ import { Access } from "../src/access.ts";
 import { startGate } from "../src/index.ts";
 import { loadSetup, withStore } from "../src/operator.ts";
 import { openActiveGate } from "../src/active-gate.ts";
+import { Metrics } from "../src/metrics.ts";
 import { openNotary } from "../src/audit.ts";
 
 const log = { debug() {}, info() {}, warn() {}, error() {} };
@@ -78,6 +79,7 @@ test("a config that changes while the gate takes over is the one in force", asyn
       notary: await openNotary(setup, store),
       verifiers: {},
       adapters: [slow],
+      metrics: new Metrics(),
       log,
     };
     const active = await openActiveGate(await store.takeOver({ practice: false }), deps);

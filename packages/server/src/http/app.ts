@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { type Config, localUrl } from "../config/schema.ts";
+import { Admission } from "./admission.ts";
 import { approverRoutes } from "./approver.ts";
 import { hostRoutes } from "./asks.ts";
 import { health } from "./health.ts";
@@ -30,12 +31,13 @@ const STATUSES: Readonly<Partial<Record<ErrorCode, ContentfulStatusCode>>> = {
 };
 
 export function createApp(backend: Backend): Hono<Env> {
+  const admission = new Admission();
   const app = new Hono<Env>()
     .use((c, next) => {
       assertOwnOrigin(c, backend);
       return next();
     })
-    .route("/", hostRoutes(backend))
+    .route("/", hostRoutes(backend, admission))
     .use(async (c, next) => {
       await next();
       if (!c.res.headers.has("cache-control")) c.header("cache-control", "no-store");
@@ -43,7 +45,7 @@ export function createApp(backend: Backend): Hono<Env> {
     })
     .route("/", approverRoutes(backend))
     .route("/", historyRoutes(backend))
-    .route("/", metricsRoutes(backend))
+    .route("/", metricsRoutes(backend, admission))
     .get("/v1/whoami", async (c) => {
       const { role, name } = await authenticate(c, backend, "host", "approver");
       return c.json({ role, name, practice: backend.practice !== undefined });

@@ -2,7 +2,7 @@ import { type AskEvent, HEARTBEAT_MS } from "@countersign/call";
 import { askTooLarge } from "@countersign/gate";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
-import { Admission } from "./admission.ts";
+import type { Admission } from "./admission.ts";
 import { type Backend, authenticate, type Env, readBody } from "./request.ts";
 import { Uploads } from "./uploads.ts";
 
@@ -13,8 +13,7 @@ const STREAM_HEADERS = {
 };
 
 /** All that a host's token can do. */
-export function hostRoutes(backend: Backend): Hono<Env> {
-  const admission = new Admission();
+export function hostRoutes(backend: Backend, admission: Admission): Hono<Env> {
   const uploads = new Uploads();
   return new Hono<Env>()
     .post("/v1/asks", (c) => answerAsk(c, backend, admission, uploads))

@@ -4,6 +4,7 @@ import { Hono } from "hono";
 import QuickLRU from "quick-lru";
 import { credentialsOf } from "../access.ts";
 import type { Snapshot } from "../metrics.ts";
+import type { Admission } from "./admission.ts";
 import type { Backend, Env } from "./request.ts";
 
 /** Prometheus takes a series for stale after five minutes, so a scraper comes more often. */
@@ -12,13 +13,13 @@ const MAX_SCRAPERS = 100;
 const FIX = "Make one with `countersign tokens add metrics NAME`.";
 
 /** `GET /metrics`. It answers on a standby too, and while the store is failing. */
-export function metricsRoutes(backend: Backend): Hono<Env> {
+export function metricsRoutes(backend: Backend, admission: Admission): Hono<Env> {
   const { access, metrics } = backend;
   /** Hashes of the metrics tokens that are scraping. They count only while the store cannot be read. */
   const scrapers = new QuickLRU<string, true>({ maxSize: MAX_SCRAPERS, maxAge: REMEMBERED_MS });
 
   /** Resolves with whether the store could be read. */
-  async function admit(header: string | null): Promise<boolean> {
+  async function authorize(header: string | null): Promise<boolean> {
     const key = hash("sha256", header ?? "");
     let role;
     try {
@@ -42,14 +43,14 @@ export function metricsRoutes(backend: Backend): Hono<Env> {
   }
 
   return new Hono<Env>().get("/metrics", async (c) => {
-    const isReadable = await admit(credentialsOf(c.req.raw.headers));
-    const now = await snapshotOf(backend);
+    const isReadable = await authorize(credentialsOf(c.req.raw.headers));
+    const now = await snapshotOf(backend, admission);
     const text = await metrics.render({ ...now, storeFailing: now.storeFailing || !isReadable });
     return c.body(text, 200, { "content-type": metrics.contentType });
   });
 }
 
-async function snapshotOf(backend: Backend): Promise<Snapshot> {
+async function snapshotOf(backend: Backend, admission: Admission): Promise<Snapshot> {
   let active;
   try {
     active = backend.active();
@@ -62,12 +63,12 @@ async function snapshotOf(backend: Backend): Promise<Snapshot> {
   return {
     active: true,
     pending: gate.pending().length,
-    queueDepth: gate.queueDepth,
+    queueDepth: admission.waiting + gate.queueDepth,
     channels: Object.entries(relay.health()).map(([id, { state }]) => ({
       id,
       up: state === "up",
       queueDepth: depths[id] ?? 0,
     })),
-    storeFailing: !gate.isStored,
+    storeFailing: (await gate.storeProblem()) !== undefined,
   };
 }
