@@ -240,3 +240,11 @@ test("a file with no calls fails, and says so", async () => {
     stderr: expect.stringMatching(/a\.jsonl has no tool calls\.\s+.*There is no call to replay/),
   });
 });
+
+test("a call of which the history kept only the start is named, and not judged", async () => {
+  const report = await replay([bash("ls", { kind: "ask", seq: 1, cut: { bytes: 90_000 } })]);
+  expect(report).toMatchObject({
+    calls: 0,
+    problems: [{ line: 1, problem: expect.stringContaining("only the start") }],
+  });
+});

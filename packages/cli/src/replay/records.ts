@@ -33,6 +33,7 @@ export interface Overrides {
   readonly home?: string | undefined;
 }
 
+const CUT = "The history kept only the start of this call, so it cannot be judged again.";
 const HOME_FOLDER = /^(?:\/(?:home|Users|var\/home)\/[^/]+|\/root)(?=\/|$)/;
 /** As seconds this is the year 5138, and as milliseconds 1973. */
 const MOST_SECONDS = 1e11;
@@ -68,6 +69,10 @@ export class RecordReader {
       // Each line of a transcript has a type, and an ask has none.
       if ("tool" in fields || typeof type !== "string") {
         if (kind === "note" && !("tool" in fields)) continue;
+        if (kind === "ask" && "cut" in fields) {
+          yield { ...place, problem: CUT };
+          continue;
+        }
         const ask = kind === "ask" ? withInertMasks(askIn(fields)) : askIn(fields);
         const call = this.#overridden(ask, textOf(fields["host"]));
         yield { ...place, ...call, at, seq: kind === "ask" ? Number(seq) : undefined };
