@@ -27,9 +27,10 @@ export class Output {
   /** `onLoss` hears how many writes were dropped, once the reader has caught up. */
   constructor(name: "stdout" | "stderr", onLoss?: (dropped: number) => void) {
     this.#onLoss = onLoss;
+    // Node makes a pipe non-blocking when it first opens this stream. In a worker it has no `fd`.
+    const { fd = name === "stdout" ? 1 : 2 }: { fd?: number } = process[name];
     this.#sink = destination({
-      // Node makes a pipe non-blocking when it first opens this stream.
-      dest: process[name].fd,
+      dest: fd,
       sync: true,
       maxLength: BUFFER_BYTES,
       // The default sleeps and tries again, for ever. This way a full pipe is an error like any other.
