@@ -1,4 +1,4 @@
-import { CountersignError, isJsonObject, isLoopback, messageOf } from "@countersign/call";
+import { asPasted, CountersignError, isJsonObject, isLoopback, messageOf } from "@countersign/call";
 
 // An `import` of a built-in runs all of its lazy getters, which every hook process would pay for.
 const fs = process.getBuiltinModule("node:fs");
@@ -65,7 +65,7 @@ export function isSafeForToken(url: string, { allowHttp }: ConnectionOptions): b
   const { protocol, hostname } = new URL(url);
   if (protocol === "https:" || isLoopback(hostname)) return true;
   if (typeof allowHttp === "boolean") return allowHttp;
-  return /^(["']?)(1|true|yes)\1$/i.test(nonBlank(process.env["COUNTERSIGN_ALLOW_HTTP"]) ?? "");
+  return /^(1|true|yes)$/i.test(nonBlank(process.env["COUNTERSIGN_ALLOW_HTTP"]) ?? "");
 }
 
 /** @throws {CountersignError} INVALID_CONNECTION, where the file exists and cannot be used. */
@@ -102,7 +102,7 @@ export function saveConnection(stateDir: string, { url, token }: SavedConnection
 }
 
 function nonBlank(value: string | undefined): string | undefined {
-  return value?.trim() || undefined;
+  return asPasted(value ?? "") || undefined;
 }
 
 function cleanUrl(text: string): string {

@@ -35,6 +35,14 @@ test("options come before the environment, which comes before the saved connecti
   expect(findConnection({ state, ...options })).toEqual(options);
 });
 
+test("the quotes that an env file leaves are no part of a value", () => {
+  vi.stubEnv("COUNTERSIGN_URL", '"https://env.example"');
+  vi.stubEnv("COUNTERSIGN_TOKEN", "'env'\r");
+  vi.stubEnv("COUNTERSIGN_STATE", '"/chosen"');
+  expect(findConnection()).toEqual({ url: "https://env.example", token: "env" });
+  expect(defaultStateDir()).toBe("/chosen");
+});
+
 test("a saved token serves its own address however that is spelled", () => {
   saveConnection(state, saved);
   expect(findConnection({ state, url: "HTTPS://Gate.example:443/base/" })).toEqual(saved);
