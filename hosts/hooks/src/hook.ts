@@ -36,7 +36,7 @@ The agent runs this, with one event on standard input. Set it up with \`counters
 Options:
   --state <dir>        the folder with the saved connection
   --practice           accept verdicts from a practice gate, where proofs are simulated
-  --timeout <seconds>  the \`timeout\` of the hook's entry, before which it blocks (default: 600)`;
+  --timeout <seconds>  the \`timeout\` of the hook's entry, before which it blocks (default: ${DEFAULT_TIMEOUT_SECONDS})`;
 
 /** Both hosts write the event at once. Well inside the 600 seconds that they wait by default. */
 const INPUT_TIMEOUT_MS = 30_000;

@@ -9,6 +9,7 @@ import {
   messageOf,
   parseExactJson,
 } from "@countersign/call";
+import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { CALLER_VARIABLE, type HookHost, MAX_TIMEOUT_SECONDS } from "./hosts.ts";
 import { shellPath } from "./paths.ts";
 
@@ -36,9 +37,10 @@ export function settingsFile(host: HookHost, env: NodeJS.ProcessEnv): string {
 
 /** @throws {CountersignError} INVALID_SETTINGS, for a file that could not be written back whole. */
 export async function readSettings(file: string): Promise<Settings> {
+  let text = "";
   try {
     const bytes = await readFile(file);
-    const text = bytes.toString();
+    text = bytes.toString();
     const root = text.trim() === "" ? {} : parseExactJson(bytes);
     if (!isJsonObject(root)) throw new Error("It must hold one JSON object.");
     const events = root["hooks"] ?? {};
@@ -48,12 +50,24 @@ export async function readSettings(file: string): Promise<Settings> {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") {
       return { file, text: "", root: {}, events: {} };
     }
-    // The parser's advice is for someone who sends an ask.
-    const problem = messageOf(error)
-      .replace("The input", "It")
-      .replace(/ Send .*/, "");
-    throw invalidSettings(file, problem);
+    throw invalidSettings(file, problemIn(text, error));
   }
+}
+
+/** The exact parser writes for someone who sends an ask, and often cannot say where JSON breaks. */
+function problemIn(text: string, error: unknown): string {
+  const problem = messageOf(error)
+    .replace("The input", "It")
+    .replace(/ Send .*/, "");
+  const errors: ParseError[] = [];
+  if (problem.includes("not valid JSON")) {
+    parse(text.replace(/^\uFEFF/, " "), errors, { disallowComments: true });
+  }
+  const [first] = errors;
+  if (!first) return problem;
+  const line = text.slice(0, first.offset).split("\n").length;
+  const isComment = printParseErrorCode(first.error) === "InvalidCommentToken";
+  return `It is not valid JSON (line ${line}${isComment ? " has a comment" : ""}).`;
 }
 
 export function invalidSettings(file: string, problem: string): CountersignError {

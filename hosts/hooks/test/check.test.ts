@@ -83,7 +83,7 @@ test("a key for which Codex would skip the whole file is named by install and by
   mkdirSync(dirname(settingsFile(own, "codex")));
   writeFileSync(settingsFile(own, "codex"), '{ "description": "Mine", "version": 1 }');
   const problem = expect.stringMatching(/every tool runs unasked. Remove "version" from/);
-  expect(await own.cli(["install", "codex"])).toMatchObject({ stdout: problem });
+  expect(await own.cli(["install", "codex"])).toMatchObject({ status: 1, stdout: problem });
   expect(await checkHooks(own)).toMatchObject([{ problems: [problem] }]);
 });
 

@@ -82,10 +82,10 @@ test.for([
 });
 
 test("a byte order mark is dropped, even from a file that has the hooks", async () => {
-  const { box, file, read } = withSettings("codex", `\uFEFF${THEIRS}`);
+  const { box, file, read } = withSettings("codex", '\uFEFF{\n\t"description": "Mine"\n}\n');
   await install(box, "codex");
   const installed = read();
-  expect(installed).toMatch(/^\{\n\t"env": \{ "API_KEY"/);
+  expect(installed).toMatch(/^\{\n\t"description": "Mine"/);
   writeFileSync(file, `\uFEFF${installed}`);
   await install(box, "codex");
   expect(read()).toBe(installed);
@@ -125,6 +125,8 @@ test.for([
 
 test.for([
   ['{\n  "model": "opus",\n}', /not valid JSON \(line 3/],
+  ['\uFEFF{\n  // Mine\n  "model": "opus"\n}', /line 2 has a comment/],
+  ['{\n  "model": opus\n}', /not valid JSON \(line 2\)/],
   ['{"hooks": []}', /`hooks` must be an object/],
   ['{"hooks": {"PreToolUse": {}}}', /`hooks.PreToolUse` must be a list/],
 ])("%j is left alone, with the cause named", async ([text, cause]) => {

@@ -61,7 +61,11 @@ async function install(host: HookHost, state: string, options: Options): Promise
   const { file, problem, change } = await planInstall(host, { launcher, state, practice });
   const isInstalled = !change || (await confirmAndApply(file, change, options));
   if (isInstalled) console.log(change ? `Wrote ${file}.` : `${file} already has the hooks.`);
-  if (problem) console.log(`\n${styleText("red", problem)}`);
+  if (problem) {
+    console.log(`\n${styleText("red", problem)}`);
+    // A setup script must not go on as if the agent were gated.
+    process.exitCode = 1;
+  }
   if (!isInstalled) return;
   const versioned = launcher.find(namesVersion);
   const inProject = launcher.findLast(isInProject);
