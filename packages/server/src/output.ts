@@ -28,7 +28,7 @@ export class Output {
   constructor(name: "stdout" | "stderr", onLoss?: (dropped: number) => void) {
     this.#onLoss = onLoss;
     // Node makes a pipe non-blocking when it first opens this stream. In a worker it has no `fd`.
-    const { fd = name === "stdout" ? 1 : 2 }: { fd?: number } = process[name];
+    const { fd = name === "stdout" ? 1 : 2 } = process[name] as { fd?: number };
     this.#sink = destination({
       dest: fd,
       sync: true,
