@@ -11,10 +11,17 @@ export interface AskJob extends Omit<AskContext, "policy"> {
   readonly rules: RulesSource;
 }
 
+/** The parts of the call that can hold many values go back as JSON. */
+export interface AskResult extends Omit<PreparedAsk, "call"> {
+  readonly call: Omit<PreparedAsk["call"], "args" | "links">;
+  readonly args: string;
+  readonly links: string | undefined;
+}
+
 /** Rules seldom change, and their patterns take longer to compile than most asks do to read. */
 let latest: { readonly source: string; readonly rules: Rulebook } | undefined;
 
-export default threadEntry(({ json, policy, rules, ...context }: AskJob): PreparedAsk => {
+export default threadEntry(({ json, policy, rules, ...context }: AskJob): AskResult => {
   const source = JSON.stringify(rules);
   if (latest?.source !== source) latest = { source, rules: compileRules(...rules) };
   const checked = readAsk(json, policy.limits);
@@ -22,7 +29,6 @@ export default threadEntry(({ json, policy, rules, ...context }: AskJob): Prepar
     ...context,
     policy: { ...policy, rules: latest.rules },
   });
-  if ("terms" in prepared.assessment) return prepared;
-  // Only a card reads these, and even copying them would hold up the gate's thread.
-  return { ...prepared, call: { ...prepared.call, args: {}, links: undefined } };
+  const { args, links, ...call } = prepared.call;
+  return { ...prepared, call, args: JSON.stringify(args), links: links && JSON.stringify(links) };
 });

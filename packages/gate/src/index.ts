@@ -31,5 +31,11 @@ export { openSqlite } from "./store/sqlite.ts";
 export { Store } from "./store/store.ts";
 export { searchWords } from "./store/words.ts";
 export type { Token, Tokens } from "./store/tokens.ts";
-export { discreetSummaryOf, summarizeStored, withInertMasks, withMasks } from "./stored-call.ts";
+export {
+  discreetSummaryOf,
+  startOfArgs,
+  summarizeStored,
+  withInertMasks,
+  withMasks,
+} from "./stored-call.ts";
 export * from "./verifier.ts";

@@ -1,7 +1,8 @@
 // Chooses the thread that prepares an ask.
+import { parseLazily } from "@countersign/call/lazy-json";
 import { inThread } from "@countersign/call/threads";
 import { readCall, readCallIfBrief } from "@countersign/effects";
-import type { AskJob } from "./ask-thread.ts";
+import type { AskJob, AskResult } from "./ask-thread.ts";
 import { type AskContext, prepareAsk, type PreparedAsk } from "./prepare-ask.ts";
 import { readAsk } from "./read-ask.ts";
 
@@ -28,5 +29,10 @@ export function takeIn(json: Uint8Array, context: AskContext): PreparedAsk | Pro
     Object.entries(context.verifiers).map(([name, { id, delegates }]) => [name, { id, delegates }]),
   );
   const job = { ...context, json, policy, verifiers, rules: rules.source };
-  return inThread<AskJob, PreparedAsk>("ask-thread", import.meta.url, job);
+  return inThread<AskJob, AskResult>("ask-thread", import.meta.url, job).then(fromResult);
+}
+
+function fromResult({ call, args, links, ...prepared }: AskResult): PreparedAsk {
+  const lazyLinks = links === undefined ? undefined : parseLazily<Record<string, string>>(links);
+  return { ...prepared, call: { ...call, args: parseLazily(args), links: lazyLinks } };
 }

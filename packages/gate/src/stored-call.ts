@@ -1,6 +1,7 @@
 // A card shows more than the ledger may hold, and only the real call tells which words those are.
 import { isDeepStrictEqual } from "node:util";
 import type { JsonObject, ToolCall, Workspace } from "@countersign/call";
+import { isLazy } from "@countersign/call/lazy-json";
 import {
   type Effect,
   effectsOf,
@@ -68,6 +69,12 @@ export function storedCallOf(call: CallRecord): StoredCall {
 
 export function discreetSummaryOf({ call }: Approval): Summary | undefined {
   return storedCalls.get(call)?.discreetSummary;
+}
+
+/** For a line that shows only how a call starts. A long call's are cut as the history cuts them. */
+export function startOfArgs(call: CallRecord): JsonObject {
+  if (!isLazy(call.args)) return call.args;
+  return (JSON.parse(storedCallOf(call).unseen.text) as CallRecord).args;
 }
 
 /** What a masked call does. */

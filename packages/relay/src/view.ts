@@ -11,6 +11,7 @@ import {
   type Grant,
   type HistoryEntry,
   type Standing,
+  startOfArgs,
   type Terms,
   type TrustScope,
 } from "@countersign/gate";
@@ -230,7 +231,7 @@ export function listingOf(approvals: readonly Approval[]): {
   const first = approvals.slice(0, MAX_LISTED).map(({ id, call, expiresAt }) => ({
     id,
     tool: call.tool,
-    args: call.args,
+    args: startOfArgs(call),
     who: call.agent ?? call.host,
     expiresAt,
   }));

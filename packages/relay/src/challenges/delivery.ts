@@ -1,4 +1,4 @@
-import type { Approval, Attempt, Challenge } from "@countersign/gate";
+import { type Approval, type Attempt, type Challenge, startOfArgs } from "@countersign/gate";
 import {
   type Adapter,
   type ChallengeView,
@@ -150,12 +150,13 @@ export class ChallengeDelivery {
     const { number, decision, alsoReleases, verifier, approver = "" } = this.attempt;
     const { proofs = [], bar } = this.#channel.gate.standings(this.#approval).get(approver) ?? {};
     const seen = this.#channel.gate.pending(this.#approval).filter((each) => audience.maySee(each));
-    const argsOf = new Map(seen.map((each) => [each.id, each.call.args]));
+    const released = seen.filter((each) => alsoReleases.includes(each.id));
+    const argsOf = new Map(released.map((each) => [each.id, startOfArgs(each.call)]));
     return {
       approvalId: id,
       attempt: number,
       tool: call.tool,
-      args: audience.maySee(this.#approval) ? call.args : undefined,
+      args: audience.maySee(this.#approval) ? startOfArgs(call) : undefined,
       decision,
       ...shown,
       verifier,

@@ -43,11 +43,7 @@ export class ChannelRenderer {
     view: ApprovalView,
     fallback: Fallback,
   ): Promise<{ overflow: Message[]; card: Message }> {
-    const overflow = await fitWithoutStalling({
-      as: "card",
-      view,
-      options: this.#options(fallback),
-    });
+    const overflow = await fitWithoutStalling("card", view, this.#options(fallback));
     return { card: overflow.pop() as Message, overflow };
   }
 
@@ -59,11 +55,7 @@ export class ChannelRenderer {
   }
 
   async update(view: ApprovalView, fallback: Fallback): Promise<Message> {
-    const [update] = await fitWithoutStalling({
-      as: "update",
-      view,
-      options: this.#options(fallback),
-    });
+    const [update] = await fitWithoutStalling("update", view, this.#options(fallback));
     return update as Message;
   }
 
