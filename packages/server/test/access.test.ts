@@ -172,3 +172,15 @@ test("an ask whose upload outlasts its host's token is refused", async () => {
   const [response] = await once(upload.end(body.slice(5)), "response");
   expect(response.resume().statusCode).toBe(401);
 });
+
+test("a host behind Basic auth keeps its card, and gets its verdict", async () => {
+  const gate = await startGate({ config: 'otherwise = "tap"' });
+  const response = await fetch(`${gate.url}/v1/asks`, {
+    method: "POST",
+    headers: { authorization: "Basic dTpw", "countersign-token": gate.hostToken },
+    body: JSON.stringify({ tool: "exec", args: {}, practice: true }),
+  });
+  const [{ id }] = await gate.pending();
+  await gate.allow(id);
+  expect(await response.text()).toContain('"outcome":"allow-once"');
+});

@@ -17,7 +17,7 @@ test("a long call is shown whole, and denied, without the gate's thread parsing 
 
   const { id, verdict } = gate.ask({ args, session: "s" });
   await expect.poll(() => shown).toContain(JSON.stringify(canonicalJson(args)));
-  const [listing] = await gate.say("/agentkit pending");
+  const [listing] = await gate.say("/agentkit approvals");
   expect(listing.text).toContain("key0: 0 · key1: 1");
   await gate.deny(await id, "No.");
   expect(await verdict).toMatchObject({ outcome: "denied" });

@@ -1,4 +1,4 @@
-import { type AskEvent, HEARTBEAT_MS } from "@countersign/call";
+import { type AskEvent, type CountersignError, HEARTBEAT_MS } from "@countersign/call";
 import { askTooLarge } from "@countersign/gate";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
@@ -76,10 +76,9 @@ async function answerAsk(
 
   /** A revoked host's card must not stay up. The gate itself reports a failing store. */
   function cancelIfRevoked(): void {
-    backend.access.nameOf("host", incoming.headers.authorization).then(
-      (name) => name ?? cancel(),
-      () => {},
-    );
+    authenticate(c, backend, "host").catch((error: CountersignError) => {
+      if (error.code === "UNAUTHORIZED") cancel();
+    });
   }
 
   try {
