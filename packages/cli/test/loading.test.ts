@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../../../test/support/gate.ts";
+import { SOURCE_MAIN } from "../../../test/support/programs.ts";
 
 /** Prints each module's address as it loads. */
 const TRACE = `data:text/javascript,
@@ -11,7 +12,11 @@ const SDK = /node_modules\/(grammy|@?matrix[^/]*|qq-guild-bot|@slack|@discordjs|
 async function loadedBy(args, input) {
   const box = sandbox();
   box.writeConfig(`otherwise = "tap"\n[telegram]\nchats = [1]`);
-  const { stderr } = await box.cli(args, { input, nodeArgs: ["--import", TRACE] });
+  const { stderr } = await box.cli(args, {
+    input,
+    main: SOURCE_MAIN,
+    nodeArgs: ["--import", TRACE],
+  });
   return stderr.match(/(?<=^loaded ).*/gm);
 }
 

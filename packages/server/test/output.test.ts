@@ -4,7 +4,8 @@ import { closeSync, constants, openSync, readFileSync, writeSync } from "node:fs
 import { Socket } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { asApprover, MAIN, sandbox } from "../../../test/support/gate.ts";
+import { asApprover, sandbox } from "../../../test/support/gate.ts";
+import { SOURCE_MAIN } from "../../../test/support/programs.ts";
 import { openTerminal } from "../../../test/support/terminal.ts";
 import { ask, readConnection } from "../../client/src/index.ts";
 
@@ -23,7 +24,8 @@ const withFlood = (then = "") => [
       ${then}
     });`,
 ];
-const SERVE = [MAIN, "serve", "--practice", "--port", "0"];
+// From source, so that the flood and the gate share one log module.
+const SERVE = [SOURCE_MAIN, "serve", "--practice", "--port", "0"];
 
 const linesOf = (text) => (text.match(/^\{.*\n/gm) ?? []).map((line) => JSON.parse(line));
 const floodIn = (text) => linesOf(text).flatMap(({ n }) => n ?? []);
