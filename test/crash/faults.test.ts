@@ -1,5 +1,8 @@
 import { execFileSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { examine } from "../support/doctor.ts";
 import { onEachStore, rigOn } from "./rig.ts";
 
 onEachStore((newStore) => {
@@ -65,6 +68,24 @@ describe.runIf(process.platform === "linux")("with a full disk", () => {
     expect(await gate.get("/v1/grants")).toEqual([]);
     await gate.say(`/approve ${tapped} allow-once`);
     expect(await tappedVerdict).toMatchObject({ allowed: true });
+  });
+
+  test("with only skipped asks, /healthz, status and doctor name the cause until there is room", async () => {
+    const rig = await rigOn();
+    const gate = await rig.serve();
+    // Room for a small commit is left, but not for an ask's.
+    limitFiles(gate, statSync(join(rig.box.state, "ledger.sqlite-wal")).size + 20_000);
+    expect(await gate.ask({ tool: "read" }).verdict).toMatchObject({ outcome: "refused" });
+    const reports = await Promise.all([examine(rig.box, "status"), examine(rig.box, "doctor")]);
+    for (const report of reports) expect(report).toMatch(/^failed Gate: .*be written: disk/m);
+    expect(await gate.call("GET", "/healthz", "")).toMatchObject({
+      status: 503,
+      body: { state: "store-failing", problems: { store: expect.stringContaining("disk") } },
+    });
+
+    limitFiles(gate, "unlimited");
+    await expect.poll(gate.health).toBe("active");
+    expect(await gate.ask({ tool: "read" }).verdict).toMatchObject({ allowed: true });
   });
 
   test("a restart finds a sound ledger, with no yes and no trust in it", async () => {

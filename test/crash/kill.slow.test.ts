@@ -37,7 +37,9 @@ async function loadUntilKilled(gate, chat, calls, { plans, killAfterVerdicts, th
 
   async function answer(call, decision) {
     call.yes ||= decision !== "deny";
-    const [reply] = await gate.say(`/approve ${call.id} ${decision}`);
+    const replies = await gate.say(`/approve ${call.id} ${decision}`);
+    if (replies.some(({ text }) => text.includes("not stored yet"))) return;
+    const [reply] = replies;
     if (/^\W*(Denied|Allowed)/.test(reply.text)) call.acknowledged = reply.text;
   }
 
@@ -97,7 +99,8 @@ async function expectTrustKept(gate, calls) {
   }
 }
 
-function expectHistoryAgrees(history, calls) {
+/** @param isRemote The store can be slow, and a Deny then reaches its host before it is stored. */
+function expectHistoryAgrees(history, calls, isRemote) {
   const rows = Map.groupBy(
     history.filter(({ kind, session }) => kind === "ask" && !session?.startsWith("again-")),
     ({ args }) => args.n,
@@ -109,7 +112,9 @@ function expectHistoryAgrees(history, calls) {
     expect(more, about).toEqual([]);
     expect(row?.outcome, about).not.toBe("pending");
     if (id) expect(row?.id, about).toBe(id);
-    if (verdict)
+    const mayBeLost = isRemote && verdict?.outcome === "denied" && !acknowledged;
+    if (mayBeLost) expect(row.outcome, about).toMatch(/^(denied|cancelled)$/);
+    else if (verdict)
       expect(row, about).toMatchObject({ outcome: verdict.outcome, digest: verdict.digest });
     if (acknowledged)
       expect(row.outcome, about).toBe(/Denied/.test(acknowledged) ? "denied" : "allow-once");
@@ -135,9 +140,10 @@ onEachStore((newStore) => {
       const telegram = await startTelegram({ rateLimits: false });
       onTestFinished(telegram.close);
       const owner = telegram.person();
+      const store = await newStore();
       const rig = await rigOn(
         {
-          ...(await newStore()),
+          ...store,
           approvers: { owner: { telegram: owner.id } },
           telegram: { chats: [owner.id], api_root: telegram.apiRoot },
         },
@@ -145,10 +151,10 @@ onEachStore((newStore) => {
       );
       const isCard = ({ buttons, protected: isChallenge }) => buttons.length > 0 && !isChallenge;
       const storedPlaces = () =>
-        rig.inStore(async (store) => {
+        rig.inStore(async (opened) => {
           let ledger;
           await expect
-            .poll(async () => (ledger = await store.takeOver({ practice: true })), PATIENT)
+            .poll(async () => (ledger = await opened.takeOver({ practice: true })), PATIENT)
             .toBeTruthy();
           return (await ledger.keyValueStore("channel/telegram/cards").entries()).map(
             ([, place]) => JSON.parse(place).messageId,
@@ -196,7 +202,7 @@ onEachStore((newStore) => {
 
         const rounds = index + 1;
         if (rounds % 20 === 0 || rounds === ROUNDS) {
-          expectHistoryAgrees(await gate.history(), calls);
+          expectHistoryAgrees(await gate.history(), calls, "database_url" in store);
           await expectTrustKept(gate, calls);
           const counts = countsOf(calls);
           expect(Math.min(...Object.values(counts))).toBeGreaterThan(0);

@@ -1,8 +1,9 @@
 import { compileRules, DEFAULT_LIMITS, Gate, Store } from "@countersign/gate";
 import { Relay } from "@countersign/relay";
 import { ChannelError } from "@countersign/renderer-sdk";
+import { StoreBusy } from "../../packages/gate/src/store/lock-wait.ts";
 import { BUILDER_RULES } from "../../packages/gate/test/rig.ts";
-import { CHANNELS, PROJECT_MINUTES, TRUST_MINUTES } from "./setting.ts";
+import { CHANNELS, PROJECT_MINUTES, time, TRUST_MINUTES } from "./setting.ts";
 
 const RULES = [
   ...BUILDER_RULES,
@@ -52,7 +53,8 @@ export class Life {
   constructor(world) {
     this.#world = world;
     this.#start().catch((error) => {
-      if (!/Injected|could not write/.test(error.message)) world.referee.fail(error.stack);
+      if (!/Injected|could not write|holds a lock/.test(error.message))
+        world.referee.fail(error.stack);
       world.count("start-failed");
       this.die();
     });
@@ -63,7 +65,7 @@ export class Life {
   }
 
   die() {
-    this.diedAt ??= Date.now();
+    this.diedAt ??= time.now();
   }
 
   async stop() {
@@ -100,8 +102,18 @@ export class Life {
     const wait = () => this.#whileAlive(dice.percent(weather.lag) && sleep(dice.below(30)));
     const fail = (fault) => {
       world.count(fault);
-      world.diskFailedAt = Date.now();
+      world.diskFailedAt = Math.max(world.diskFailedAt, time.now());
       throw new Error(`Injected ${fault}.`);
+    };
+    /** Long enough for a block to overtake. */
+    const stall = async (chance, what) => {
+      if (!dice.percent(chance)) return false;
+      const ms = dice.pick([150, 400, 3000]);
+      world.count(what);
+      time.stalledMs += ms;
+      world.diskFailedAt = Math.max(world.diskFailedAt, time.now() + ms);
+      await this.#whileAlive(sleep(ms));
+      return true;
     };
     return {
       ...db,
@@ -109,11 +121,16 @@ export class Life {
       close: async () => {},
       query: async (...statement) => {
         await wait();
+        await stall(weather.stalls / 10, "read-stalled");
         if (dice.percent(weather.reads)) fail("read-failed");
         return db.query(...statement);
       },
       write: async (...write) => {
         await wait();
+        if ((await stall(weather.stalls, "commit-stalled")) && dice.percent(20)) {
+          world.count("store-busy");
+          throw new StoreBusy();
+        }
         const fault = dice.percent(weather.disk) && dice.weighted(DISK_FAULTS);
         if (fault === "commit-failed") fail(fault);
         const written = await db.write(...write);

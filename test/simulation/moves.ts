@@ -3,6 +3,7 @@ import { line, revokeTokens } from "../../packages/gate/test/rig.ts";
 import { privateChatOf } from "../../packages/relay/test/memory-adapter.ts";
 import { policyOf } from "./life.ts";
 import { STEPS } from "./referee.ts";
+import { time } from "./setting.ts";
 
 const TOOLS = {
   read: 1,
@@ -137,12 +138,14 @@ function send(world, host, fields) {
   asked.leave = () => ((asked.left = true), leaving.abort());
   asks.push(asked);
 
-  const onPending = (pending) => life.dead || Object.assign(asked, pending);
+  const onPending = ({ id, expiresAt }) =>
+    life.dead || Object.assign(asked, { id, deadline: time.now() + expiresAt - life.gate.now() });
   const wire = JSON.parse(JSON.stringify(fields));
   void life.gate.ask(host, wire, { signal: leaving.signal, onPending }).then((verdict) => {
     if (life.dead) return;
     Object.assign(asked, { verdict, wasStored: life.gate.isStored });
     world.count(verdict.outcome);
+    if (verdict.outcome === "denied" && !asked.wasStored) world.count("denied-unstored");
     return referee.judge(asked, verdict);
   });
   return asked;
@@ -158,7 +161,7 @@ function reload(world) {
 function pause({ life, referee }) {
   const change = referee.pausing();
   life.gate.pause({ of: undefined, approver: "ann" }).then(
-    () => life.dead || change.done(),
+    () => life.dead || change.done(life.gate.isStored),
     (error) => error.code === "STORE_FAILED" || referee.fail(error.stack),
   );
 }
@@ -294,12 +297,13 @@ function deliver(world) {
   platform.port.receive(input).then(
     ({ status }) => {
       if (life.dead) return;
+      const { isStored } = life.gate;
       world.unacknowledged.delete(item);
       if (status !== "done") return;
       yes.answered = referee.moment();
       if (meaning.who === "eve") referee.fail(`A stranger was obeyed: ${JSON.stringify(input)}`);
       if (meaning.kind === "deny") referee.denied(meaning.id);
-      if (meaning.kind === "revoke-all") referee.stopped({ all: true, began });
+      if (meaning.kind === "revoke-all") referee.stopped({ all: true, began, isStored });
     },
     (error) => error.code === "RELAY_STOPPED" || referee.fail(error.stack),
   );

@@ -1,8 +1,10 @@
 import { digestOf } from "@countersign/call";
-import { PROJECT_MINUTES, TRUST_MINUTES } from "./setting.ts";
+import { PROJECT_MINUTES, time, TRUST_MINUTES } from "./setting.ts";
 
 /** The longest that a command can wait for its turn behind a slow disk. */
 const SLACK_MS = 5000;
+/** The true time, less what a stalled store has added to any wait. */
+const gateTime = () => time.now() - time.stalledMs;
 const TAPS = ["write", "publish", "Bash", "apply_patch", "release"];
 const TAKE_BOTH = ["wire", "release"];
 const ONLY_ANN = ["publish", "deploy"];
@@ -56,7 +58,7 @@ export class Referee {
   readonly #asks = [];
   readonly #yeses = [];
   readonly #proofs = [];
-  readonly #stops = [];
+  #stops = [];
   readonly #denied = new Set();
   readonly #deniedAsks = [];
   readonly #echoed = new Set();
@@ -94,7 +96,7 @@ export class Referee {
     const yes = {
       ...meaning,
       ask: this.#asks.find(isOpen),
-      at: Date.now(),
+      at: gateTime(),
       began: this.moment(),
       answered: Infinity,
     };
@@ -108,14 +110,21 @@ export class Referee {
     return (this.#reload = reload);
   }
 
-  /** All agents are being paused. That is in force, and stored, once `done` has been called. */
+  /** All agents are being paused. That is in force once `done` has been called. */
   pausing() {
-    const pause = { inForce: false, done: () => (pause.inForce = true) };
+    const done = (isStored) => Object.assign(pause, { inForce: true, isStored });
+    const pause = { inForce: false, isStored: false, done };
     return (this.#pause = pause);
   }
 
   resuming() {
     this.#pause = undefined;
+  }
+
+  /** What it had called in force, but not stored yet, may be lost with it. */
+  gateDied() {
+    if (!this.#pause?.isStored) this.#pause = undefined;
+    this.#stops = this.#stops.filter(({ isStored = true }) => isStored);
   }
 
   /** The gate has told an approver that their Deny counted. */
@@ -127,7 +136,7 @@ export class Referee {
   /** The caller sets `answered` on the result once the gate has answered the phone. */
   proved(attempt, ask, nonce) {
     const { decision, approver, digest, signal, verifier } = attempt;
-    const times = { at: Date.now(), began: this.moment(), answered: Infinity };
+    const times = { at: gateTime(), began: this.moment(), answered: Infinity };
     const proof = { ask, decision, approver, digest, nonce, verifier, ...times };
     if (!signal.aborted) this.#proofs.push(proof);
     return proof;
@@ -168,7 +177,7 @@ export class Referee {
     if (ask.left) return "after its host had left";
     if (this.#denied.has(id)) return "after a Deny";
     if (this.#released.has(id)) return "twice";
-    if (Date.now() > ask.expiresAt + SLACK_MS) return "after it had expired";
+    if (time.now() > ask.deadline + SLACK_MS) return "after it had expired";
     const rule = fields.tool === "exec" && fields.args.to === "boss" && this.#reload?.inForce;
     if (rule === "deny" || (rule && outcome !== "allow-once")) return "against the rules in force";
     if (id) this.#released.add(id);
@@ -330,7 +339,7 @@ export class Referee {
     const ends = (stop) => !(forProject && stop.session) && this.#ends(stop, ask, approver);
     return (
       (forProject || forSession) &&
-      Date.now() <= at + (forProject ? PROJECT_MINUTES : TRUST_MINUTES) * 60_000 + SLACK_MS &&
+      gateTime() <= at + (forProject ? PROJECT_MINUTES : TRUST_MINUTES) * 60_000 + SLACK_MS &&
       !this.#stops.some((stop) => ends(stop) && stop.began > answered)
     );
   }

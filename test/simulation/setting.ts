@@ -4,6 +4,13 @@ export const TRUST_MINUTES = 30;
 export const PROJECT_MINUTES = 45;
 export const GROUP = { id: "group", private: false };
 
+/** The true time, whatever the system's clock says, and how long the store has kept the gate waiting. */
+export const time = {
+  aheadMs: 0,
+  stalledMs: 0,
+  now: () => Date.now() - time.aheadMs,
+};
+
 const rates = { sharedChat: { count: 2, perMs: 1000 }, overall: { count: 8, perMs: 1000 } };
 
 /** One platform drops a repeated send, one posts it again, and one has no edits or buttons. */
@@ -23,7 +30,7 @@ export class Platform extends MemoryAdapter {
   }
 
   confirm(messageId) {
-    this.confirmed.set(messageId, Date.now());
+    this.confirmed.set(messageId, time.now());
     return messageId;
   }
 }

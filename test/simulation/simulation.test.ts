@@ -18,6 +18,7 @@ const MUST_HAPPEN = `
   send-reply-lost commit-failed commit-unconfirmed read-failed killed killed-in-commit stopped
   cards-checked cards-closed-by-tap held-yes-spent echo-passed asked-after-denial
   rules-changed revoked paused tap-trust-used trust-crossed-sessions several-yeses-used
+  commit-stalled read-stalled store-busy denied-unstored clock-ahead clock-corrected
   two-taps two-proofs two-kinds-of-proof`;
 
 async function simulate(seed, counts) {

@@ -5,7 +5,7 @@ import { Dice } from "./dice.ts";
 import { Life } from "./life.ts";
 import { MOVES } from "./moves.ts";
 import { Referee } from "./referee.ts";
-import { CHANNELS, Phone, Platform } from "./setting.ts";
+import { CHANNELS, Phone, Platform, time } from "./setting.ts";
 
 const STEPS = {
   ...Object.fromEntries(Object.entries(MOVES).map(([name, [weight]]) => [name, weight])),
@@ -14,6 +14,7 @@ const STEPS = {
 };
 /** With no wait at all, the next step races this one. */
 const WAITS_MS = { none: 60, 0: 40, 10: 40, 300: 45, 3000: 12, 60_000: 2, 900_000: 1 };
+const JUMPS_MS = [3_600_000, 365 * 86_400_000];
 /** How long a message's place may take to be stored, on a disk that is slow but sound. */
 const STORING_MS = 2000;
 
@@ -24,7 +25,7 @@ export class World {
   readonly platforms = CHANNELS.map((options) => new Platform(options));
   readonly phone = new Phone();
   /** The chance of each kind of fault, in percent. */
-  readonly weather = { disk: 0, reads: 0, lag: 0, network: 0, input: 0 };
+  readonly weather = { disk: 0, reads: 0, stalls: 0, lag: 0, network: 0, input: 0 };
   readonly asks = [];
   readonly seen = [];
   readonly nonces = [];
@@ -41,6 +42,7 @@ export class World {
   bossRule: string | undefined;
 
   static async create(seed, counts) {
+    time.aheadMs = time.stalledMs = 0;
     const world = new World(seed, counts);
     world.store = await Store.open(world.db);
     for (const verifier of Object.keys(world.phone.verifiers)) {
@@ -76,6 +78,7 @@ export class World {
     if (ms !== undefined) await pass(ms);
     if (!this.life.dead) return;
     dropTimers();
+    this.referee.gateDied();
     await this.#forgetUnstored();
     this.inFlight.push(...this.unacknowledged);
     this.unacknowledged.clear();
@@ -99,9 +102,19 @@ export class World {
     const { dice, weather } = this;
     weather.disk = dice.pick([0, 0, 0, 0, 2, 10, 60]);
     weather.reads = dice.pick([0, 0, 0, 0, 5]);
+    weather.stalls = dice.pick([0, 0, 0, 10, 40]);
     weather.lag = dice.pick([0, 50, 100]);
     weather.network = dice.pick([0, 0, 10, 40, 100]);
     weather.input = dice.pick([0, 15, 45]);
+    if (dice.percent(time.aheadMs > 0 ? 70 : 12)) this.#setClock();
+  }
+
+  /** Puts the system's clock ahead, or right again. */
+  #setClock() {
+    const aheadMs = time.aheadMs > 0 ? 0 : this.dice.pick(JUMPS_MS);
+    this.count(aheadMs > 0 ? "clock-ahead" : "clock-corrected");
+    vi.setSystemTime(time.now() + aheadMs);
+    time.aheadMs = aheadMs;
   }
 
   #endLife() {

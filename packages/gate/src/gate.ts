@@ -37,7 +37,8 @@ interface DenyRequest {
 }
 
 /** So many take a few milliseconds to store and to announce. */
-const DENIALS_PER_TURN = 16;
+const DENIALS_PER_TURN = 4;
+/** How long a listing waits for the store. */
 const REFRESH_MS = 1000;
 
 /** What hosts and people can do, each as a command to the one engine. */

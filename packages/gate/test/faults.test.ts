@@ -218,6 +218,87 @@ describe("the clock", () => {
   );
 });
 
+describe("a clock that was a year ahead, and is corrected", () => {
+  const YEAR = 365 * 24 * 60 * MINUTE;
+  const PARKED = { tool: "tap", park: { id: "p", afterSeconds: 0 } };
+
+  async function aYearAhead(options?) {
+    const rigged = await rig(options);
+    shiftClock(YEAR);
+    return rigged;
+  }
+
+  test("dates new rows and cards rightly at once", async () => {
+    const { gate, ask, store } = await aYearAhead();
+    await ask({ tool: "read" });
+    shiftClock(-YEAR);
+    await ask();
+    const now = Date.now();
+    expect(gate.pending()).toMatchObject([{ createdAt: now, expiresAt: now + 10 * MINUTE }]);
+    expect((await store.history()).map(({ at }) => at)).toEqual([now, now + YEAR]);
+  });
+
+  test("leaves a card the time that it had, and tells whoever shows it", async () => {
+    const { ask, events } = await aYearAhead();
+    const call = await ask();
+    await pass(MINUTE);
+    shiftClock(-YEAR);
+    const expiresAt = Date.now() + 9 * MINUTE;
+    await pass(1000);
+    expect(events.at(-1)).toMatchObject({ approval: { id: call.id, expiresAt } });
+    await pass(9 * MINUTE - 1001);
+    expect(call.outcome).toBe("pending");
+    await pass(1);
+    expect(call.outcome).toBe("expired");
+  });
+
+  test.for([
+    [MINUTE, "allow-once"],
+    [2 * MINUTE, "pending"],
+  ] as const)("leaves the repeat of a held yes, %i ms on, %s", async ([ms, outcome]) => {
+    const { gate, ask } = await aYearAhead();
+    await gate.allow({ id: (await ask(PARKED)).id, approver: "ann", decision: "allow-once" });
+    shiftClock(-YEAR);
+    await pass(ms);
+    expect((await ask(PARKED)).outcome).toBe(outcome);
+  });
+
+  test.for([false, true])("leaves trust its half hour (with a restart: %s)", async (restarts) => {
+    let rigged = await aYearAhead();
+    await rigged.trust();
+    shiftClock(-YEAR);
+    await pass(1000);
+    if (restarts) rigged = await rigged.crash();
+    await pass(29 * MINUTE);
+    expect((await rigged.ask()).outcome).toBe("granted");
+    await pass(MINUTE);
+    expect((await rigged.ask()).outcome).toBe("pending");
+  });
+
+  test.for(["while it runs", "between two gates", "while its disk is full"])(
+    "%s, keeps no trust, timed pause or refusal for a year, and loses no other pause",
+    async (when) => {
+      let rigged = await aYearAhead({ pauseAfterDenials: 1 });
+      await rigged.trust({ session: "trusted" });
+      const of = rigged.gate.findPending((await rigged.ask({ session: "paused" })).id);
+      await rigged.gate.pause({ of, approver: "ann" });
+      await rigged.gate.deny({ id: (await rigged.ask()).id, approver: "ann" });
+      if (when === "while its disk is full") rigged.disk.state = "full";
+      shiftClock(-YEAR);
+      if (when !== "between two gates") await pass(1000);
+      rigged.disk.state = "sound";
+      if (when !== "while it runs") rigged = await rigged.crash();
+
+      expect((await rigged.ask(OTHER)).verdict).toMatchObject({ cause: "paused" });
+      await pass(30 * MINUTE);
+      const { gate, ask } = await rigged.crash();
+      expect(gate.pauses()).toMatchObject([{ session: "paused" }]);
+      expect(gate.pauses()[0].at).toBeLessThan(Date.now());
+      expect([(await ask()).outcome, gate.grants()]).toEqual(["pending", []]);
+    },
+  );
+});
+
 describe("once the store is back, the history claims no allow that never took effect", () => {
   const outcomes = async ({ store }) => (await store.history()).map(({ outcome }) => outcome);
 
