@@ -43,7 +43,7 @@ export async function checkLedger(
     !hasKey && (await store.audit.keyIds()).length > 0 && keyMissing(setup),
     signed > 0
       ? `A signed checkpoint covers events 1 to ${signed}.`
-      : "No signed checkpoint is here, so a log that was rewritten whole would pass too.",
+      : "No signed checkpoint is here, so a log that was rewritten whole would pass too. A running gate signs one.",
   ];
   return { summary: summary.filter(Boolean).join(" "), isSigned: signed > 0 };
 }

@@ -6,7 +6,6 @@ import {
   databaseUrlOf,
   hasLedger,
   missingApprovers,
-  keyFileOf,
   ledgerFileOf,
   plainHttpRefusal,
   plainHttpRisk,
@@ -61,15 +60,8 @@ export async function checkStore(setup: Setup, thorough: boolean): Promise<Findi
 export async function checkAudit(setup: Setup): Promise<Finding[]> {
   const name = "Audit log";
   if (!hasLedger(setup)) return [];
-  return withStore(setup, async (store) => {
-    if (!keyFileOf(setup).exists && !(await store.audit.hasStarted())) {
-      return [
-        warning(name, "Not checked: it begins at the gate's next start, with the history so far."),
-      ];
-    }
-    const { summary, isSigned } = await checkLedger(setup, store);
-    return [isSigned ? ok(name, summary) : warning(name, `${summary} A running gate signs one.`)];
-  });
+  const { summary, isSigned } = await withStore(setup, (store) => checkLedger(setup, store));
+  return [isSigned ? ok(name, summary) : warning(name, summary)];
 }
 
 export async function checkPauses(setup: Setup): Promise<Finding[]> {
