@@ -22,7 +22,7 @@ test("each call reads its own receipt, and a skipped call inside it reads none",
   const look = guard("look", currentReceipt, gate.connection);
   const refund = guard(
     "refund",
-    async (_: { order: string }) => [await look(), currentReceipt()],
+    async (_refund: { order: string }) => [await look(), currentReceipt()],
     gate.connection,
   );
   expect(await Promise.all([refund({ order: "A" }), refund({ order: "B" })])).toEqual([
