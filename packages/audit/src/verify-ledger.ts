@@ -13,6 +13,7 @@ interface Event {
   readonly stored?: string;
   readonly state?: string;
   readonly before?: number;
+  readonly through?: number;
 }
 
 /** One fault fails the check, so no more of them need to be kept than this. */
@@ -68,8 +69,10 @@ class HistoryCheck {
   readonly #doubts = new Map<number, Fault>();
   #firstRewritten: Fault | undefined;
   #hasStarted = false;
-  /** The entries that are gone, each later than all before it: pruning must explain the last. */
-  readonly #missing: Event[] = [];
+  /** Entries that are gone, which pruning must explain: by their time, or by their place. */
+  #missing: Event[] = [];
+  #maxMissing = 2 * MAX_DOUBTS;
+  #prunedThrough = -Infinity;
   #prunedBefore = -Infinity;
   #counts = { entries: 0, pruned: 0, imported: 0 };
 
@@ -90,6 +93,8 @@ class HistoryCheck {
       // Not Math.max: a time that is no number would excuse every deletion.
       if (event.type === "pruned" && Number(event.before) > this.#prunedBefore)
         this.#prunedBefore = Number(event.before);
+      if (event.type === "pruned" && Number(event.through) > this.#prunedThrough)
+        this.#prunedThrough = Number(event.through);
       if (event.type === "log-started") this.#hasStarted = true;
       if (event.type === "imported") this.#counts.imported += 1;
       if (event.type === "imported" && this.#hasStarted) {
@@ -111,7 +116,9 @@ class HistoryCheck {
   }
 
   conclude(earlier: ReadonlySet<Fault>): Omit<LedgerReport, "events"> {
-    const gone = this.#missing.find(({ at }) => at >= this.#prunedBefore);
+    const gone = this.#missing.find(
+      ({ at, entry = 0 }) => at >= this.#prunedBefore && entry > this.#prunedThrough,
+    );
     const deleted = gone && {
       seq: gone.seq,
       problem: `Event ${gone.seq} is of entry ${gone.entry} of the history, which was deleted.`,
@@ -133,7 +140,7 @@ class HistoryCheck {
     if (stored !== undefined) {
       this.#counts[row ? "entries" : "pruned"] += 1;
       if (row) this.#logged.add(entry);
-      else if (at > (this.#missing.at(-1)?.at ?? -Infinity)) this.#keepMissing(event);
+      else this.#keepMissing(event);
       // An echo's event names the approval that it echoes, which is no id of its own.
       const id = event.type === "verdict" ? undefined : event.approval;
       if (
@@ -150,9 +157,19 @@ class HistoryCheck {
       });
   }
 
-  /** Pruning takes the oldest, so where there are many, the latest are the ones to doubt. */
+  /** Where there are many: what explains an entry also explains each earlier one of no later time. */
   #keepMissing(event: Event): void {
-    if (this.#missing.push(event) > 2 * MAX_DOUBTS) this.#missing.splice(0, MAX_DOUBTS);
+    if (this.#missing.push(event) <= this.#maxMissing) return;
+    let latest = -Infinity;
+    this.#missing = this.#missing
+      .toReversed()
+      .filter(({ at }, index) => {
+        const isKept = index < MAX_DOUBTS || at > latest;
+        latest = Math.max(latest, at);
+        return isKept;
+      })
+      .toReversed();
+    this.#maxMissing = 2 * this.#missing.length;
   }
 }
 

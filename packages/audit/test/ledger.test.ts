@@ -97,7 +97,7 @@ onEachDatabase((newPlace) => {
     const place = await newPlace();
     const { gate, store } = await busyGate(place);
     const before = Math.max(Date.now(), gate.now()) + 1;
-    await store.prune(before);
+    await store.prune({ history: { before } });
     await expect.poll(gate.now).toBeGreaterThan(before);
     await gate.ask("laptop", { tool: "read", args: {} });
     expect(await verifyLedger(store.audit, [])).toMatchObject({ pruned: 8 });

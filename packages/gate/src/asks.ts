@@ -15,7 +15,7 @@ import type { Assessment, Policy } from "./policy.ts";
 import type { PreparedAsk } from "./prepare-ask.ts";
 import { jsonOf } from "./read-ask.ts";
 import { type IssueReceipt, type Yes, yesOfEnding } from "./release.ts";
-import { sessionKeyOf } from "./session.ts";
+import { type PastDecisions, sessionKeyOf } from "./session.ts";
 import { keepWith } from "./stored-call.ts";
 import { HOST_LEFT, refusal, REPEAT_TOOK_OVER, makeVerdict, verdictFromEnding } from "./verdict.ts";
 
@@ -207,6 +207,16 @@ export class Asks {
     await (mayWait || park ? engine.applyRevocations() : engine.flush());
     if (retryOf) await this.#endLostCard(retryOf.id, call);
     const past = await engine.read((ledger) => ledger.pastDecisions(call, keys));
+    const quota = await engine.read(async (ledger) => ledger.quota);
+    const over = quota.refusal(
+      call.host,
+      engine.policy.limits.dailyBytesPerHost,
+      engine.now(),
+      () => this.#joinsParked(call, { park, retryOf }, past),
+    );
+    if (over && !over.isRecorded) {
+      return resolve(makeVerdict(call, { outcome: "refused", reason: over.reason }));
+    }
 
     const id = mayWait ? await this.#unusedId() : approvalId();
     const parking = park && {
@@ -219,7 +229,7 @@ export class Asks {
       type: "ask",
       ...opening,
       ...keys,
-      assessment,
+      assessment: over ? { kind: "refused", reason: over.reason } : assessment,
       origin,
       past,
       insisted: prompted ? "prompted" : retryOf && "retry",
@@ -245,6 +255,22 @@ export class Asks {
       resolve(this.#withReceipt(makeVerdict(call, answer), call, answer.yes));
     }
     await engine.announce(steps);
+  }
+
+  /** Such an ask adds no entry, and a yes may be waiting for it, so no quota holds it back. */
+  #joinsParked(
+    { host }: CallRecord,
+    { park, retryOf }: Pick<PreparedAsk, "park" | "retryOf">,
+    past: PastDecisions,
+  ): boolean {
+    if (!park || past.runEnded || past.deniedInRun !== undefined) return false;
+    const parkedBy = park.afterSeconds === 0 && !retryOf ? Infinity : this.#engine.now();
+    return this.#engine.sessions
+      .approvals()
+      .some(
+        ({ call, parking }) =>
+          call.host === host && parking?.key === park.key && parking.at <= parkedBy,
+      );
   }
 
   /**

@@ -29,6 +29,7 @@ export { moveToPostgres } from "./store/move.ts";
 export { openPostgres } from "./store/postgres.ts";
 export { openSqlite } from "./store/sqlite.ts";
 export { Store } from "./store/store.ts";
+export { startUpkeep } from "./store/upkeep.ts";
 export { searchWords } from "./store/words.ts";
 export type { Token, Tokens } from "./store/tokens.ts";
 export {

@@ -133,9 +133,14 @@ test.for([{}, labelled({ description: "Reworded" })])(
       "history_index",
       "history_backlog",
       "audit",
+      "long_calls",
     ];
     await first.disk.real.write([
       ...laterTables.map((table) => [`DROP TABLE ${table}`]),
+      ["DROP INDEX history_pending"],
+      ...["outcome", "host", "tool"].map((name) => [
+        `CREATE INDEX history_${name} ON history (${name}, seq)`,
+      ]),
       ["DELETE FROM schema_versions WHERE version > 1"],
     ]);
     const { ask } = await first.crash();

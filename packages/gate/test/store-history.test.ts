@@ -24,6 +24,7 @@ onEachDatabase((newPlace) => {
     const db = await openDatabase(await newPlace());
     const store = await Store.open(db);
     await fillHistory(db, ROWS, "n % 13000");
+    await store.indexOldHistory(AbortSignal.abort());
     const all = Array.from({ length: ROWS }, (_, index) => ROWS - index);
     const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
     const time = maybe(fc.integer({ min: 0, max: 28_000 }).map((n) => n / 2));
@@ -53,7 +54,7 @@ onEachDatabase((newPlace) => {
     const { id } = await pend({ tool: "write", args: {} });
     const order = [];
     await Promise.all([
-      store.prune(500).then(() => order.push("pruned")),
+      store.prune({ history: { before: 500 } }).then(() => order.push("pruned")),
       new Promise(setImmediate)
         .then(() => gate.deny({ id, approver: "ann" }))
         .then(() => order.push("denied")),
@@ -74,7 +75,7 @@ onEachDatabase((newPlace) => {
     await gate.endRun("laptop", "over");
     const waiting = await pend(exec("s", "next"));
 
-    await store.prune(FAR_FUTURE);
+    await store.prune({ history: { before: FAR_FUTURE } });
     expect((await store.history()).map(({ id }) => id)).toEqual([waiting.id, trusted.id]);
     const db = await openDatabase(place);
     expect(await db.query("SELECT run FROM denials")).toEqual([{ run: "live" }]);
@@ -90,7 +91,7 @@ onEachDatabase((newPlace) => {
       return (await store.history())[0];
     };
     const first = await denyOne();
-    await store.prune(FAR_FUTURE);
+    await store.prune({ history: { before: FAR_FUTURE } });
     expect(await store.history()).toEqual([]);
     const second = await denyOne();
     expect(second.id).not.toBe(first.id);

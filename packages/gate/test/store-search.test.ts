@@ -155,7 +155,7 @@ onEachDatabase((newPlace) => {
       { kind: "note" },
       { kind: "ask" },
     ]);
-    await store.prune(Date.now() + 1000);
+    await store.prune({ history: { before: Date.now() + 1000 } });
     expect(await (await openDatabase(place)).query("SELECT * FROM history_index")).toEqual([]);
   });
 });

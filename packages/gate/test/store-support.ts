@@ -52,11 +52,10 @@ const POLICY = {
   timeoutSeconds: 600,
   trustMinutes: 30,
   projectTrustDays: 30,
-  limits: DEFAULT_LIMITS,
 };
 
 /** The real gate on that store, with a verifier whose proofs the test supplies. */
-export async function gateOn(place) {
+export async function gateOn(place, limits = {}) {
   const store = await openStore(place);
   const ledger = await takeOver(store);
   const attempts = new Map();
@@ -71,7 +70,7 @@ export async function gateOn(place) {
   const log = { debug() {}, info() {}, warn() {}, error() {} };
   const gate = await Gate.open({
     ledger,
-    policy: POLICY,
+    policy: { ...POLICY, limits: { ...DEFAULT_LIMITS, ...limits } },
     verifiers: { person },
     practice: false,
     log,

@@ -1,6 +1,12 @@
 import type { Notary } from "@countersign/audit";
-import { messageOf } from "@countersign/call";
-import { Gate, type Ledger, type Log, type RuleFunction, type Store } from "@countersign/gate";
+import {
+  Gate,
+  type Ledger,
+  type Log,
+  type RuleFunction,
+  startUpkeep,
+  type Store,
+} from "@countersign/gate";
 import type { OpenedVerifier } from "@countersign/gate/definition";
 import type { Practice } from "@countersign/practice";
 import { type Approvers, Relay } from "@countersign/relay";
@@ -13,8 +19,6 @@ import { type Config, policyOf } from "./config/schema.ts";
 import { logEvent } from "./log.ts";
 import type { Metrics } from "./metrics.ts";
 import { webchatAccess } from "./webchat-access.ts";
-
-const HOUR_MS = 60 * 60 * 1000;
 
 /** What lasts as long as the process, whether it is the active gate or stands by. */
 export interface GateDependencies {
@@ -58,6 +62,8 @@ export async function openActiveGate(ledger: Ledger, deps: GateDependencies): Pr
 
   await deps.access.endTokensOfRemoved(openedWith);
   await deps.notary.recordKey();
+  const historyDays = (): number | undefined => config().history_days;
+  const stopUpkeep = await startUpkeep({ store, ledger, historyDays, log });
   const gate = await Gate.open({
     ledger,
     policy: policyOf(openedWith, deps.rules),
@@ -93,16 +99,6 @@ export async function openActiveGate(ledger: Ledger, deps: GateDependencies): Pr
     await channels.renew(relay);
   }
 
-  const closed = new AbortController();
-  store.indexOldHistory(closed.signal).catch((error: unknown) => {
-    if (closed.signal.aborted) return;
-    log.warn(
-      { cause: messageOf(error) },
-      "Old history could not be indexed. A search will try again.",
-    );
-  });
-  pruneHistory(deps);
-  const pruning = setInterval(() => pruneHistory(deps), HOUR_MS).unref();
   const stopCheckpoints = keepCheckpoints(deps.notary, log);
   return {
     gate,
@@ -110,8 +106,7 @@ export async function openActiveGate(ledger: Ledger, deps: GateDependencies): Pr
     webchat,
     channels,
     async close() {
-      clearInterval(pruning);
-      closed.abort();
+      stopUpkeep();
       await gate.close();
       await Promise.all([relay.stop(), stopCheckpoints()]);
     },
@@ -129,12 +124,4 @@ function approversOf({ config, identities }: GateDependencies): Approvers {
       return [name, { ...ids, webchat: [name] }];
     }),
   );
-}
-
-function pruneHistory({ config, store, log }: GateDependencies): void {
-  const days = config().history_days;
-  if (days === undefined) return;
-  store.prune(Date.now() - days * 24 * HOUR_MS).catch((error: unknown) => {
-    log.warn({ cause: messageOf(error) }, "Old history could not be removed.");
-  });
 }

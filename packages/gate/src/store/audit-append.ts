@@ -24,6 +24,7 @@ export interface AuditEvent {
     | "policy"
     | "key"
     | "pruned"
+    | "restored"
     | "imported"
     | "log-started";
   readonly at: number;
@@ -53,23 +54,37 @@ export function eventId(at: number): string {
   return `${Math.floor(at).toString(36)}-${randomBytes(9).toString("hex")}`;
 }
 
+/** The entry that this commit has just added. Every other writer waits at `LOCK_LOG`. */
+export const NEW_ENTRY: Statement = ["SELECT MAX(seq) FROM history"];
+
+const NEXT_SEQ = "(SELECT COALESCE(MAX(seq), 0) + 1 FROM audit)";
+const LAST_HASH = `COALESCE((SELECT hash FROM audit ORDER BY seq DESC LIMIT 1), '${NO_HASH}')`;
+
+function textOfEvent(entry: string | undefined): string {
+  return `'{"seq":' || ${NEXT_SEQ} || ',"prev":"' || ${LAST_HASH} || '",'
+    ${entry ? `|| '"entry":' || (${entry}) || ','` : ""} || CAST(? AS TEXT)`;
+}
+
+/** Every ask runs this. With VALUES, SQLite needs no temporary table and no statement journal. */
+const APPEND_FOR_NEW_ENTRY = `INSERT INTO audit (id, seq, hash, event) VALUES (?, ${NEXT_SEQ},
+  (SELECT sha256_hex(event) FROM (SELECT ${textOfEvent(NEW_ENTRY[0])} AS event) next),
+  ${textOfEvent(NEW_ENTRY[0])}) ON CONFLICT (id) DO NOTHING`;
+
 /** Changes nothing where the log has an event with that id. */
-export function append(event: AuditEvent, { entry, onlyIf = ["TRUE"] }: Link = {}): Statement {
+export function append(event: AuditEvent, { entry, onlyIf }: Link = {}): Statement {
   const id = event.id ?? eventId(event.at);
-  const [entrySql = "SELECT 0", ...entryValues] = entry ?? [];
-  const [condition, ...conditionValues] = onlyIf;
+  const fields = fieldsOf({ ...event, id });
+  if (entry === NEW_ENTRY && !onlyIf) return [APPEND_FOR_NEW_ENTRY, id, fields, fields];
+  const [entrySql, ...entryValues] = entry ?? [];
+  const [condition, ...conditionValues] = onlyIf ?? ["TRUE"];
   return [
     `INSERT INTO audit (id, seq, hash, event)
-     SELECT CAST(? AS TEXT), seq, sha256_hex(event), event FROM (
-       SELECT seq, '{"seq":' || seq || ',"prev":"' || prev || '",'
-         ${entry ? `|| '"entry":' || entry || ','` : ""} || CAST(? AS TEXT) AS event
-       FROM (SELECT (SELECT COALESCE(MAX(seq), 0) + 1 FROM audit) AS seq,
-                    COALESCE((SELECT hash FROM audit ORDER BY seq DESC LIMIT 1), '${NO_HASH}') AS prev,
-                    (${entrySql}) AS entry) tail
-     ) next WHERE event IS NOT NULL AND ${condition} ON CONFLICT (id) DO NOTHING`,
+     SELECT CAST(? AS TEXT), ${NEXT_SEQ}, sha256_hex(event), event
+     FROM (SELECT ${textOfEvent(entrySql)} AS event) next
+     WHERE event IS NOT NULL AND ${condition} ON CONFLICT (id) DO NOTHING`,
     id,
-    fieldsOf({ ...event, id }),
     ...entryValues,
+    fields,
     ...conditionValues,
   ];
 }

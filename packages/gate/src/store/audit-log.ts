@@ -11,6 +11,7 @@ import {
   stateOf,
 } from "./audit-append.ts";
 import type { Connection } from "./database.ts";
+import { HISTORY_ROW } from "./entries.ts";
 
 /** The last event that a checkpoint vouches for. An empty log's is 0. */
 export interface Head {
@@ -98,7 +99,7 @@ export class AuditLog {
 
   /** Those of these entries that the history has. */
   async *entriesAt(seqs: readonly number[]): AsyncGenerator<EntryHashes> {
-    const select = `SELECT * FROM history WHERE seq IN (${Array(PAGE_ENTRIES).fill("?").join(", ")}) ORDER BY seq`;
+    const select = `SELECT ${HISTORY_ROW} FROM history WHERE seq IN (${Array(PAGE_ENTRIES).fill("?").join(", ")}) ORDER BY seq`;
     for (let from = 0; from < seqs.length; from += PAGE_ENTRIES) {
       const some = Array.from({ length: PAGE_ENTRIES }, (_, at) => seqs[from + at] ?? null);
       yield* (await this.#db.query<HistoryRow>(select, ...some)).map(hashesOf);

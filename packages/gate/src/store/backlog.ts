@@ -3,7 +3,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { HistoryEntry, HistoryFilter } from "../history.ts";
 import type { Connection, Statement } from "./database.ts";
-import { entryOf, type HistoryRow } from "./entries.ts";
+import { entryOf, HISTORY_ROW, type HistoryRow } from "./entries.ts";
 import { addToIndex, indexed, OLD_PLACES } from "./history-index.ts";
 import { READ_BATCH_ROWS, readHistory } from "./history.ts";
 
@@ -56,7 +56,7 @@ async function indexBatch(db: Connection): Promise<boolean> {
   const statements: Statement[] = [];
   do {
     const rows = await db.query<HistoryRow>(
-      "SELECT * FROM history WHERE seq < ? ORDER BY seq DESC LIMIT ?",
+      `SELECT ${HISTORY_ROW} FROM history WHERE seq < ? ORDER BY seq DESC LIMIT ?`,
       below,
       READ_BATCH_ROWS,
     );

@@ -5,6 +5,11 @@ export type SqlValue = string | number | null;
 /** SQL that SQLite and PostgreSQL both take, with `?` for each value. `sha256_hex(COLUMN)` is ours. */
 export type Statement = readonly [sql: string, ...values: SqlValue[]];
 
+export interface WriteOptions extends WaitOptions {
+  /** For a migration, which may have to read a whole table. */
+  readonly slow?: boolean | undefined;
+}
+
 export interface Connection {
   query<Row>(...statement: Statement): Promise<Row[]>;
   /**
@@ -15,14 +20,14 @@ export interface Connection {
   write(
     statements: readonly Statement[],
     guard?: Statement,
-    options?: WaitOptions,
+    options?: WriteOptions,
   ): Promise<boolean>;
 }
 
 /** All that differs between the databases. */
 export interface Database extends Connection {
   /** Column types that the two spell differently. */
-  readonly types: { readonly serialKey: string };
+  readonly types: { readonly serialKey: string; readonly integerKey: string };
   /** How many rows of the history's index one query may scan. */
   readonly scanRows: number;
   hasTable(name: string): Promise<boolean>;
@@ -31,6 +36,10 @@ export interface Database extends Connection {
    * A loss ends the lock, and fails every later query.
    */
   verify?(): void;
+  /** Converts a file that cannot shrink yet. It holds up the thread, so it is for a gate's start. */
+  allowShrinking?(): void;
+  /** Gives the space of deleted rows back, a little at a time, where no server sees to that. */
+  shrink?(signal?: AbortSignal): Promise<void>;
   /** Takes the lock that only one gate can hold. Resolves with nothing while another does. */
   tryLock(): Promise<Lock | undefined>;
   /** Also releases the lock. */

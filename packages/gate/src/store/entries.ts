@@ -13,6 +13,14 @@ export interface HistoryRow {
   readonly call: string;
 }
 
+/** Stands in the column `call` for one that is in `long_calls`. */
+export const LONG_CALL = "";
+
+/** Selects a whole row of the history. */
+export const HISTORY_ROW = `history.seq, at, kind, id, host, agent, tool, outcome, detail,
+  CASE WHEN call = '${LONG_CALL}' THEN (SELECT call FROM long_calls WHERE seq = history.seq)
+       ELSE call END AS call`;
+
 type Answer = Pick<AskEntry, "reason" | "cause" | "grantId">;
 
 /** Whose earlier yes or trust answered an ask is stored only in what the agent was told. */

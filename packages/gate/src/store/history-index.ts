@@ -3,7 +3,8 @@
 import type { Effect } from "@countersign/effects";
 import type { AskEntry, NoteEntry } from "../history.ts";
 import { effectsOfStored } from "../stored-call.ts";
-import type { Statement } from "./database.ts";
+import { NEW_ENTRY } from "./audit-append.ts";
+import type { SqlValue, Statement } from "./database.ts";
 import type { StoredForm } from "./stored-form.ts";
 import { indexedWords, searchableText, searchWords, textOfDecision } from "./words.ts";
 
@@ -11,7 +12,7 @@ import { indexedWords, searchableText, searchWords, textOfDecision } from "./wor
 export const OLD_PLACES = 2 ** 40;
 
 /** What the index says of an entry, beside the columns that it copies. */
-export interface Indexed extends Pick<StoredForm, "effects" | "words"> {
+interface Indexed extends Pick<StoredForm, "effects" | "words"> {
   readonly practice: boolean;
   readonly card: boolean;
 }
@@ -41,23 +42,30 @@ export function effectBits(effects: readonly Effect[]): number {
  * @param seq Selects its `seq`.
  * @param place SQL for its place. Absent: the newest.
  */
-export function addToIndex(
-  { practice, card, effects, words }: Indexed,
-  [seq, ...values]: Statement,
-  place?: string,
-): Statement {
+export function addToIndex(entry: Indexed, [seq, ...values]: Statement, place?: string): Statement {
   const copied = "seq, at, outcome, agent, host, tool";
   return [
     `INSERT INTO history_index (practice, card, effects, words, ${copied}${place ? ", place" : ""})
      SELECT CAST(? AS INTEGER), CAST(? AS INTEGER), CAST(? AS INTEGER), CAST(? AS TEXT),
             ${copied}${place ? `, ${place}` : ""}
      FROM history WHERE seq = (${seq}) ON CONFLICT DO NOTHING`,
-    Number(practice),
-    Number(card),
-    effectBits(effects),
-    words,
+    ...columnsOf(entry),
     ...values,
   ];
+}
+
+const INDEX_NEW_ENTRY = `INSERT INTO history_index
+  (seq, practice, card, effects, words, at, host, agent, tool, outcome)
+  VALUES ((${NEW_ENTRY[0]}), ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+
+/** Like `addToIndex`, in a fifth of the time, for the row that this commit has just added. */
+export function indexNewEntry(entry: AskEntry, form: StoredForm, at: number): Statement {
+  const { host, agent = null, tool, outcome } = entry;
+  return [INDEX_NEW_ENTRY, ...columnsOf(indexed(entry, form)), at, host, agent, tool, outcome];
+}
+
+function columnsOf({ practice, card, effects, words }: Indexed): SqlValue[] {
+  return [Number(practice), Number(card), effectBits(effects), words];
 }
 
 /** Gives a row the newest place, if its outcome has changed. */

@@ -1,15 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { HistoryEntry, HistoryFilter } from "../history.ts";
-import { append, LOCK_LOG } from "./audit-append.ts";
 import type { Connection, Statement } from "./database.ts";
-import { entryOf, type HistoryRow } from "./entries.ts";
+import { entryOf, HISTORY_ROW, type HistoryRow } from "./entries.ts";
 
 // SQLite works on the thread that also takes a Deny. So history is read and pruned one segment of
 // rows at a time, and whatever else is waiting runs in between.
 
 /** Part of the schema: the index `history_time` is built on it. */
 const SEGMENT_ROWS = 8192;
-const PRUNE_BATCH_ROWS = 100;
 /** A row can be as large as an ask. */
 export const READ_BATCH_ROWS = 10;
 export const DEFAULT_LIMIT = 100;
@@ -27,7 +25,7 @@ export async function* readHistory(
     for (let to: number | undefined = end; to !== undefined && left > 0;) {
       const batch = filter.onlyPractice ? READ_BATCH_ROWS : Math.min(left, READ_BATCH_ROWS);
       const rows: HistoryRow[] = await db.query(
-        `SELECT seq, at, kind, outcome, detail, call FROM history WHERE ${where} ORDER BY seq DESC LIMIT ?`,
+        `SELECT ${HISTORY_ROW} FROM history WHERE ${where} ORDER BY seq DESC LIMIT ?`,
         from,
         to,
         ...conditions.flatMap(([, ...values]) => values),
@@ -58,28 +56,6 @@ export function exactConditions(filter: HistoryFilter): Statement[] {
     "host = ?": filter.host,
     "outcome = ?": Array.isArray(filter.outcome) ? undefined : filter.outcome,
   }).flatMap(([sql, value]): Statement[] => (value === undefined ? [] : [[sql, value]]));
-}
-
-export async function pruneHistory(db: Connection, before: number): Promise<void> {
-  const until = Math.floor(before);
-  const oldEntries = `
-    DELETE FROM history WHERE seq IN (
-      SELECT seq FROM history WHERE seq >= ? AND seq < ? AND at < ?
-        AND (id IS NULL OR (outcome <> 'pending' AND id NOT IN (SELECT id FROM grants)))
-      ORDER BY seq LIMIT ${PRUNE_BATCH_ROWS})`;
-  // It has one id, so it goes in with the first rows that are deleted, and only then.
-  const pruned = [LOCK_LOG, append({ type: "pruned", at: Date.now(), before: until })];
-  for await (const segment of segments(db, { until })) {
-    while (await db.write(pruned, [oldEntries, ...segment, until])) await nextTurn();
-  }
-
-  // An ended run refuses every call, so its denials decide nothing any more.
-  const oldDenials = `
-    DELETE FROM denials WHERE (host, run, digest) IN (
-      SELECT host, run, digest FROM denials WHERE at < ?
-        AND EXISTS (SELECT 1 FROM ended_runs WHERE host = denials.host AND run = denials.run)
-      LIMIT ${PRUNE_BATCH_ROWS})`;
-  while (await db.write([], [oldDenials, until])) await nextTurn();
 }
 
 /**

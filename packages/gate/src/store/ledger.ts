@@ -5,10 +5,15 @@ import type { Pause } from "../pauses.ts";
 import type { PastDecisions, Revocation, SessionEvent } from "../session.ts";
 import type { Enrolments } from "../standing.ts";
 import type { Connection, Lock, Statement } from "./database.ts";
-import { approvalOf, type HistoryRow } from "./entries.ts";
+import { approvalOf, HISTORY_ROW, type HistoryRow } from "./entries.ts";
 import type { WaitOptions } from "./lock-wait.ts";
+import type { Quota } from "./quota.ts";
 import { shortKeys, statementsFor } from "./rows.ts";
 import { readEnrolments } from "./verifier-store.ts";
+
+const DENIAL = "SELECT reason FROM denials WHERE host = ? AND run = ? AND digest = ?";
+/** SQLite writes no page for a value that stays as it is, so most commits in a burst save one. */
+const COMMIT_TIME_STEP_MS = 250;
 
 /** What the previous gate left. */
 interface LiveState {
@@ -29,12 +34,14 @@ export async function readPauses(db: Connection): Promise<Pause[]> {
 export class Ledger {
   /** Aborts once this gate no longer holds the store. Nothing can be committed after that. */
   readonly lost: AbortSignal;
+  readonly quota: Quota;
   readonly #db: Connection;
   readonly #epoch: number;
   readonly #lock: Lock;
   readonly #released = new AbortController();
 
-  constructor(db: Connection, epoch: number, lock: Lock) {
+  constructor(db: Connection, epoch: number, lock: Lock, quota: Quota) {
+    this.quota = quota;
     this.lost = AbortSignal.any([this.#released.signal, ...(lock.lost ? [lock.lost] : [])]);
     this.#db = db;
     this.#epoch = epoch;
@@ -49,8 +56,9 @@ export class Ledger {
 
   async liveState(): Promise<LiveState> {
     const approvals = await this.#db.query<HistoryRow>(
-      `SELECT seq, detail, call FROM history WHERE outcome = 'pending'
-       UNION SELECT seq, detail, call FROM history WHERE id IN (SELECT id FROM held) ORDER BY seq`,
+      `SELECT ${HISTORY_ROW} FROM history WHERE seq IN (
+         SELECT seq FROM history WHERE outcome = 'pending'
+         UNION SELECT seq FROM history WHERE id IN (SELECT id FROM held)) ORDER BY seq`,
     );
     const grants = await this.#db.query<{ detail: string }>("SELECT detail FROM grants");
     const [gate] = await this.#db.query<{ committed_at: number }>("SELECT committed_at FROM gate");
@@ -63,18 +71,23 @@ export class Ledger {
   }
 
   /** @throws {CountersignError} GATE_REPLACED, a `StoreBusy`, or whatever the database throws. */
-  commit(events: readonly SessionEvent[], now: number, options?: WaitOptions): Promise<void> {
-    const statements = events.flatMap((event) => statementsFor(event, now));
-    return this.#write(
-      statements,
-      ["UPDATE gate SET committed_at = ? WHERE epoch = ?", now, this.#epoch],
+  async commit(events: readonly SessionEvent[], now: number, options?: WaitOptions): Promise<void> {
+    const writes = events.map((event) => ({ event, statements: statementsFor(event, now) }));
+    await this.#write(
+      [...writes.flatMap(({ statements }) => statements), ...this.quota.takeUnsaved()],
+      [
+        "UPDATE gate SET committed_at = ? WHERE epoch = ?",
+        now - (now % COMMIT_TIME_STEP_MS),
+        this.#epoch,
+      ],
       options,
     );
+    for (const { event, statements } of writes) this.quota.charge(event, statements, now);
   }
 
   async find(id: string): Promise<Approval | undefined> {
     const [row] = await this.#db.query<HistoryRow>(
-      "SELECT detail, call FROM history WHERE id = ?",
+      `SELECT ${HISTORY_ROW} FROM history WHERE id = ?`,
       id,
     );
     return row && approvalOf(row);
@@ -88,11 +101,11 @@ export class Ledger {
         : await this.#db.query<{ ended_at: number | null; denial: string | null }>(
             // Version 1 kept a denial under the call's digest.
             `SELECT (SELECT at FROM ended_runs WHERE host = ? AND run = ?) AS ended_at,
-                    (SELECT MIN(reason) FROM denials
-                      WHERE host = ? AND run = ? AND digest IN (?, ?)) AS denial`,
+                    COALESCE((${DENIAL}), (${DENIAL})) AS denial`,
             ...shortKeys(host, run),
             ...shortKeys(host, run),
             callKey,
+            ...shortKeys(host, run),
             digest,
           );
     const inSession =

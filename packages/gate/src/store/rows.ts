@@ -5,7 +5,7 @@ import type { AskAnswered, SessionEvent } from "../session.ts";
 import { discreetSummaryOf, storedCallOf } from "../stored-call.ts";
 import { runsOf } from "../transition.ts";
 import { conclusionOf } from "../verdict.ts";
-import { append, type AuditEvent, hashOfText, stateOf } from "./audit-append.ts";
+import { append, type AuditEvent, hashOfText, NEW_ENTRY, stateOf } from "./audit-append.ts";
 import {
   answerFields,
   approvalFields,
@@ -16,8 +16,8 @@ import {
   yesFields,
 } from "./audit-events.ts";
 import type { Statement } from "./database.ts";
-import { answerEntry, approvalEntry } from "./entries.ts";
-import { addToIndex, indexed, updateIndex } from "./history-index.ts";
+import { answerEntry, approvalEntry, LONG_CALL } from "./entries.ts";
+import { addToIndex, indexed, indexNewEntry, updateIndex } from "./history-index.ts";
 import type { StoredForm } from "./stored-form.ts";
 
 // How events become rows. A block whose commit was not confirmed is written again, so its statements
@@ -26,7 +26,9 @@ import type { StoredForm } from "./stored-form.ts";
 const INSERT_CALL =
   "INSERT INTO history (at, kind, id, host, agent, tool, outcome, detail, call) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
 /** Only the active gate writes a host's rows, so this is the one that it has just written. */
-const LATEST_OF_HOST = "SELECT MAX(seq) FROM history WHERE host = ?";
+const LATEST_OF_HOST = "SELECT seq FROM history WHERE host = ? ORDER BY seq DESC LIMIT 1";
+/** A call on a card that is longer goes into `long_calls`. */
+const MAX_INLINE_LENGTH = 16 * 1024;
 
 export function statementsFor(event: SessionEvent, now: number): Statement[] {
   const logged = (type: AuditEvent["type"], fields: object): AuditEvent => ({
@@ -38,12 +40,11 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
     case "ask-answered": {
       const { call, outcome } = event;
       const [detail, form] = [answerDetail(event), storedCallOf(call).unseen];
-      const entry: Statement = [LATEST_OF_HOST, call.host];
       const hashes = { stored: form.hash, state: stateOf(outcome, detail) };
       return [
         [INSERT_CALL, now, "ask", null, ...hostAgentTool(call), outcome, detail, form.text],
-        addToIndex(indexed(answerEntry(call, outcome, event), form), entry),
-        append(logged("verdict", { ...answerFields(event), ...hashes }), { entry }),
+        indexNewEntry(answerEntry(call, outcome, event), form, now),
+        append(logged("verdict", { ...answerFields(event), ...hashes }), { entry: NEW_ENTRY }),
       ];
     }
     case "answer-corrected": {
@@ -83,6 +84,8 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       const { id, call } = approval;
       const form = formOf(approval);
       const fields = { ...approvalFields(approval), stored: form.hash };
+      const isLong = form.text.length > MAX_INLINE_LENGTH;
+      const apart: Statement = [`INSERT INTO long_calls VALUES ((${NEW_ENTRY[0]}), ?)`, form.text];
       return [
         [
           INSERT_CALL,
@@ -92,10 +95,11 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
           ...hostAgentTool(call),
           "pending",
           detailOf(approval),
-          form.text,
+          isLong ? LONG_CALL : form.text,
         ],
+        ...(isLong ? [apart] : []),
         ...indexApproval(approval),
-        append(logged("asked", fields), { entry: rowOf(approval) }),
+        append(logged("asked", fields), { entry: NEW_ENTRY }),
       ];
     }
     case "attempt-started":
@@ -307,9 +311,8 @@ export function note(
   const insert = `INSERT INTO history (at, kind, detail)
     SELECT CAST(? AS BIGINT), 'note', CAST(? AS TEXT)
     WHERE ${condition} AND NOT EXISTS (SELECT 1 FROM audit WHERE id = ?)`;
-  // Another process may be writing a note of its own.
   const entry: Statement = [
-    "SELECT MAX(seq) FROM history WHERE outcome IS NULL AND detail = ?",
+    `SELECT seq FROM history WHERE seq = (${NEW_ENTRY[0]}) AND detail = ?`,
     detail,
   ];
   return [

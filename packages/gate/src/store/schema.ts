@@ -90,10 +90,22 @@ export const MIGRATIONS: readonly Migration[] = [
     ["INSERT INTO history_backlog SELECT COALESCE(MAX(seq) + 1, 0) FROM history"],
   ],
   // The first gate of this version imports the history, since an older one may still be adding to it.
-  () => [
+  ({ integerKey }) => [
     [
       `CREATE TABLE audit (
-         seq BIGINT PRIMARY KEY, id TEXT NOT NULL UNIQUE, hash TEXT NOT NULL, event TEXT NOT NULL)`,
+         seq ${integerKey}, id TEXT NOT NULL UNIQUE, hash TEXT NOT NULL, event TEXT NOT NULL)`,
+    ],
+  ],
+  ({ integerKey }) => [
+    // Each cost every commit a page. A filter scans `history_index` instead.
+    ["DROP INDEX history_outcome"],
+    ["DROP INDEX history_host"],
+    ["DROP INDEX history_tool"],
+    ["CREATE INDEX history_pending ON history (seq) WHERE outcome = 'pending'"],
+    // SQLite writes a whole row anew to change any of it, which a Deny would wait for.
+    [
+      `CREATE TABLE long_calls (
+         seq ${integerKey} REFERENCES history (seq) ON DELETE CASCADE, call TEXT NOT NULL)`,
     ],
   ],
 ];
@@ -130,7 +142,7 @@ export async function migrate(db: Database, migrations = MIGRATIONS): Promise<vo
     if (index < found) continue;
     // The guard changes no row where another process has just made the same step.
     const claim = "INSERT INTO schema_versions VALUES (?) ON CONFLICT DO NOTHING";
-    await db.write(await migration(db.types, db), [claim, index + 1]);
+    await db.write(await migration(db.types, db), [claim, index + 1], { slow: true });
   }
 }
 

@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { HistoryEntry, HistoryFilter } from "../history.ts";
 import { indexedFrom, readBacklog } from "./backlog.ts";
 import type { Database, Statement } from "./database.ts";
-import { entryOf, type HistoryRow } from "./entries.ts";
+import { entryOf, HISTORY_ROW, type HistoryRow } from "./entries.ts";
 import { effectBits, effectsOfEntry, isCard, OLD_PLACES } from "./history-index.ts";
 import { DEFAULT_LIMIT, exactConditions, READ_BATCH_ROWS } from "./history.ts";
 import { fold, searchableText, searchWords } from "./words.ts";
@@ -23,8 +23,9 @@ interface Candidate extends HistoryRow {
 
 /** Whether the history's own indexes cannot answer it. */
 export function needsSearch(filter: HistoryFilter): boolean {
-  const { text, effects, outcome, order, onlyCards } = filter;
-  return Boolean(text || effects || Array.isArray(outcome) || order === "decided" || onlyCards);
+  const { text, effects, outcome, tool, host, order, onlyCards } = filter;
+  const isFiltered = [effects, outcome, tool, host].some((each) => each !== undefined);
+  return Boolean(isFiltered || text || order === "decided" || onlyCards);
 }
 
 export async function* searchHistory(
@@ -44,7 +45,7 @@ export async function* searchHistory(
 async function* searchIndex(db: Database, search: Search): AsyncGenerator<HistoryEntry> {
   const key = search.order === "decided" ? "place" : "seq";
   const conditions = conditionsOf(search);
-  const select = `SELECT history.*, place, unsure FROM (
+  const select = `SELECT ${HISTORY_ROW}, place, unsure FROM (
       SELECT seq, place, CAST(words IS NULL AS INTEGER) AS unsure FROM history_index
       WHERE ${[`${key} >= ? AND ${key} < ?`, ...conditions.map(([sql]) => sql)].join(" AND ")}
       ORDER BY ${key} DESC LIMIT ${READ_BATCH_ROWS}

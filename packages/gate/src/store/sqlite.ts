@@ -1,15 +1,24 @@
 import { hash } from "node:crypto";
 import { type BigIntStats, closeSync, openSync, realpathSync, statSync } from "node:fs";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { CountersignError, messageOf } from "@countersign/call";
 import type { Database, Lock, Statement } from "./database.ts";
 import { retryWhileBusy, StoreBusy, WriteQueue } from "./lock-wait.ts";
 
 const IN_MEMORY = ":memory:";
 const SQLITE_BUSY = 5;
+const INCREMENTAL = 2;
+/** Moving this many takes about as long as a commit. */
+const SHRINK_PAGES = 64;
+/** Twice what the log holds between checkpoints, so that only a burst's growth is cut off. */
+const KEPT_LOG_BYTES = 8 * 1024 * 1024;
 
 export function openSqlite(file: string): Database {
   const db = connect(file, 5000);
+  const pragma = (name: string): unknown => db.prepare(`PRAGMA ${name}`).get()?.[name];
+  // Only an empty file takes this without being written anew.
+  if (pragma("page_count") === 0) db.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}`);
   // FULL: a commit returns only once the write-ahead log is on disk.
   db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
   // Pruned history must not linger in free pages.
@@ -21,6 +30,7 @@ export function openSqlite(file: string): Database {
   const writes = new WriteQueue();
   let lock: FileLock | undefined;
   let files: FileWatcher | undefined;
+  let whyNoShrinking: string | undefined;
   let loss: CountersignError | undefined;
 
   function verify(when?: { afterOwnWrite: boolean }): void {
@@ -64,7 +74,7 @@ export function openSqlite(file: string): Database {
     }
   }
 
-  function commit(statements: readonly Statement[], guard: Statement | undefined): boolean {
+  function commit(work: () => boolean): boolean {
     assertFilesIntact();
     try {
       run(["BEGIN IMMEDIATE"]);
@@ -72,8 +82,7 @@ export function openSqlite(file: string): Database {
       throw isBusy(error) ? new StoreBusy() : error;
     }
     try {
-      if (guard && run(guard) === 0) return false;
-      for (const statement of statements) run(statement);
+      if (!work()) return false;
       run(["COMMIT"]);
     } finally {
       if (db.isTransaction) run(["ROLLBACK"]);
@@ -83,22 +92,61 @@ export function openSqlite(file: string): Database {
     return true;
   }
 
+  function freeSomePages(): boolean {
+    if (pragma("freelist_count") === 0) return false;
+    db.exec(`PRAGMA incremental_vacuum(${SHRINK_PAGES})`);
+    return true;
+  }
+
   const query: Database["query"] = (...statement) => retryWhileBusy(() => read(statement));
 
   return {
-    types: { serialKey: "INTEGER PRIMARY KEY AUTOINCREMENT" },
+    types: { serialKey: "INTEGER PRIMARY KEY AUTOINCREMENT", integerKey: "INTEGER PRIMARY KEY" },
     // A query holds up the gate's own thread.
     scanRows: 1024,
     query,
-    write: (statements, guard, options) => writes.add(() => commit(statements, guard), options),
+    write: (statements, guard, options) =>
+      writes.add(
+        () =>
+          commit(() => {
+            if (guard && run(guard) === 0) return false;
+            for (const statement of statements) run(statement);
+            return true;
+          }),
+        options,
+      ),
     async hasTable(name) {
       return (await query("SELECT 1 FROM sqlite_schema WHERE name = ?", name)).length > 0;
     },
     verify,
+    allowShrinking() {
+      if (pragma("auto_vacuum") === INCREMENTAL) return;
+      try {
+        db.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`);
+      } catch (error) {
+        // A disk with no room for a second copy must not keep the gate from starting.
+        whyNoShrinking = messageOf(error);
+      }
+      assertFilesIntact({ afterOwnWrite: true });
+    },
+    async shrink(signal) {
+      if (pragma("freelist_count") === 0) return;
+      if (pragma("auto_vacuum") !== INCREMENTAL) {
+        throw new Error(
+          `The ledger's file cannot shrink until a start has converted it (${whyNoShrinking}).`,
+        );
+      }
+      while (!signal?.aborted && (await writes.add(() => commit(freeSomePages)))) await nextTurn();
+      // The file is cut at a checkpoint. Beside a reader this does what it can, and does not wait.
+      assertFilesIntact();
+      db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      assertFilesIntact({ afterOwnWrite: true });
+    },
     async tryLock() {
       const taken = lockFile(file === IN_MEMORY ? file : `${file}.lock`);
       lock = taken ?? lock;
       if (taken && file !== IN_MEMORY) {
+        db.exec(`PRAGMA journal_size_limit = ${KEPT_LOG_BYTES}`);
         // The first read is what opens the log.
         db.exec("SELECT 1 FROM sqlite_schema");
         files = new FileWatcher(realpathSync(file), [file, `${file}.lock`]);

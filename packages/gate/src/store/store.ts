@@ -6,8 +6,10 @@ import { AuditLog } from "./audit-log.ts";
 import { indexBacklog } from "./backlog.ts";
 import { countCalls, type CountFilter, readAgents, readPracticeAgents } from "./counts.ts";
 import type { Database } from "./database.ts";
-import { pruneHistory, readHistory } from "./history.ts";
+import { readHistory } from "./history.ts";
 import { Ledger, readPauses } from "./ledger.ts";
+import { type Due, prune } from "./prune.ts";
+import { Quota } from "./quota.ts";
 import { knownVersion, migrate } from "./schema.ts";
 import { needsSearch, searchHistory } from "./search.ts";
 import { Tokens } from "./tokens.ts";
@@ -53,8 +55,9 @@ export class Store {
         epoch - 1,
       ]);
       if (!claimed) return undefined;
+      this.#db.allowShrinking?.();
       await new AuditLog(db).start();
-      return (ledger = new Ledger(db, epoch, lock));
+      return (ledger = new Ledger(db, epoch, lock, await Quota.load(db)));
     } finally {
       if (!ledger) lock.release?.();
     }
@@ -108,11 +111,21 @@ export class Store {
   }
 
   /**
-   * Deletes the history from before that time, a few rows at a time. Whatever could still decide a
-   * call stays: pending approvals, grants, spent proofs, ended runs, and the denials of other runs.
+   * Deletes what is due, a few rows at a time, and frees its space. Whatever could still decide a
+   * call stays: pending approvals, grants, spent proofs, and the denials of sessions and live runs.
    */
-  prune(before: number): Promise<void> {
-    return pruneHistory(this.#db, before);
+  async prune(due: Due, signal?: AbortSignal): Promise<void> {
+    await prune(this.#db, due, signal);
+    await this.#db.shrink?.(signal);
+  }
+
+  /** The newest entry's `seq`, and the newest call's time: a command may have added a note just now. */
+  async newest(): Promise<{ seq: number; at: number } | undefined> {
+    const [row] = await this.#db.query<{ seq: number; at: number }>(
+      `SELECT seq, COALESCE((SELECT at FROM history WHERE kind <> 'note' ORDER BY seq DESC LIMIT 1), at) AS at
+       FROM history ORDER BY seq DESC LIMIT 1`,
+    );
+    return row;
   }
 
   memory(verifier: string, { practice }: { practice: boolean }): VerifierStore {
