@@ -31,6 +31,7 @@ import {
   wholeNumber,
 } from "@countersign/call/setup";
 import { assertUsable, channelTables, configuredChannels, identitiesTable } from "./channels.ts";
+import { slipInCommand, slipInName, slipInPattern } from "./rule-slips.ts";
 import { OWN_SECRETS } from "./secrets.ts";
 import { PROOFS, verifierKeys } from "./verifiers.ts";
 
@@ -60,7 +61,7 @@ function without(
   });
 }
 
-const globs = someOf(text);
+const globs = someOf(without(slipInName));
 const lowerCase = text.transform((word) => word.toLowerCase());
 const trust = oneOf(TRUST_KINDS);
 const proof = list(oneOf(PROOFS.map(({ id }) => id))).refine(
@@ -81,9 +82,15 @@ export const rule = table({
   tool: globs.optional(),
   host: globs.optional(),
   agent: globs.optional(),
-  args: z.record(z.string(), pattern, "must be a table, such as { command = 'ls' }").optional(),
+  args: z
+    .record(
+      z.string(),
+      without(slipInPattern, pattern),
+      "must be a table, such as { command = 'ls' }",
+    )
+    .optional(),
   effect: someOf(without(problemWithEffect, lowerCase) as z.ZodType<Effect>).optional(),
-  command: someOf(without(problemWithCommand)).optional(),
+  command: someOf(without(slipInCommand, without(problemWithCommand))).optional(),
   path: someOf(without(problemWithGlob)).optional(),
   then: action,
   approvers: list(lowerCase).optional(),
