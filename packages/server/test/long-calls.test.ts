@@ -12,10 +12,11 @@ test("a long call is shown whole, and denied, without the gate's thread parsing 
     .pipeThrough(new TextDecoderStream())
     .pipeTo(sink)
     .catch(() => {});
-  const parse = vi.spyOn(JSON, "parse");
-  onTestFinished(() => parse.mockRestore());
 
   const { id, verdict } = gate.ask({ args, session: "s" });
+  // The client has made its own copy by now.
+  const parse = vi.spyOn(JSON, "parse");
+  onTestFinished(() => parse.mockRestore());
   await expect.poll(() => shown).toContain(JSON.stringify(canonicalJson(args)));
   const [listing] = await gate.say("/agentkit approvals");
   expect(listing.text).toContain("key0: 0 · key1: 1");
