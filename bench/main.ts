@@ -17,6 +17,7 @@ import { proof } from "./proof.ts";
 import { render } from "./render.ts";
 import { history, pending } from "./scale.ts";
 import { type Benchmark, HEADER, rowOf } from "./support/figures.ts";
+import { stalls } from "./stalls.ts";
 import { openclaw, telegram } from "./telegram.ts";
 
 const BENCHMARKS = new Map<string, Benchmark>(
@@ -28,6 +29,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     openclaw,
     proof,
     floods,
+    stalls,
     pending,
     history,
     search,

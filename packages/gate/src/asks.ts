@@ -84,6 +84,11 @@ export class Asks {
     this.#log = log;
   }
 
+  /** How many asks wait for an earlier one of their host. */
+  get queued(): number {
+    return this.#lines.values().reduce((sum, { size }) => sum + size, 0);
+  }
+
   async ask(host: string, input: unknown, options: AskOptions): Promise<Verdict> {
     const startedAt = performance.now();
     const json = jsonOf(input, this.#engine.policy.limits);

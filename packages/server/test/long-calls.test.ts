@@ -1,5 +1,5 @@
-import { canonicalJson } from "@countersign/call";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { clientOf } from "../../../test/crash/client.ts";
 import { startGate } from "../../../test/support/gate.ts";
 
 test("a long call is shown whole, and denied, without the gate's thread parsing it", async () => {
@@ -12,12 +12,13 @@ test("a long call is shown whole, and denied, without the gate's thread parsing 
     .pipeThrough(new TextDecoderStream())
     .pipeTo(sink)
     .catch(() => {});
-
-  const { id, verdict } = gate.ask({ args, session: "s" });
-  // The client has made its own copy by now.
   const parse = vi.spyOn(JSON, "parse");
   onTestFinished(() => parse.mockRestore());
-  await expect.poll(() => shown).toContain(JSON.stringify(canonicalJson(args)));
+
+  // A host that parses nothing itself, since it shares this thread.
+  const host = clientOf(gate.url, { host: gate.hostToken, approver: gate.approverToken });
+  const { id, verdict } = host.ask({ tool: "exec", args, session: "s" });
+  await expect.poll(() => shown).toContain(JSON.stringify(JSON.stringify(args)));
   const [listing] = await gate.say("/agentkit approvals");
   expect(listing.text).toContain("key0: 0 · key1: 1");
   await gate.deny(await id, "No.");
