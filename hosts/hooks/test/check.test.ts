@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { checkHooks } from "../src/index.ts";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { sandbox } from "../../../test/support/gate.ts";
+import { MAIN, sandbox } from "../../../test/support/gate.ts";
 import { install, settingsFile } from "../../../test/support/hooks.ts";
 
 let box, file, installed, cleanUp;
@@ -35,7 +35,11 @@ test.for([
     /NOT block a call that was denied/,
   ],
   ["hides its reason", (line) => `${line} 2>/dev/null`, /NOT block a call that was denied/],
-  ["has lost its script", (line) => line.replace("main.ts", "gone.ts"), /blocks every call.*gone/],
+  [
+    "has lost its script",
+    (line) => line.replace(basename(MAIN), "gone"),
+    /blocks every call.*gone/,
+  ],
   ["does nothing", (line) => `true # ${line}`, /NOT block any call/],
   ["has no cover", (line) => `${line.split("' sh ")[1]} # countersign hook `, /if it crashed/],
 ])("a hook that %s is found out by running it", async ([, change, problem]) => {

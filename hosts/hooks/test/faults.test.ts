@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { scriptedGate } from "../../../packages/client/test/scripted-gate.ts";
-import { sandbox, startGate } from "../../../test/support/gate.ts";
+import { MAIN, sandbox, startGate } from "../../../test/support/gate.ts";
 import {
   ALLOWED,
   blocked,
@@ -82,7 +82,7 @@ describe("a fault blocks the call and says why", () => {
     const failed = blocked(/did not run. Run countersign doctor/);
     expect(await runLine(box, line)).toEqual(ALLOWED);
     expect(await runLine(box, line.replace(process.execPath, "/gone"))).toMatchObject(failed);
-    expect(await runLine(box, line.replace("main.ts", "gone.ts"))).toMatchObject(failed);
+    expect(await runLine(box, line.replace(basename(MAIN), "gone"))).toMatchObject(failed);
     const env = { NODE_OPTIONS: "--import=data:text/javascript,process.kill(process.pid,9)" };
     expect(await runLine(box, line, toolEvent(), { env })).toMatchObject(failed);
   });
