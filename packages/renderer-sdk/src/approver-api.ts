@@ -25,6 +25,10 @@ export interface HistoryCall {
   readonly agentReason?: string | undefined;
   readonly tool: string;
   readonly args: JsonObject;
+  /** On a long call that no person saw, of which only the first 16 KB are kept: the size of the whole. */
+  readonly cut?: { readonly bytes: number } | undefined;
+  /** Of the whole call. */
+  readonly digest: string;
   /** As on its card, in the gate's language. */
   readonly summary: Pick<CardSummary, "line" | "grave"> & { readonly text: string };
   readonly effects: readonly Effect[];

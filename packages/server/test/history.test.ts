@@ -175,3 +175,18 @@ test("the command searches, filters and says why", async () => {
     expect.stringMatching(/allow-once +owner \(tap\).*git push origin main +2030.* li +Ship it/),
   ]);
 });
+
+test("a long call that a rule denied is marked as cut, with the effects of all of it, over HTTP and in the terminal", async () => {
+  const own = await startGate({ config: CONFIG, practice: false });
+  const { digest } = await own.ask(bash(`echo ${"x".repeat(20_000)}; sudo reboot`)).verdict;
+  const [entry] = await own.get("/v1/history?effect=system");
+  expect(entry).toMatchObject({
+    outcome: "denied",
+    digest,
+    effects: expect.arrayContaining(["system"]),
+  });
+  expect([entry.cut, entry.args.cwd]).toEqual([{ bytes: 20_051 }, "/work/shop"]);
+  expect(entry.args.command).not.toContain("reboot");
+  const env = { COUNTERSIGN_APPROVER_TOKEN: own.approverToken };
+  expect((await own.cli(["history"], { env })).stdout).toContain("(cut, of 20051 bytes) Bash echo");
+});

@@ -139,7 +139,7 @@ function rowOf(entry: HistoryItem): (string | undefined)[] {
     by,
     entry.host,
     entry.agent,
-    summaryOf(entry),
+    (entry.cut ? `(cut, of ${entry.cut.bytes} bytes) ` : "") + summaryOf(entry),
   ];
 }
 

@@ -51,6 +51,7 @@ export function Row({ item, opened }: { item: HistoryItem; opened: Set<number> }
             {names && <span>{format(words.history.by, { names })}</span>}
             {inVain && <span>{format(words.history.yesFrom, { names: inVain })}</span>}
             <code>{spellOutUnseen(agent ?? host)}</code>
+            {item.cut && <span class="badge">{words.history.cut}</span>}
           </span>
         </summary>
         {isOpen.value && <Call call={item} />}
@@ -70,6 +71,7 @@ function Call({ call }: { call: HistoryItem & HistoryCall }): VNode {
   return (
     <div class="call">
       <GraveEffects labels={call.summary.grave} />
+      {call.cut && <p class="soft">{format(words.history.cutNote, { bytes: call.cut.bytes })}</p>}
       <FieldBoxes
         kind="args"
         fields={Object.entries(call.args).map(([name, value]) => ({
@@ -92,6 +94,7 @@ function Call({ call }: { call: HistoryItem & HistoryCall }): VNode {
           { label: fields.project, value: call.project },
           { label: fields.session, value: call.session },
           { label: fields.id, value: call.id },
+          { label: words.history.digest, value: call.cut && call.digest },
         ]}
       />
       <p class="soft times">
