@@ -48,8 +48,8 @@ export class KeyFile {
    */
   async keys(): Promise<Keys> {
     try {
-      const { ino, mtimeMs, size } = statSync(this.path);
-      const version = `${ino} ${mtimeMs} ${size}`;
+      const { ino, ctimeMs, size } = statSync(this.path);
+      const version = `${ino} ${ctimeMs} ${size}`;
       if (this.#read?.version !== version)
         this.#read = { version, keys: parse(readFileSync(this.path)) };
       return await this.#read.keys;

@@ -15,7 +15,6 @@ export class Notary {
   readonly #log: AuditLog;
   readonly #keyFile: KeyFile;
   readonly #keptFile: string;
-  #keys: Keys;
   #keptHash: string | undefined;
   /** The latest head that it has found to follow from the kept checkpoint. */
   #head: Head | undefined;
@@ -23,19 +22,22 @@ export class Notary {
 
   /** @throws {CountersignError} BAD_KEY */
   static async open(log: AuditLog, keyFile: KeyFile, keptFile: string): Promise<Notary> {
-    return new Notary(log, keyFile, keptFile, await keyFile.keys());
+    await keyFile.keys();
+    return new Notary(log, keyFile, keptFile);
   }
 
-  private constructor(log: AuditLog, keyFile: KeyFile, keptFile: string, keys: Keys) {
+  private constructor(log: AuditLog, keyFile: KeyFile, keptFile: string) {
     this.#log = log;
     this.#keyFile = keyFile;
     this.#keptFile = keptFile;
-    this.#keys = keys;
   }
 
-  /** The file's, or where that has gone since, those that it last held. */
-  async keys(): Promise<Keys> {
-    return (this.#keys = await this.#keyFile.keys().catch(() => this.#keys));
+  /**
+   * Only ever what the file holds now: the key before may have been replaced because it was stolen.
+   * @throws {CountersignError} BAD_KEY
+   */
+  keys(): Promise<Keys> {
+    return this.#keyFile.keys();
   }
 
   /** Logs the key that signs now, once for each key. */
@@ -110,8 +112,9 @@ export class Notary {
     }
   }
 
-  /** For the active gate. It writes nothing while the log has not grown. */
+  /** For the active gate. It writes nothing while the log has not grown, but still checks its key. */
   async keepCheckpoint(): Promise<void> {
+    await this.keys();
     const { hash } = await this.#log.head();
     if (hash === this.#keptHash) return;
     const checkpoint = await this.checkpoint();
@@ -134,7 +137,10 @@ export class Notary {
     yield `${(await signing).line}\n`;
   }
 
-  /** The call has been released, so nothing here may fail: at worst the checkpoint is an earlier one. */
+  /**
+   * The call has been released, so nothing here may fail. At worst the checkpoint is an earlier one,
+   * or there is no key to sign with, which `keepCheckpoint` reports.
+   */
   async receipt({
     call,
     outcome,
@@ -142,7 +148,9 @@ export class Notary {
     allowedAt,
     grant,
     confirmations,
-  }: Release): Promise<string> {
+  }: Release): Promise<string | undefined> {
+    const keys = await this.keys().catch(() => undefined);
+    if (!keys) return undefined;
     const checkpoint = await this.#headForReceipt();
     const isTrust = approval === undefined;
     const claims: Omit<Receipt, "iat"> = {
@@ -162,7 +170,7 @@ export class Notary {
       approvers: confirmations.flatMap((each) => approverOf(each, isTrust)),
       checkpoint,
     };
-    return (await this.keys()).sign("receipt", claims);
+    return keys.sign("receipt", claims);
   }
 }
 

@@ -15,8 +15,7 @@ const [LINE_FEED, CARRIAGE_RETURN, SPACE] = [10, 13, 32];
 const CHECKPOINT_LETTER = CHECKPOINT_START.charCodeAt(2);
 
 export interface ExportOptions {
-  /** Absent: the key that the export itself supplies, which shows only that it is whole. */
-  readonly keys: KeySet | undefined;
+  readonly keys: KeySet;
   readonly kept: readonly Checkpoint[];
   readonly onProgress?: (events: number) => void;
 }
@@ -74,7 +73,7 @@ export async function verifyExport(
   }
   const own = await ownKeyOf(last);
   if (!own) throw auditFailure("The checkpoint at the export's end is damaged.");
-  const checkpoint = await readCheckpoint(last, keys ?? own);
+  const checkpoint = await readCheckpoint(last, keys);
   chain.end(checkpoint);
   return { ...checkpoint, kid: own.kid };
 }

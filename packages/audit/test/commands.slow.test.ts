@@ -54,7 +54,8 @@ test("an export verifies on a machine with no gate, by a key and a checkpoint th
   const verify = (args, how) => auditor.cli(["audit", "verify", ...args.split(" ")], how);
   const results = await Promise.all([
     verify("log.jsonl --key keys.json --checkpoint checkpoint"),
-    verify("-", { input: early }),
+    verify("- --key keys.json", { input: early }),
+    verify("log.jsonl"),
     verify("early.jsonl --key keys.json --checkpoint receipt"),
     verify("early.jsonl --key keys.json --checkpoint receipt --checkpoint first"),
     verify("log.jsonl --key keys.json --checkpoint daily"),
@@ -62,12 +63,13 @@ test("an export verifies on a machine with no gate, by a key and a checkpoint th
     verify("log.jsonl --key empty"),
     verify("log.jsonl --key checkpoint"),
     verify("log.jsonl --key keys.json --checkpoint keys.json"),
-    verify("missing"),
+    verify("missing --key keys.json"),
     auditor.cli(["audit", "verify"]),
   ]);
   expect(results).toMatchObject([
     { status: 0, stdout: expect.stringMatching(/events is unbroken[^]*It holds your checkpoint/) },
-    { status: 0, stdout: expect.stringContaining("does not show whose log it is") },
+    { status: 0, stdout: expect.stringContaining("is unbroken") },
+    failure(/Add --key/),
     failure(/cut or rolled back/),
     failure(/cut or rolled back/),
     { status: 0, stdout: expect.stringContaining("It holds your 2 checkpoints") },

@@ -38,10 +38,10 @@ test("a change to any value, or to any byte, fails", async () => {
     pathsIn(JSON.parse(line)).map((path) => ({ row, path })),
   );
   await fc.assert(
-    fc.asyncProperty(fc.nat(), fc.boolean(), async (at, withKey) => {
+    fc.asyncProperty(fc.nat(), async (at) => {
       for (const { row, path } of places) {
         const line = JSON.stringify(changed(JSON.parse(lines[row]), path, at));
-        const cause = await verdictOn(lines.with(row, line).join("\n"), withKey ? keys : undefined);
+        const cause = await verdictOn(lines.with(row, line).join("\n"), keys);
         expect(cause, `${row} ${path.join(".")}`).toMatch(
           row < lines.length - 1 ? new RegExp(`^Event ${row + 1} `) : /checkpoint/,
         );
@@ -152,7 +152,10 @@ test("a new key signs at once, what the old one signed still verifies, and only 
     code: "BAD_KEY",
     message: expect.not.stringContaining("a-secret"),
   });
-  expect(await causeOf(notary.checkpoint())).toBe("ok");
+  // The key that it had may be the very one that was to be withdrawn.
+  await expect(notary.keepCheckpoint()).rejects.toMatchObject({ code: "BAD_KEY" });
+  const release = { call: { digest: "d" }, outcome: "allow-once", confirmations: [] };
+  expect(await notary.receipt(release)).toBeUndefined();
 });
 
 test.runIf(process.getuid?.() === 0)("a key that root rotates stays its owner's", async () => {

@@ -17,8 +17,8 @@ export interface Release extends Yes {
   readonly outcome: AllowingOutcome;
 }
 
-/** Resolves with the receipt for a call whose release has been committed. It never rejects. */
-export type IssueReceipt = (release: Release) => Promise<string>;
+/** Resolves with the receipt for a call whose release has been committed, if one can be signed. It never rejects. */
+export type IssueReceipt = (release: Release) => Promise<string | undefined>;
 
 /** A proof's own signature. It travels with its yes in memory, and no JSON of that holds it. */
 export class Evidence {

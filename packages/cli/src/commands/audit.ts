@@ -96,14 +96,18 @@ export function define(audit: Command, context: CommandContext = ownContext(audi
       const keys =
         options.key === undefined ? await ownKeys(await setup()) : await readKeys(options.key);
       const files = options.checkpoint ?? [];
-      const kept = (await Promise.all(files.map((each) => keptCheckpoints(each, keys)))).flat();
+      const kept = (
+        await Promise.all(
+          files.map((each) => keptCheckpoints(each, needKeys(keys, "A checkpoint"))),
+        )
+      ).flat();
       const given = options.key === undefined ? undefined : keys;
       const summary = await withProgress(
         (events) => `Checked ${pluralize(events, "event")}…`,
         async (report) =>
           file === undefined
             ? checkLive(await setup(), given, kept, report)
-            : checkExport(file, keys, kept, report),
+            : checkExport(file, needKeys(keys, "An export"), kept, report),
       );
       console.log(summary);
     });
@@ -135,12 +139,16 @@ async function ownKeys(setup: Setup): Promise<KeySet | undefined> {
   return file.exists ? (await file.keys()).publicKeys : undefined;
 }
 
-async function keptCheckpoints(file: string, keys: KeySet | undefined): Promise<Checkpoint[]> {
-  if (!keys)
-    throw new CountersignError(
-      "BAD_KEY",
-      "A checkpoint is checked by the gate's key. Add --key, with what `countersign audit key` prints.",
-    );
+/** Anyone can write a log that verifies by a key of its own. */
+function needKeys(keys: KeySet | undefined, what: string): KeySet {
+  if (keys) return keys;
+  throw new CountersignError(
+    "BAD_KEY",
+    `${what} is checked by the gate's key. Add --key, with what \`countersign audit key\` prints.`,
+  );
+}
+
+async function keptCheckpoints(file: string, keys: KeySet): Promise<Checkpoint[]> {
   const text = await readText(file);
   // One checkpoint may have been laid out over several lines.
   const each = tryParseJson(text) === undefined ? text.split(/\s*\n\s*/) : [text];
@@ -166,7 +174,7 @@ function checkLive(
 
 async function checkExport(
   file: string,
-  keys: KeySet | undefined,
+  keys: KeySet,
   kept: Checkpoint[],
   onProgress: (events: number) => void,
 ): Promise<string> {
@@ -174,9 +182,6 @@ async function checkExport(
   const { seq, kid } = checkpoint;
   return [
     `The export's chain of ${pluralize(seq, "event")} is unbroken, up to a checkpoint that the key ${kid} signed at ${dateOf(checkpoint)}.`,
-    ...(keys
-      ? []
-      : ["That key is the file's own, so this does not show whose log it is. Add --key for that."]),
     ...(kept.length > 0
       ? [
           `It holds your ${kept.length > 1 ? `${kept.length} checkpoints, the last` : "checkpoint,"} at event ${Math.max(...kept.map((each) => each.seq))}.`,

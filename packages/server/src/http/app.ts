@@ -54,7 +54,16 @@ export function createApp(backend: Backend): Hono<Env> {
       const { name } = await authenticate(c, backend, "approver");
       return c.json({ credentials: await backend.credentials(name) });
     })
-    .get("/v1/keys", async (c) => c.json({ keys: (await backend.notary.keys()).publicKeys }))
+    .get("/v1/keys", async (c) => {
+      const { publicKeys } = await backend.notary.keys().catch(() => {
+        // Anyone may ask, and the cause names a path.
+        throw new CountersignError(
+          "GATE_FAILED",
+          "The gate cannot read its key; its log has the cause.",
+        );
+      });
+      return c.json({ keys: publicKeys });
+    })
     .get("/healthz", (c) => health(c, backend))
     .use("/v1/chat/*", async (c, next) => {
       await authenticate(c, backend, "approver");
