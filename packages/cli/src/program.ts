@@ -26,6 +26,10 @@ const COMMANDS: Record<string, Record<string, [summary: string, load: Load]>> = 
       "export and verify the audit log; check a receipt",
       () => import("./commands/audit.ts"),
     ],
+    backup: [
+      "copy the SQLite ledger, even while the gate runs",
+      () => import("./commands/backup.ts"),
+    ],
     migrate: ["move the SQLite ledger to PostgreSQL", () => import("./commands/migrate.ts")],
     broker: ["sign World ID requests for gates elsewhere", () => import("./commands/broker.ts")],
   },

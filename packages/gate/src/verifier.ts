@@ -114,6 +114,9 @@ export interface VerifierWrite {
   readonly approver?: string | undefined;
 }
 
+/** Under this id the gate remembers that an approver has enrolled, after their credentials are gone. */
+export const ONCE_ENROLLED = { id: "enrolled" };
+
 const ENROLMENT = "enrolment:";
 
 /**

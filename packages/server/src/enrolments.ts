@@ -1,12 +1,9 @@
 // Who has enrolled what, across verifiers. Enrolment is the gate's, and not one verifier's.
 import { type Finding, failed, ok, warning } from "@countersign/call/setup";
-import { enrolmentKey, mayAllow } from "@countersign/gate";
+import { enrolmentKey, mayAllow, ONCE_ENROLLED } from "@countersign/gate";
 import type { Credential, VerifierDefinition } from "@countersign/gate/definition";
 import { configuredVerifiers, PROOFS } from "./config/verifiers.ts";
 import { verifierContext, type VerifierSite } from "./verifiers.ts";
-
-/** Under this id the gate remembers that an approver has enrolled, after their credentials are gone. */
-const ONCE_ENROLLED = { id: "enrolled" };
 
 export type ListedCredential = Credential & { readonly verifier: string };
 

@@ -19,12 +19,12 @@ export type { ApprovalJson, GrantJson } from "./http/approver.ts";
 export { assertSecretsPrivate, checkPermissions } from "./permissions.ts";
 export { type ShapeRow, ShapeTally, type TallyRow } from "./shapes/tally.ts";
 export {
+  backUpLedger,
   databaseUrlOf,
   hasLedger,
   isPractice,
   ledgerFileOf,
   moveLedger,
-  openStore,
   withStore,
 } from "./state-folder.ts";
 export { configuredVerifiers, PROOFS, VERIFIERS } from "./config/verifiers.ts";

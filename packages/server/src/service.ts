@@ -7,7 +7,7 @@ import type { AskOptions, Store } from "@countersign/gate";
 import { quote } from "shlex";
 import { Access, signInLink } from "./access.ts";
 import type { ActiveGate, GateDependencies } from "./active-gate.ts";
-import { openNotary } from "./audit.ts";
+import { keepWitness, openNotary } from "./audit.ts";
 import {
   approverNamed,
   configWarnings,
@@ -190,8 +190,9 @@ export class Service {
     if (unmet !== undefined) throw badConfig(unmet);
     for (const warning of configWarnings(setup.config)) log.warn({}, warning);
 
-    const { store, db, isNew } = await openLedger(setup);
+    const { store, db, isNew } = await openLedger(setup, (text) => log.warn({}, text));
     this.#opened.defer(() => store.close());
+    this.#opened.defer(keepWitness(store));
     if (isNew) log.info({ state: setup.state }, "Started a new, empty ledger.");
     const practice = options.practice
       ? await (await import("@countersign/practice")).startPractice({ locale: setup.config.locale })

@@ -2,7 +2,15 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CountersignError, messageOf } from "@countersign/call";
-import { type Database, moveToPostgres, openPostgres, openSqlite, Store } from "@countersign/gate";
+import {
+  backUpSqlite,
+  type Database,
+  isUnopenedBackup,
+  moveToPostgres,
+  openPostgres,
+  openSqlite,
+  Store,
+} from "@countersign/gate";
 import { quote } from "shlex";
 import type { Setup } from "./config/load.ts";
 import { findSecret } from "./config/secrets.ts";
@@ -18,6 +26,7 @@ export const STATE_FILES = {
   secrets: "secrets",
   keys: "signing-keys.json",
   checkpoint: "audit-checkpoint.json",
+  witness: "ledger-witness.json",
   // These markers are empty files. They stay even where the ledger is elsewhere or lost.
   hadSqlite: "has-had-sqlite",
   hadPostgres: "has-had-postgres",
@@ -52,6 +61,7 @@ export function hasLedger(setup: Setup): boolean {
  */
 export async function openLedger(
   setup: Setup,
+  onRestore?: (text: string) => void,
 ): Promise<{ store: Store; db: Database; isNew: boolean }> {
   const url = databaseUrlOf(setup);
   const marker = url === undefined ? hadSqlite : hadPostgres;
@@ -62,6 +72,7 @@ export async function openLedger(
     if (url === undefined && markers.includes(hadPostgres)) throw databaseUrlLost(setup);
     // Check before opening: SQLite would create a missing file, and drop an emptied one's log.
     if (url === undefined && markers.length > 0) assertSqliteFilesExist(setup);
+    if (url === undefined) assertNoForeignLog(setup);
     db = url === undefined ? openSqlite(ledgerFileOf(setup)) : await openPostgres(url);
 
     const content = await contentOf(db);
@@ -70,7 +81,7 @@ export async function openLedger(
     const isKept = content === "used" || (content === "unused" && mayBeUnused);
     if (markers.length > 0 && !isKept) throw ledgerEmpty(setup, url !== undefined);
 
-    const store = await Store.open(db);
+    const store = await Store.open(db, { file: join(setup.state, STATE_FILES.witness), onRestore });
     writeMarker(setup, marker);
     return { store, db, isNew: content === "none" };
   } catch (error) {
@@ -88,20 +99,39 @@ export async function openLedger(
 }
 
 /** @throws {CountersignError} LEDGER_LOST, STORE_UNAVAILABLE, STORE_TOO_NEW */
-export async function openStore(setup: Setup): Promise<Store> {
-  return (await openLedger(setup)).store;
-}
-
 export async function withStore<Result>(
   setup: Setup,
   use: (store: Store) => Promise<Result>,
 ): Promise<Result> {
-  const store = await openStore(setup);
+  const { store } = await openLedger(setup);
   try {
     return await use(store);
   } finally {
+    // A store that fails here has failed `use` too, or a running gate will see to it.
+    await store.updateWitness().catch(() => {});
     await store.close();
   }
+}
+
+/** @throws {CountersignError} BAD_CONFIG, NO_LEDGER, LEDGER_LOST, CANNOT_WRITE */
+export async function backUpLedger(setup: Setup, file: string): Promise<void> {
+  if (databaseUrlOf(setup) !== undefined) {
+    throw new CountersignError(
+      "BAD_CONFIG",
+      "This gate's ledger is in PostgreSQL, and `backup` copies only a SQLite one. Use pg_dump.",
+    );
+  }
+  if (!hasLedger(setup)) {
+    throw new CountersignError(
+      "NO_LEDGER",
+      `There is no ledger in ${setup.state}. Name the gate's state folder with --state.`,
+    );
+  }
+  if (markersIn(setup).includes(hadPostgres)) throw databaseUrlLost(setup);
+  assertSqliteFilesExist(setup);
+  assertNoForeignLog(setup);
+  // Not through a store, which would migrate it: a backup before an upgrade is the way back.
+  await backUpSqlite(ledgerFileOf(setup), file);
 }
 
 /**
@@ -110,6 +140,7 @@ export async function withStore<Result>(
  */
 export async function moveLedger(setup: Setup, url: string): Promise<Record<string, number>> {
   assertSqliteFilesExist(setup);
+  assertNoForeignLog(setup);
   const rows = await moveToPostgres(ledgerFileOf(setup), url);
   writeMarker(setup, hadPostgres);
   return rows;
@@ -160,6 +191,17 @@ function assertSqliteFilesExist(setup: Setup): void {
     "LEDGER_LOST",
     `${log} is missing, and the ledger's latest commits may be in it. Stop any gate that runs here. ` +
       `Then put it back, or restore a backup (docs/guides/team.md), or go on without them: rm ${quote(index)}`,
+  );
+}
+
+function assertNoForeignLog(setup: Setup): void {
+  const file = ledgerFileOf(setup);
+  const [log, index] = [`${file}-wal`, `${file}-shm`];
+  if (!statSync(log, { throwIfNoEntry: false })?.size || !isUnopenedBackup(file)) return;
+  throw new CountersignError(
+    "LEDGER_LOST",
+    `${file} is a backup, and ${log} belongs to the ledger that it replaced. ` +
+      `Stop any gate that runs here, copy the backup again if one did, and run: rm -f ${quote(log)} ${quote(index)}`,
   );
 }
 

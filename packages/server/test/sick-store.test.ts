@@ -52,7 +52,7 @@ describe.for(["SQLite", "PostgreSQL"])("on %s", (database) => {
   });
 
   test("after a start a year ahead, the corrected clock dates rows and ends trust rightly", async () => {
-    const first = await gateOn(database, { trust: "tool" });
+    const first = await gateOn(database, { trust: "tool", history_days: 30 });
     await first.ask("app", READ);
     await first.close();
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + YEAR_MS });

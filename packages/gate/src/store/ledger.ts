@@ -15,6 +15,11 @@ const DENIAL = "SELECT reason FROM denials WHERE host = ? AND run = ? AND digest
 /** SQLite writes no page for a value that stays as it is, so most commits in a burst save one. */
 const COMMIT_TIME_STEP_MS = 250;
 
+/** A commit of nothing tells whether an ask's could succeed, so it meets the same locks and rights. */
+const PROBE = ["history", "history_index", "audit"].map((table): Statement => [
+  `DELETE FROM ${table} WHERE 1 = 0`,
+]);
+
 /** What the previous gate left. */
 interface LiveState {
   /** Pending, or with a held yes. */
@@ -74,7 +79,11 @@ export class Ledger {
   async commit(events: readonly SessionEvent[], now: number, options?: WaitOptions): Promise<void> {
     const writes = events.map((event) => ({ event, statements: statementsFor(event, now) }));
     await this.#write(
-      [...writes.flatMap(({ statements }) => statements), ...this.quota.takeUnsaved()],
+      [
+        ...writes.flatMap(({ statements }) => statements),
+        ...this.quota.takeUnsaved(),
+        ...(events.length === 0 ? PROBE : []),
+      ],
       [
         "UPDATE gate SET committed_at = ? WHERE epoch = ?",
         now - (now % COMMIT_TIME_STEP_MS),

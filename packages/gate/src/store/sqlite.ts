@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { type BigIntStats, closeSync, openSync, realpathSync, statSync } from "node:fs";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { CountersignError, messageOf } from "@countersign/call";
 import type { Database, Lock, Statement } from "./database.ts";
 import { retryWhileBusy, StoreBusy, WriteQueue } from "./lock-wait.ts";
@@ -14,11 +15,28 @@ const SHRINK_PAGES = 64;
 /** Twice what the log holds between checkpoints, so that only a burst's growth is cut off. */
 const KEPT_LOG_BYTES = 8 * 1024 * 1024;
 
+/** "Csgn", as the `application_id` of a backup, until it is opened as a ledger. */
+export const UNOPENED_BACKUP = 0x4373676e;
+
+/** Such a file has no log of its own yet. SQLite would apply any that lies beside it, and so ruin it. */
+export function isUnopenedBackup(file: string): boolean {
+  try {
+    // Through SQLite, since closing the file otherwise would drop this process's locks on it.
+    using db = new DatabaseSync(new URL(`${pathToFileURL(file).href}?immutable=1`), {
+      readOnly: true,
+    });
+    return db.prepare("PRAGMA application_id").get()?.["application_id"] === UNOPENED_BACKUP;
+  } catch {
+    return false;
+  }
+}
+
 export function openSqlite(file: string): Database {
   const db = connect(file, 5000);
   const pragma = (name: string): unknown => db.prepare(`PRAGMA ${name}`).get()?.[name];
   // Only an empty file takes this without being written anew.
   if (pragma("page_count") === 0) db.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}`);
+  if (pragma("application_id") === UNOPENED_BACKUP) db.exec("PRAGMA application_id = 0");
   // FULL: a commit returns only once the write-ahead log is on disk.
   db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
   // Pruned history must not linger in free pages.

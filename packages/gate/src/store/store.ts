@@ -14,25 +14,30 @@ import { knownVersion, migrate } from "./schema.ts";
 import { needsSearch, searchHistory } from "./search.ts";
 import { Tokens } from "./tokens.ts";
 import { readEnrolments, verifierStore } from "./verifier-store.ts";
+import { WitnessFile, type WitnessOptions } from "./witness-file.ts";
 
 /** What any process may do with the store, whether or not a gate is running on it. */
 export class Store {
   readonly tokens: Tokens;
   readonly audit: AuditLog;
   readonly #db: Database;
+  readonly #witness: WitnessFile | undefined;
 
   /** @throws {CountersignError} STORE_TOO_NEW */
-  static async open(db: Database): Promise<Store> {
+  static async open(db: Database, witness?: WitnessOptions): Promise<Store> {
+    const store = new Store(db, witness && new WitnessFile(db, witness));
     try {
       await migrate(db);
+      await store.updateWitness();
     } catch (error) {
       await db.close();
       throw error;
     }
-    return new Store(db);
+    return store;
   }
 
-  private constructor(db: Database) {
+  private constructor(db: Database, witness: WitnessFile | undefined) {
+    this.#witness = witness;
     this.#db = db;
     this.tokens = new Tokens(db);
     this.audit = new AuditLog(db);
@@ -47,6 +52,7 @@ export class Store {
     try {
       // A newer version may have migrated the store while this gate stood by.
       await knownVersion(db);
+      await this.updateWitness();
       const [gate] = await db.query<{ epoch: number }>("SELECT epoch FROM gate");
       const epoch = (gate?.epoch ?? 0) + 1;
       const claimed = await db.write(practice ? [] : [["UPDATE gate SET was_real = 1"]], [
@@ -61,6 +67,11 @@ export class Store {
     } finally {
       if (!ledger) lock.release?.();
     }
+  }
+
+  /** Call it soon after a token or an enrolment has changed, so that a restore cannot undo that. */
+  async updateWitness(): Promise<void> {
+    await this.#witness?.update();
   }
 
   /** Starts the audit log where no gate has yet. False while one runs that keeps none. */
