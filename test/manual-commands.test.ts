@@ -7,7 +7,7 @@ import { split } from "shlex";
 import { expect, test, vi } from "vitest";
 import { newDevice } from "../packages/passkeys/test/support.ts";
 import { verifyReceipt } from "../packages/receipts/src/index.ts";
-import { commandLinesIn, DOCS, samplesIn } from "./manual-pages.ts";
+import { commandLinesIn, DOCS, samplesIn, textOf } from "./manual-pages.ts";
 import { sandbox, startGate } from "./support/gate.ts";
 
 const RULES_PAGE = "docs/reference/rules.md";
@@ -133,4 +133,20 @@ test("the security page's commands verify a gate's log, and they and its sample 
     `return (async () => {${sample}; return approval})()`,
   );
   expect(await check(...Object.values(scope))).toBe(await id);
+});
+
+test("the team guide's commands make a token for the metrics, and a backup", async () => {
+  const gate = await startGate();
+  const lines = commandLinesIn("docs/guides/team.md");
+  const typed = (start) =>
+    shell(
+      gate,
+      lines.find((line) => line.includes(start)),
+    );
+  const scrape = await gate.as((await typed("add metrics")).trim()).request("/metrics");
+  const real = (await scrape.text()).match(/(?<=^# TYPE countersign_)\w+/gm);
+  expect(real.filter((name) => !textOf("docs/guides/team.md").includes(`\`${name}\``))).toEqual([]);
+
+  await typed("backup");
+  expect(readFileSync(join(gate.cwd, "monday.sqlite"), "latin1")).toMatch(/^SQLite format/);
 });
