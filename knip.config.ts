@@ -17,7 +17,6 @@ export default {
   workspaces: {
     ".": { entry: ["examples/*.ts"] },
     "packages/*": { entry: ["src/public.ts"] },
-    "packages/{gate,relay}": { entry: ["src/**/*-thread.ts"] },
     "packages/passkeys": { entry: ["src/page/passkey.js"] },
     "adapters/*": { entry: ["bundle.ts"] },
     "adapters/webchat": {
