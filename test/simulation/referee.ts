@@ -134,9 +134,11 @@ export class Referee {
   }
 
   /** The caller sets `answered` on the result once the gate has answered the phone. */
-  proved(attempt, ask, nonce) {
+  proved(attempt, ask, text) {
     const { decision, approver, digest, signal, verifier } = attempt;
     const times = { at: gateTime(), began: this.moment(), answered: Infinity };
+    // Two kinds of proof have nothing in common, even where their nonces read the same.
+    const nonce = `${verifier}:${text}`;
     const proof = { ask, decision, approver, digest, nonce, verifier, ...times };
     if (!signal.aborted) this.#proofs.push(proof);
     return proof;
