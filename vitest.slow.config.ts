@@ -14,7 +14,6 @@ const slow = {
       /\/(install-clone|openclaw-\w+|codex|(memory|inbox|screens|secrets|delivery)\.slow)\.test/,
     ),
   },
-  isolate: true,
   testTimeout: 180_000,
   // The first run downloads each host.
   hookTimeout: 900_000,
@@ -42,6 +41,7 @@ export default defineConfig({
           include: [CLAUDE_CODE],
           globalSetup: "test/slow/claude-sandbox.ts",
           pool: claudeSandbox,
+          isolate: true,
         },
       },
     ],
