@@ -60,6 +60,17 @@ describe("over 300 past calls", () => {
       .poll(() => rowsOf(page).first().textContent())
       .toMatch(/deploy oldest.*Allowed onceby owner/);
   });
+
+  test("a long call that nobody saw says that it is cut, with its size and digest", async () => {
+    const args = { command: "cat notes.txt", description: "Reads. ".repeat(3000) };
+    const { digest } = await gate().ask({ args, ...IN_SHOP }).verdict;
+    const { page, show } = await signedIn(await newPage(PHONE), gate());
+    await show("history");
+    const row = rowsOf(page).first();
+    await row.getByText("Cut", { exact: true }).click();
+    await expect.poll(() => row.textContent()).toMatch(/only the start.*21,?044 bytes/);
+    expect(await row.textContent()).toContain(digest);
+  });
 });
 
 describe("after a day's work", () => {

@@ -3,7 +3,7 @@ import { chownSync, readFileSync, statSync, symlinkSync, writeFileSync } from "n
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { KeyFile, readCheckpoint } from "../src/index.ts";
-import { busyGate, causeOf, changed, exportOf, notaryOn, pathsIn, verdictOn } from "./support.ts";
+import { busyGate, changed, exportOf, notaryOn, pathsIn, verdictOn } from "./support.ts";
 
 async function exported() {
   const running = await busyGate(":memory:");

@@ -13,7 +13,7 @@ function isStartOf(part, whole) {
   return Object.keys(part).every((key) => isStartOf(part[key], whole[key]));
 }
 
-test("whatever its shape, a call is kept whole or as a marked start of at most 16 KB", () => {
+test("whatever its shape, a call is kept whole or as a marked start of at most 16 KB", async () => {
   const long = fc
     .tuple(fc.constantFrom("a", "李", "😀", '"', "\u0001"), fc.nat(9000))
     .map(([text, count]) => text.repeat(count));
@@ -36,14 +36,14 @@ test("whatever its shape, a call is kept whole or as a marked start of at most 1
     },
     { requiredKeys: ["args"] },
   );
-  const holds = fc.property(calls, (call) => {
+  const holds = fc.asyncProperty(calls, async (call) => {
     const { args, reason = "", links, cut } = cutCall(call, []);
     const bytes = sizeOf(call.args) + sizeOf(call.reason) + sizeOf(call.links);
     expect(cut?.bytes).toBe(bytes > KEPT ? bytes : undefined);
     expect(sizeOf(args) + sizeOf(reason || undefined) + sizeOf(links)).toBeLessThanOrEqual(KEPT);
     expect(isStartOf({ args, reason }, { reason: "", ...call })).toBe(true);
   });
-  fc.assert(holds, { seed: 1, numRuns: 60 });
+  await fc.assert(holds, { seed: 1, numRuns: 60 });
 });
 
 test.for(["👩‍👩‍👧", "e\u0301", "🇩🇪"])("a cut leaves no part of %s", (character) => {

@@ -115,7 +115,7 @@ export async function lockFromOutside(place) {
   if (!place.startsWith("postgres:")) {
     const other = new DatabaseSync(place);
     other.exec("BEGIN IMMEDIATE");
-    const release = async () => void (other.isOpen && other.close());
+    const release = async () => other[Symbol.dispose]();
     onTestFinished(release);
     return release;
   }
@@ -123,5 +123,5 @@ export async function lockFromOutside(place) {
   await other.connect();
   onTestFinished(() => other.end());
   await other.query("BEGIN; LOCK TABLE history, shelves IN EXCLUSIVE MODE");
-  return async () => void (await other.query("ROLLBACK"));
+  return () => other.query("ROLLBACK");
 }

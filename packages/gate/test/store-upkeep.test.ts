@@ -27,7 +27,7 @@ async function ageingLedger(place) {
   const ledger = await takeOver(store);
   let ageing = ageingFrom({ at: START, seq: 0 });
   let trueTime = START;
-  async function step({ ranMs = 0, stoppedMs = 0, wrongBy = 0, tool = undefined }) {
+  async function step({ ranMs = 0, stoppedMs = 0, wrongBy = 0, tool = "" }) {
     trueTime += ranMs + stoppedMs;
     const at = trueTime + wrongBy;
     ageing = age(ageing, { at, seq: (await store.newest())?.seq ?? ageing.seq, ranMs, days: 30 });
@@ -43,7 +43,7 @@ async function ageingLedger(place) {
     store,
     db,
     step,
-    async run(days) {
+    run: async (days) => {
       for (let day = 0; day < days; day++) await step({ ranMs: DAY_MS });
     },
     kept: async () => (await store.history()).map(({ tool }) => tool).toReversed(),

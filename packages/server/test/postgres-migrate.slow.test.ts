@@ -35,7 +35,7 @@ test("every row moves, once the gate has stopped, and the gate goes on with the 
   await gate.stop();
 
   const { rows } = JSON.parse((await migrate("--json")).stdout);
-  expect(rows).toMatchObject({ history: 2502, grants: 1, denials: 1, ended_runs: 1, shelves: 1 });
+  expect(rows).toMatchObject({ history: 2502, grants: 1, denials: 1, ended_runs: 1, shelves: 2 });
   const tables = await sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'");
   for (const { tablename } of tables) {
     const read = async (db) =>

@@ -61,7 +61,9 @@ async function expectNoTrust(box, { stolen, held, pending }) {
   return inStore(box, async (store) => {
     expect(await store.history({ text: "restored" })).toHaveLength(1);
     await verifyLedger(store.audit, []);
-    const enrolled = [...(await store.enrolments({ practice: false })).keys()].toSorted();
+    const enrolled = [...(await store.enrolments({ practice: false })).keys()].toSorted((a, b) =>
+      a.localeCompare(b),
+    );
     return { keys: await keysOf(store).keys(), enrolled };
   });
 }
