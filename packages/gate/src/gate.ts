@@ -103,7 +103,7 @@ export class Gate implements ApproverGate {
 
   /** How many asks and commands wait for the engine, with the one that it is working on. */
   get queueDepth(): number {
-    return this.#engine.queueDepth;
+    return this.#engine.queueDepth + this.#asks.queued;
   }
 
   /** False while something that took effect is not stored yet. */

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { MemoryAdapter } from "./memory-adapter.ts";
 import { GROUP, pass, stage } from "./stage.ts";
 
@@ -228,6 +228,17 @@ describe("pause, arriving late", () => {
     expect(await lastSaid(staged)).toContain("you have resumed since");
     await staged.ann.types("/agentkit pause", { sentAt: Date.now() - 999 });
     expect(staged.gate.pauses()).toHaveLength(1);
+  });
+
+  test("outlasts an older resume that a wrong clock dated a year ahead", async () => {
+    const { ann, gate } = await stage();
+    const now = Date.now();
+    vi.setSystemTime(now + 365 * 24 * 60 * MINUTE);
+    await ann.types("/agentkit resume");
+    vi.setSystemTime(now);
+    await pass(MINUTE);
+    await ann.types("/agentkit pause", await delayed());
+    expect(gate.pauses()).toHaveLength(1);
   });
 
   test("outlasts a resume that is older, someone else's, or for one session only", async () => {

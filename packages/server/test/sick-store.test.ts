@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sql, usePostgres } from "../../../test/support/postgres.ts";
 import { lockFromOutside } from "../../gate/test/store-support.ts";
@@ -99,4 +100,23 @@ test("PostgreSQL with no room for new rows fails /healthz with its words, until 
   await sql(gate.place, "DROP FUNCTION no_room CASCADE");
   await expect.poll(gate.health).toBe("200 active");
   expect(await gate.ask("app", READ)).toMatchObject({ allowed: true });
+});
+
+test("a Deny acts while PostgreSQL lets nobody even read the gate's tables", async () => {
+  const gate = await gateOn("PostgreSQL");
+  const { id, verdict } = await gate.pend({ tool: "push", args: {}, session: "s" });
+  const other = new pg.Client(gate.place);
+  await other.connect();
+  onTestFinished(() => other.end());
+  await other.query(
+    "BEGIN; LOCK TABLE gate, history, revocations, denial_streaks, session_denials",
+  );
+  const answered = vi.fn();
+  const stalled = gate.ask("app", { ...READ, session: "s" }).finally(answered);
+
+  expect(textOf(await gate.owner.deny(id))).toMatch(/Denied.*not stored yet/s);
+  expect([(await verdict).outcome, answered.mock.calls]).toEqual(["denied", []]);
+  await other.query("ROLLBACK");
+  expect(await stalled).toMatchObject({ outcome: "skipped" });
+  expect((await gate.asks()).map(({ outcome }) => outcome)).toEqual(["skipped", "denied"]);
 });
