@@ -78,7 +78,7 @@ test("a gate cut off halfway through a statement is replaced, and knows it", asy
   const cable = await cableTo(url);
   const old = await gateOn(cable.url);
   const { id, verdict } = await old.pend(WRITE);
-  cable.cut(20_000);
+  cable.cut(8000);
   const large = old.gate.ask("laptop", { tool: "read", args: { text: "word ".repeat(20_000) } });
 
   const next = await gateOn(url);
