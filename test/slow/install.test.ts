@@ -32,6 +32,7 @@ const LOADS = {
   "": [
     "@block65/webcrypto-web-push",
     "@hono/node-server",
+    "@prometheus-io/client",
     "diff",
     "fastest-levenshtein",
     "hono",
