@@ -20,10 +20,9 @@ const FOLDED_LINES = String.raw`[\dU+× ]*A[\dAU+× ]*⟩`;
 const OUR_MARKS = String.raw`${TAB_MARK}{1,1000}|⟨(?=${FOLDED_LINES}\n)|│(?<=\d.)`;
 const ENDS_FOLDED = new RegExp(`⟨${FOLDED_LINES}$`);
 
-const SUSPECT = new RegExp(
-  String.raw`(${ORDINARY})|${INVISIBLE}{1,1000}|\p{M}{5,1000}|${OUR_MARKS}`,
-  "gv",
-);
+const SUSPECT = String.raw`(${ORDINARY})|${INVISIBLE}{1,1000}|\p{M}{5,1000}|${OUR_MARKS}`;
+/** Compiled on first use, because the list of emoji would slow every start. */
+let suspect: RegExp | undefined;
 const PLAIN_ASCII = /^[ -~\t\n]*$/;
 
 /** The alphabets whose letters pass for each other's. Chinese or Arabic beside Latin deceives nobody. */
@@ -65,7 +64,7 @@ export function reveal(text: string): string {
   const visible = PLAIN_ASCII.test(text)
     ? text
     : revealMixedScripts(text).replaceAll(
-        SUSPECT,
+        (suspect ??= new RegExp(SUSPECT, "gv")),
         (found, ordinary?: string) => ordinary ?? spell(found),
       );
   return visible.replaceAll(/[ \t\n]{2,}/g, revealPadding);

@@ -1,5 +1,10 @@
-const or = new Intl.ListFormat("en", { type: "disjunction" });
-const and = new Intl.ListFormat("en-GB", { type: "conjunction" });
+// Made on first use, because the first of them loads locale data, which would slow every start.
+let disjunction: Intl.ListFormat | undefined;
+let conjunction: Intl.ListFormat | undefined;
+const or = (words: readonly string[]): string =>
+  (disjunction ??= new Intl.ListFormat("en", { type: "disjunction" })).format(words);
+const and = (words: readonly string[]): string =>
+  (conjunction ??= new Intl.ListFormat("en-GB", { type: "conjunction" })).format(words);
 
 /** How each verifier is spoken of, by its id. `other` stands for any that is not listed. */
 const kinds = {
@@ -28,10 +33,9 @@ const kinds = {
 
 export const proofs = {
   kinds,
-  names: (names: readonly string[]): string => and.format(names),
-  takes: (nouns: readonly string[]): string => `Allowing takes a ${or.format(nouns)}.`,
-  notYet: (nouns: readonly string[]): string =>
-    `Not allowed yet: this call takes a ${or.format(nouns)}.`,
+  names: (names: readonly string[]): string => and(names),
+  takes: (nouns: readonly string[]): string => `Allowing takes a ${or(nouns)}.`,
+  notYet: (nouns: readonly string[]): string => `Not allowed yet: this call takes a ${or(nouns)}.`,
   proving: (name: string | undefined, noun: string): string =>
     `Waiting for ${name === undefined ? "a" : `${name}'s`} ${noun}.`,
   choose: (name: string): string => `Verify: ${name}`,
@@ -42,9 +46,9 @@ export const proofs = {
   quorum: {
     none: (needed: number): string => `It takes a yes from ${needed} approvers. None so far.`,
     some: (given: readonly string[], needed: number): string =>
-      `Yes from ${and.format(given)}: ${given.length} of ${needed}. Nothing has run yet.`,
+      `Yes from ${and(given)}: ${given.length} of ${needed}. Nothing has run yet.`,
     waiting: (names: readonly string[], missing: number): string =>
-      `Still needed: ${names.length > missing ? `${missing} of ${or.format(names)}` : and.format(names)}.`,
+      `Still needed: ${names.length > missing ? `${missing} of ${or(names)}` : and(names)}.`,
   },
   barred: {
     "not-permitted": "The rule for this call does not let you allow it. You can still deny it.",
