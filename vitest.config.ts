@@ -8,7 +8,7 @@ export default defineConfig({
     include: ["{packages,adapters,hosts}/*/test/**/*.test.ts", "test/**/*.test.ts"],
     exclude: ["**/node_modules/**", "test/slow/**", "**/*.slow.test.ts"],
     isolate: false,
-    globalSetup: ["test/support/programs.ts"],
+    globalSetup: "test/support/programs.ts",
     setupFiles: "test/support/setup.ts",
     env: { NODE_COMPILE_CACHE },
     // Node loads these itself, once for each worker, so they stay optimised from file to file.

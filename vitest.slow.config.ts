@@ -31,7 +31,7 @@ export default defineConfig({
           name: "slow",
           include: ["test/slow/**/*.test.ts", "**/*.slow.test.ts"],
           exclude: [...slow.exclude, CLAUDE_CODE],
-          globalSetup: [...slow.globalSetup, "test/slow/support/global-setup.ts"],
+          globalSetup: ["test/support/programs.ts", "test/slow/support/global-setup.ts"],
         },
       },
       {
