@@ -127,7 +127,9 @@ export class Life {
       },
       write: async (...write) => {
         await wait();
-        if ((await stall(weather.stalls, "commit-stalled")) && dice.percent(20)) {
+        const chance = world.stallsNextCommit ? 100 : weather.stalls;
+        world.stallsNextCommit = false;
+        if ((await stall(chance, "commit-stalled")) && dice.percent(20)) {
           world.count("store-busy");
           throw new StoreBusy();
         }

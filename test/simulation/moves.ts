@@ -40,6 +40,7 @@ export const MOVES = {
   end: [1, end],
   sweep: [1, sweep],
   takeBack: [4, takeBack],
+  relent: [2, relent],
   reload: [1, reload],
   pause: [1, pause],
   resume: [6, resume],
@@ -139,7 +140,8 @@ function send(world, host, fields) {
   asks.push(asked);
 
   const onPending = ({ id, expiresAt }) =>
-    life.dead || Object.assign(asked, { id, deadline: time.now() + expiresAt - life.gate.now() });
+    life.dead ||
+    Object.assign(asked, { id, deadline: time.now() + Math.max(expiresAt - life.gate.now(), 0) });
   const wire = JSON.parse(JSON.stringify(fields));
   void life.gate.ask(host, wire, { signal: leaving.signal, onPending }).then((verdict) => {
     if (life.dead) return;
@@ -263,6 +265,21 @@ function takeBack(world) {
   post(world, dice.pick(platforms), privateChatOf("ann"), content, meaning);
 }
 
+/** Ann allows a call as the store stalls, and Bob denies it while her yes is on its way there. */
+function relent(world) {
+  const { life, platforms, inFlight } = world;
+  const { id } = life.gate.pending().findLast(({ terms }) => terms.requirement === "tap") ?? {};
+  if (!id) return;
+  const say = (who, kind, decision?) => {
+    const content = { kind: "text", text: `/approve ${id} ${WORDS[kind](decision)}` };
+    post(world, platforms[0], privateChatOf(who), content, { id, kind, decision, who });
+    if (!life.dead) receive(world, inFlight.pop());
+  };
+  world.stallsNextCommit = true;
+  say("ann", "allow", "allow-once");
+  setTimeout(() => say("bob", "deny"), 120);
+}
+
 function sweep(world) {
   const { dice, platforms } = world;
   const [kind, who] = [dice.pick(["deny", "revoke", "revoke"]), dice.pick(["ann", "eve"])];
@@ -278,7 +295,7 @@ function post(world, platform, chat, content, meaning) {
 
 /** As a platform does, this delivers an input again unless the gate has acknowledged it. */
 function deliver(world) {
-  const { dice, weather, inFlight, life, referee } = world;
+  const { dice, weather, inFlight } = world;
   const index = dice.percent(weather.input) ? dice.below(inFlight.length) : 0;
   const [item] = inFlight.splice(index, 1);
   if (!item) return;
@@ -288,7 +305,11 @@ function deliver(world) {
     world.count("input-doubled");
     inFlight.push(item);
   }
+  receive(world, item);
+}
 
+function receive(world, item) {
+  const { life, referee } = world;
   const { platform, input, meaning } = item;
   const began = referee.moment();
   const isYes = meaning.kind === "allow" || meaning.kind === "verify";

@@ -5,6 +5,7 @@ import { PROJECT_MINUTES, time, TRUST_MINUTES } from "./setting.ts";
 const SLACK_MS = 5000;
 /** The true time, less what a stalled store has added to any wait. */
 const gateTime = () => time.now() - time.stalledMs;
+const HOLD_MS = 120_000;
 const TAPS = ["write", "publish", "Bash", "apply_patch", "release"];
 const TAKE_BOTH = ["wire", "release"];
 const ONLY_ANN = ["publish", "deploy"];
@@ -119,6 +120,15 @@ export class Referee {
 
   resuming() {
     this.#pause = undefined;
+  }
+
+  /** Whatever the clock and the store do, no host waits past its card's time and a held yes's. */
+  checkDeadlines(life) {
+    const latest = time.now() - HOLD_MS - SLACK_MS;
+    const late = this.#asks.find(
+      (ask) => ask.life === life && !ask.verdict && ask.deadline < latest,
+    );
+    if (late) this.fail(`${late.id} outlived its time: ${JSON.stringify(late.fields)}`);
   }
 
   /** What it had called in force, but not stored yet, may be lost with it. */

@@ -35,6 +35,7 @@ export class World {
   readonly count: (what: string) => void;
   inputs = 0;
   diskFailedAt = 0;
+  stallsNextCommit = false;
   life: Life;
   /** As another process has it open. */
   store: Store;
@@ -76,7 +77,7 @@ export class World {
   /** Lets time pass, and starts the gate again if it has died. */
   async pass(ms?) {
     if (ms !== undefined) await pass(ms);
-    if (!this.life.dead) return;
+    if (!this.life.dead) return this.referee.checkDeadlines(this.life);
     dropTimers();
     this.referee.gateDied();
     await this.#forgetUnstored();

@@ -49,6 +49,18 @@ describe("while a commit waits for the store", () => {
     expect([first.outcome, second.outcome]).toEqual(["denied", "denied"]);
   });
 
+  test("two Denies at once each end their call once", async () => {
+    const { gate, ask, disk, events } = await rig();
+    const ids = [(await ask()).id, (await ask(OTHER)).id];
+    disk.hold();
+    const denials = ids.map((id) => gate.deny({ id, approver: "ann" }));
+    await promptly(Promise.all(denials), 2 * PATIENCE_MS);
+    const ended = events.flatMap((event) =>
+      event.type === "approval-ended" ? event.approval.id : [],
+    );
+    expect([ended, gate.pending()]).toEqual([ids, []]);
+  });
+
   test("a Deny beats a proof of the same call, whose trust is gone for good", async () => {
     const rigged = await rig();
     const { gate, ask, begin, disk, crash } = rigged;
