@@ -3,6 +3,8 @@ import { escapeLines, type JsonObject } from "@countersign/call";
 
 const { writeSync } = process.getBuiltinModule("node:fs");
 
+const FULL_PIPE_WAIT_MS = 2;
+
 /** The events at which a host waits for our decision. Codex has only the first. */
 export type DecidingEvent = "PreToolUse" | "PreSkillShellCommand" | "PermissionRequest";
 
@@ -38,8 +40,20 @@ export function allowPrompt(updatedInput?: JsonObject): void {
 
 function print(hookEventName: DecidingEvent, fields: object): void {
   const output = { hookSpecificOutput: { hookEventName, ...fields } };
-  // Not `writeSync`, which gives up on a pipe that a long plan has filled.
-  process.stdout.write(escapeLines(`${JSON.stringify(output)}\n`));
+  writeLine(1, JSON.stringify(output));
+}
+
+/** Returns once all is written: an exit would cut off what a stream still holds for a full pipe. */
+function writeLine(fd: number, text: string): void {
+  let rest = Buffer.from(escapeLines(`${text}\n`));
+  while (rest.length > 0) {
+    try {
+      rest = rest.subarray(writeSync(fd, rest));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_WAIT_MS);
+    }
+  }
 }
 
 /** Leaves the call to the host. The host waits for our exit, so Node is spared its tidying up. */
@@ -50,7 +64,7 @@ export function exitSilent(): never {
 /** Status 2 blocks only together with text on standard error. */
 export function exitBlocking(message: string): never {
   try {
-    writeSync(2, escapeLines(`${message}\n`));
+    writeLine(2, message);
   } finally {
     process.exit(2);
   }

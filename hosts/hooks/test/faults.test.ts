@@ -122,6 +122,17 @@ test("a gate that is killed and comes back costs a new card, and not the call", 
   expect(await waiting.done).toMatchObject(ALLOWED);
 });
 
+test("a denial that is longer than a pipe holds arrives whole, on both outputs", async () => {
+  const reason = `${"No. ".repeat(200_000)}The end.`;
+  const { box } = await facing(({ verdict }) =>
+    verdict({ allowed: false, outcome: "denied", reason }),
+  );
+  // Opening the streams makes their pipes non-blocking.
+  const nodeArgs = ["--import=data:text/javascript,process.stdout,process.stderr"];
+  const { status, stdout, stderr } = await startHook(box, toolEvent(), { nodeArgs }).done;
+  expect([status, stdout.slice(-12), stderr.slice(-9)]).toEqual([2, 'The end."}}\n', "The end.\n"]);
+});
+
 test("input with a byte order mark and CRLF is read like any other", async () => {
   const { box } = await facing();
   const input = `\uFEFF${JSON.stringify(toolEvent(), undefined, 2).replaceAll("\n", "\r\n")}\r\n`;
