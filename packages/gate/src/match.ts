@@ -57,7 +57,9 @@ export function compileCallMatcher(
       const message = `In ${source}, ${field} is an empty list. Give a name, or leave ${field} out.`;
       throw new CountersignError("BAD_RULE", message);
     }
-    return globs ? [{ field, globs, pattern: compileGlobs(globs) }] : [];
+    if (!globs) return [];
+    const anyCase = skips ? undefined : compileGlobs(globs, RE2JS.CASE_INSENSITIVE);
+    return [{ field, globs, pattern: compileGlobs(globs), anyCase }];
   });
   const args = new Map(
     Object.entries(rule.args ?? {}).map(([name, text]) => [name, compileArg(text, name, source)]),
@@ -70,10 +72,13 @@ export function compileCallMatcher(
 
   return (host, ask, reading) => {
     const mismatch = (why: string): CallMatch => ({ mismatch: why, ofStep: () => no(why) });
-    for (const { field, globs, pattern } of names) {
-      if (!pattern.testExact((field === "host" ? host : ask[field]) ?? "")) {
-        return mismatch(`${field} does not match ${globs.join(" or ")}`);
-      }
+    let whole = YES;
+    for (const { field, globs, pattern, anyCase } of names) {
+      const name = (field === "host" ? host : ask[field]) ?? "";
+      if (pattern.testExact(name)) continue;
+      const wanted = globs.join(" or ");
+      if (!anyCase?.testExact(name)) return mismatch(`${field} does not match ${wanted}`);
+      whole = maybe(`${field} matches ${wanted} only in another letter case`);
     }
     // A shell line is also matched a command at a time.
     const { command } = ask.args;
@@ -81,7 +86,6 @@ export function compileCallMatcher(
       commandPattern && reading.steps.some(({ sources }) => sources) && typeof command === "string"
         ? command
         : undefined;
-    let whole = YES;
     for (const [name, pattern] of args) {
       const value = Object.hasOwn(ask.args, name) ? ask.args[name] : undefined;
       if (value === undefined) return mismatch(`the call has no argument ${name}`);
@@ -161,12 +165,12 @@ function spellings(value: Json): readonly string[] {
   return known;
 }
 
-export function compileGlobs(globs: readonly string[]): RE2JS {
+export function compileGlobs(globs: readonly string[], flags = 0): RE2JS {
   const wildcards: Record<string, string> = { "*": ".*", "?": "." };
   const choices = globs.map((glob) =>
     Array.from(glob, (character) => wildcards[character] ?? RE2JS.quote(character)).join(""),
   );
-  return RE2JS.compile(choices.join("|"), RE2JS.DOTALL);
+  return RE2JS.compile(choices.join("|"), RE2JS.DOTALL | flags);
 }
 
 function compileArg(text: string, name: string, source: string): RE2JS {

@@ -28,6 +28,16 @@ test("with no match, a call needs a proof unless `otherwise` says else", () => {
   expect(judge([], {}, "deny").action).toBe("deny");
 });
 
+test("a name in another letter case can make a call stricter, and never laxer", () => {
+  const call = { tool: "Bash", agent: "codex" };
+  const actionUnder = (rule: Rule, otherwise: RuleAction) => judge([rule], call, otherwise).action;
+  expect(actionUnder({ tool: ["bash"], action: "deny" }, "skip")).toBe("deny");
+  expect(actionUnder({ agent: ["Cod*"], host: ["LAPTOP"], action: "tap" }, "skip")).toBe("tap");
+  expect(actionUnder({ tool: ["bash"], action: "tap" }, "deny")).toBe("deny");
+  expect(actionUnder({ tool: ["bash"], action: "skip" }, "tap")).toBe("tap");
+  expect(actionUnder({ tool: ["bash"], agent: ["other"], action: "deny" }, "skip")).toBe("skip");
+});
+
 describe("globs", () => {
   test.for([
     ["exec", "exec", true],
