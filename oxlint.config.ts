@@ -4,8 +4,15 @@ import { defineConfig, type OxlintOverride } from "oxlint";
 const MAY_IMPORT = {
   "packages/renderer-sdk": ["call", "call/**", "effects"],
   "packages/effects": ["call"],
-  "packages/gate": ["call", "call/setup", "effects"],
-  "packages/relay": ["call", "gate", "renderer-sdk", "renderer-sdk/transport"],
+  "packages/gate": ["call", "call/lazy-json", "call/threads", "call/setup", "effects"],
+  "packages/relay": [
+    "call",
+    "call/lazy-json",
+    "call/threads",
+    "gate",
+    "renderer-sdk",
+    "renderer-sdk/transport",
+  ],
   "packages/world": ["call", "call/*", "gate/definition", "gate/verifier"],
   "packages/passkeys": [
     "call",

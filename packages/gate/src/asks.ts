@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import {
   CountersignError,
   type ErrorCode,
@@ -61,6 +62,7 @@ interface AsksOptions {
 type Resolve = (verdict: Verdict | Promise<Verdict>) => void;
 
 const AWAY = new Set<ErrorCode>(["GATE_CLOSED", "STORE_FAILED"]);
+const SLICE_MS = 2;
 
 /** The hosts' side of the gate: takes each ask to its one verdict. */
 export class Asks {
@@ -145,7 +147,11 @@ export class Asks {
       waitSeconds: Infinity,
     };
     const assessments = new Map<string, Assessment>();
+    let since = performance.now();
     for (const [id, { json, call }] of this.#waiters) {
+      // A thousand short asks take long too, and a Deny must be read meanwhile.
+      if (performance.now() - since >= SLICE_MS)
+        since = await setImmediate().then(() => performance.now());
       try {
         const { assessment } = await this.#prepare(call.host, json, { ...policy, limits });
         if (assessment instanceof Error) throw assessment;
@@ -172,8 +178,8 @@ export class Asks {
   }
 
   #prepare(host: string, json: Uint8Array, policy: Policy): PreparedAsk | Promise<PreparedAsk> {
-    const { verifiers } = this.#engine;
-    return takeIn(json, { host, practice: this.#practice, policy, verifiers });
+    const { verifiers, isClosed } = this.#engine;
+    return takeIn(json, { host, practice: this.#practice, policy, verifiers }, isClosed);
   }
 
   /** @throws {CountersignError} for an ask that cannot be read. Every later fault is its verdict. */

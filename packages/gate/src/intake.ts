@@ -1,4 +1,5 @@
 // Chooses the thread that prepares an ask.
+import { CountersignError } from "@countersign/call";
 import { parseLazily } from "@countersign/call/lazy-json";
 import { inThread } from "@countersign/call/threads";
 import { readCall, readCallIfBrief } from "@countersign/effects";
@@ -11,9 +12,14 @@ const MAX_SHORT_BYTES = 8 * 1024;
 
 /**
  * Prepares a short ask at once, and any other on a worker thread.
- * @throws {CountersignError} the codes of `readAsk`, and GATE_FAILED
+ * @param isClosed The gate refuses every ask now, so a line of long ones must not hold up its stop.
+ * @throws {CountersignError} the codes of `readAsk`, GATE_CLOSED and GATE_FAILED
  */
-export function takeIn(json: Uint8Array, context: AskContext): PreparedAsk | Promise<PreparedAsk> {
+export function takeIn(
+  json: Uint8Array,
+  context: AskContext,
+  isClosed: boolean,
+): PreparedAsk | Promise<PreparedAsk> {
   const { rules, ...policy } = context.policy;
   if (!rules.source) {
     // A rules function can run only here, in the program that gave it.
@@ -25,11 +31,14 @@ export function takeIn(json: Uint8Array, context: AskContext): PreparedAsk | Pro
     const reading = readCallIfBrief(checked.ask);
     if (reading) return prepareAsk(checked, reading, context);
   }
+  if (isClosed) throw new CountersignError("GATE_CLOSED", "The gate is shutting down.");
   const verifiers = Object.fromEntries(
     Object.entries(context.verifiers).map(([name, { id, delegates }]) => [name, { id, delegates }]),
   );
   const job = { ...context, json, policy, verifiers, rules: rules.source };
-  return inThread<AskJob, AskResult>("ask-thread", import.meta.url, job).then(fromResult);
+  return inThread<AskJob, AskResult>("ask-thread", import.meta.url, job, json.byteLength).then(
+    fromResult,
+  );
 }
 
 function fromResult({ call, args, links, ...prepared }: AskResult): PreparedAsk {

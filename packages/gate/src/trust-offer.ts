@@ -10,6 +10,8 @@ const MINUTES_PER_DAY = 24 * 60;
 const MAX_SHAPE_TEXT = 300;
 /** Nobody reads a longer list before trusting it. */
 const MAX_SHAPES = 20;
+/** The values of `trust_per` go into every commit, notice and listing of their trust. */
+const MAX_PER_LENGTH = 16 * 1024;
 
 export interface TrustDurations {
   readonly trustMinutes: number;
@@ -80,6 +82,7 @@ export function minutesOf({ decisions, trust }: Terms, decision: AllowDecision):
 
 function canBeTrusted(ask: Ask, { action, trustPer = [], confirmations }: Judgement): boolean {
   if (confirmations !== undefined) return false;
+  if (JSON.stringify(pick(ask.args, trustPer)).length > MAX_PER_LENGTH) return false;
   // With none of those arguments, as after a misspelling, trust would be keyed by nothing.
   const keyed = trustPer.length === 0 || trustPer.some((name) => Object.hasOwn(ask.args, name));
   return (action === "verify" || action === "tap") && ask.session !== undefined && keyed;

@@ -121,3 +121,36 @@ test("a reload judges a long call that waits, even under a lower limit", async (
   await gate.reconfigure(policyOf([{ command: ["git push"], action: "deny" }]));
   expect(await verdict).toMatchObject({ outcome: "cancelled" });
 });
+
+test("a gate that stops reads no more of a host's line of long asks", async (context) => {
+  const { gate, ask } = await open(context);
+  const line = [LONG, LONG, "ls"].map((command) => ask("h", { command }).verdict);
+  const settled = Promise.allSettled(line);
+  await gate.close();
+  expect(await settled).toMatchObject([
+    { value: { cause: "gate-away" } },
+    { reason: { code: "GATE_CLOSED" } },
+    { value: { cause: "gate-away" } },
+  ]);
+});
+
+test("other input is read while a reload judges many waiting calls", async (context) => {
+  const { gate, ask } = await open(context);
+  await Promise.all([1, 2, 3].map((n) => ask("h", { command: `make ${n}` }).id));
+  const order = [];
+  const slowly = () => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3);
+    if (order.push("judged") === 1) setImmediate(() => order.push("input"));
+    return "tap";
+  };
+  await gate.reconfigure(policyOf(slowly));
+  expect(order).toEqual(["judged", "input", "judged", "judged"]);
+});
+
+test("no trust is offered for values of trust_per that are too long to keep", async (context) => {
+  const { gate, ask } = await open(context, [{ action: "tap", trust: "tool", trustPer: ["to"] }]);
+  const decisionsFor = async (to) =>
+    gate.findPending(await ask("h", { to }, { tool: "mail", session: "s" }).id).terms.decisions;
+  expect(await decisionsFor("x".repeat(16_000))).toContain("allow-always");
+  expect(await decisionsFor("x".repeat(17_000))).toEqual(["allow-once"]);
+});

@@ -87,7 +87,7 @@ export class Approving implements Ceremony {
   async read(token: string): Promise<Sheet> {
     const { attempt, statement } = this.#find(token);
     const party = this.#party();
-    const described = describeAttempt(attempt, this.#gate);
+    const described = await describeAttempt(attempt, this.#gate);
     if (!described) throw new Refusal("link-expired");
     const usable = (await this.#usable()).filter(({ approver }) => approver === statement.approver);
     // With an empty list, a browser would offer every passkey that it has for this name.

@@ -44,6 +44,19 @@ test.for(["ES256", "EdDSA", "RS256"])(
   },
 );
 
+test("a long call's page shows it whole, without the gate's thread parsing it", async () => {
+  const gate = await passkeyGate();
+  await gate.enrol();
+  const text = "a line\n".repeat(3000);
+  const { link } = await waiting(gate, { args: { text } });
+  const parse = vi.spyOn(JSON, "parse");
+  onTestFinished(() => parse.mockRestore());
+  const { blocks } = await request(link, "read");
+  expect(parse.mock.calls.filter(([json]) => json.startsWith('{"text":"a line'))).toEqual([]);
+  const shown = blocks.find((block) => block.text?.startsWith(text.trim()));
+  expect(shown.numbers).toContain(3000);
+});
+
 test("each wrong answer is refused with its cause, and the right one still counts after them all", async () => {
   const gate = await passkeyGate();
   const [phone, colleague] = [await gate.enrol(), await gate.enrol("ops")];

@@ -1,4 +1,6 @@
+import { Tinypool } from "tinypool";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { endSession } from "../../client/src/index.ts";
 import { clientOf } from "../../../test/crash/client.ts";
 import { startGate } from "../../../test/support/gate.ts";
 
@@ -27,4 +29,43 @@ test("a long call is shown whole, and denied, without the gate's thread parsing 
 
   expect(parse.mock.calls.filter(([text]) => text.includes("key4999"))).toEqual([]);
   expect((await gate.get(`/v1/approvals/${await id}`)).args).toEqual(args);
+});
+
+test("a session's end reaches its host's line of long asks, and those whose host left are not read", async () => {
+  const gate = await startGate({ config: 'otherwise = "tap"' });
+  const queued = async () =>
+    Number(
+      /^countersign_queue_depth (\d+)/m.exec(await (await gate.request("/metrics")).text())[1],
+    );
+  // The first ask stays in its turn until its thread is let go.
+  const thread = Promise.withResolvers();
+
+  const held = vi.spyOn(Tinypool.prototype, "run").mockImplementationOnce(async function (...job) {
+    await thread.promise;
+    return this.run(...job);
+  });
+  onTestFinished(() => {
+    thread.resolve();
+    held.mockRestore();
+  });
+  const ask = (tool, how) =>
+    gate.ask({ tool, args: { text: "x".repeat(9000) }, session: "s" }, how);
+
+  const first = ask("first");
+  await expect.poll(() => held.mock.calls.length).toBe(1);
+  const leaving = new AbortController();
+  const left = ask("left", { signal: leaving.signal });
+  const last = ask("last");
+  await expect.poll(queued).toBe(2);
+  leaving.abort();
+  await left.verdict;
+  const ended = endSession("s", { url: gate.url, token: gate.hostToken });
+  await expect.poll(queued).toBeGreaterThan(2);
+  thread.resolve();
+  await ended;
+
+  expect([await first.verdict, await last.verdict]).toMatchObject(
+    Array(2).fill({ outcome: "cancelled" }),
+  );
+  expect((await gate.get("/v1/history")).map(({ tool }) => tool)).toEqual(["last", "first"]);
 });

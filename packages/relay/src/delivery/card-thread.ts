@@ -1,4 +1,4 @@
 import { threadEntry } from "@countersign/call/threads";
-import { fit } from "./fit.ts";
+import { draw } from "./draw.ts";
 
-export default threadEntry(fit);
+export default threadEntry(draw);

@@ -12,7 +12,7 @@ import {
   toastOf,
   withoutMarkup,
 } from "@countersign/renderer-sdk";
-import { fitWithoutStalling } from "./fit.ts";
+import { drawWithoutStalling } from "./draw.ts";
 import type { Refusal } from "./queue.ts";
 
 type Feature = "markup" | "links" | "files" | "images";
@@ -43,7 +43,7 @@ export class ChannelRenderer {
     view: ApprovalView,
     fallback: Fallback,
   ): Promise<{ overflow: Message[]; card: Message }> {
-    const overflow = await fitWithoutStalling("card", view, this.#options(fallback));
+    const overflow = await drawWithoutStalling("card", view, this.#options(fallback));
     return { card: overflow.pop() as Message, overflow };
   }
 
@@ -54,9 +54,8 @@ export class ChannelRenderer {
     return showsWholeCall((await this.card(open, fallback)).card, view);
   }
 
-  async update(view: ApprovalView, fallback: Fallback): Promise<Message> {
-    const [update] = await fitWithoutStalling("update", view, this.#options(fallback));
-    return update as Message;
+  update(view: ApprovalView, fallback: Fallback): Promise<Message> {
+    return drawWithoutStalling("update", view, this.#options(fallback));
   }
 
   challenge(view: ChallengeView, fallback: Fallback = []): Message[] {

@@ -25,6 +25,7 @@ const STATUSES: Readonly<Partial<Record<ErrorCode, ContentfulStatusCode>>> = {
   TOO_LARGE: 413,
   GATE_FAILED: 500,
   GATE_BUSY: 503,
+  GATE_CLOSED: 503,
   LEDGER_LOST: 503,
   STANDBY: 503,
   STORE_FAILED: 503,

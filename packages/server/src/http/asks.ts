@@ -1,4 +1,4 @@
-import { type AskEvent, type CountersignError, HEARTBEAT_MS } from "@countersign/call";
+import { type AskEvent, CountersignError, HEARTBEAT_MS } from "@countersign/call";
 import { askTooLarge } from "@countersign/gate";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
@@ -88,6 +88,8 @@ async function answerAsk(
       untilTaken.defer(await admission.enter(host));
       // A host can draw out its upload until after its token is revoked.
       await authenticate(c, backend, "host");
+      // Reading a line of asks that nobody awaits would make the host's next ones time out too.
+      if (disconnected.signal.aborted) throw new CountersignError("BAD_REQUEST", "The host left.");
       return {
         verdict: gate.ask(host, body, {
           signal: disconnected.signal,
