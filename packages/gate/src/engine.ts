@@ -75,6 +75,10 @@ export class Engine {
     this.#health = new StoreHealth(ledger, this.#journal, log);
   }
 
+  get quota(): Ledger["quota"] {
+    return this.#ledger.quota;
+  }
+
   get isClosed(): boolean {
     return this.#closed;
   }

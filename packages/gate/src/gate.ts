@@ -234,11 +234,15 @@ export class Gate implements ApproverGate {
   async endRun(host: string, id: string): Promise<void> {
     const run = readName("run", id);
     const engine = this.#engine;
-    await engine.block(() => ({
-      keys: engine.sessions
+    const waiting = (): Approval[] =>
+      engine.sessions
         .approvals()
-        .filter((approval) => approval.call.host === host && runsOf(approval).includes(run))
-        .map(sessionKeyOf),
+        .filter((approval) => approval.call.host === host && runsOf(approval).includes(run));
+    if (waiting().length === 0) {
+      engine.quota.assertMayEndRuns(host, engine.policy.limits.dailyBytesPerHost, engine.now());
+    }
+    await engine.block(() => ({
+      keys: waiting().map(sessionKeyOf),
       command: { type: "end-run", run },
       extraEvents: [{ type: "run-ended", host, run }],
     }));

@@ -136,6 +136,17 @@ onEachDatabase((newPlace) => {
     expect(quota.refusal("laptop", 1_000_000, Date.now() + DAY_MS)).toBeUndefined();
   });
 
+  test("a host that only ends runs is stopped too, but never from ending one that has a card", async () => {
+    const { gate, pend } = await gateOn(await newPlace(), { dailyBytesPerHost: 3000 });
+    const { verdict } = await pend({ tool: "write", args: {}, run: "live" });
+    const flood = async () => {
+      for (let run = 0; run < 30; run++) await gate.endRun("laptop", `run-${run}`);
+    };
+    await expect(flood()).rejects.toThrow("limits.daily_bytes_per_host");
+    await gate.endRun("laptop", "live");
+    expect((await verdict).outcome).toBe("cancelled");
+  });
+
   test("a long call on a card outlasts its gate whole, verifies, and is pruned with its entry", async () => {
     const place = await newPlace();
     const { gate, store, ledger, pend } = await gateOn(place);

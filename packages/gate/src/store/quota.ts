@@ -1,5 +1,6 @@
 // What each host may add to the ledger, so that no one of them fills the disk for the others. Its
 // allowance comes back evenly over a day: a host that has stopped flooding works again in seconds.
+import { CountersignError } from "@countersign/call";
 import type { SessionEvent } from "../session.ts";
 import type { Connection, Statement } from "./database.ts";
 
@@ -46,9 +47,7 @@ export class Quota {
     now: number,
     isExempt?: () => boolean,
   ): OverQuota | undefined {
-    const use = this.#useOf(host, now);
-    use.bytes = Math.max(0, use.bytes - (Math.max(0, now - use.at) * bytesPerDay) / DAY_MS);
-    use.at = now;
+    const use = this.#refilled(host, bytesPerDay, now);
     if (use.bytes < bytesPerDay || isExempt?.()) return undefined;
     const isRecorded = Math.abs(now - (use.recordedAt ?? -Infinity)) >= RECORD_EVERY_MS;
     if (isRecorded) use.recordedAt = now;
@@ -57,6 +56,18 @@ export class Quota {
       `This host's calls have used up its ${bytesPerDay} bytes a day in the gate's ledger ` +
       `(limits.daily_bytes_per_host). Wait ${seconds} s, and then make fewer or smaller calls.`;
     return { reason, isRecorded };
+  }
+
+  /**
+   * A host whose asks are refused can still end its runs, but not without limit: each leaves a row.
+   * @throws {CountersignError} TOO_LARGE
+   */
+  assertMayEndRuns(host: string, bytesPerDay: number, now: number): void {
+    if (this.#refilled(host, bytesPerDay, now).bytes < 2 * bytesPerDay) return;
+    throw new CountersignError(
+      "TOO_LARGE",
+      `This host has added twice its ${bytesPerDay} bytes a day to the gate's ledger (limits.daily_bytes_per_host). End the run later.`,
+    );
   }
 
   /** Counts an event against the host that caused it, once its statements have landed. */
@@ -89,6 +100,13 @@ export class Quota {
       ]);
     }
     return statements;
+  }
+
+  #refilled(host: string, bytesPerDay: number, now: number): Use {
+    const use = this.#useOf(host, now);
+    use.bytes = Math.max(0, use.bytes - (Math.max(0, now - use.at) * bytesPerDay) / DAY_MS);
+    use.at = now;
+    return use;
   }
 
   #useOf(host: string, now: number): Use {
