@@ -104,7 +104,7 @@ export class Gateway {
   #saving: Promise<unknown> = Promise.resolve();
   /** A cursor that no uncommitted input comes before, and that has yet to be stored. */
   #unsaved: object | undefined;
-  #savedAt = 0;
+  #savedAt = -Infinity;
 
   constructor(options: GatewayOptions) {
     this.#options = options;
@@ -158,14 +158,14 @@ export class Gateway {
       onEvent: (event, info) => {
         const session = (this.#session = { ...info, owner });
         if (event.t === Events.Ready || event.t === Events.Resumed) {
-          upSince = Date.now();
+          upSince = performance.now();
           health({ state: "up" });
         }
         if (event.t === Events.Ready) this.#save(session, Promise.resolve(true));
         else this.#save(session, onEvent(event, botId));
       },
     });
-    const steady = Date.now() - upSince > STEADY_MS;
+    const steady = performance.now() - upSince > STEADY_MS;
     if (steady) this.#resumes = 0;
     if (disconnect.sessionEnded) this.#session = undefined;
     return { ...disconnect, steady };
@@ -173,7 +173,7 @@ export class Gateway {
 
   async #awaitLogin(first: APIGatewayBotInfo): Promise<APIGatewayBotInfo> {
     const { api, signal, health } = this.#options;
-    await pause(Math.max(0, this.#nextLoginAt - Date.now()), signal);
+    await pause(Math.max(0, this.#nextLoginAt - performance.now()), signal);
     let gateway = first;
     for (let waited = false; ; waited = true) {
       const limit = gateway.session_start_limit;
@@ -183,7 +183,7 @@ export class Gateway {
       await pause(Math.max(loginWaitMs(limit), LOGIN_GAP_MS), signal);
       gateway = await getGateway(api);
     }
-    this.#nextLoginAt = Date.now() + LOGIN_GAP_MS;
+    this.#nextLoginAt = performance.now() + LOGIN_GAP_MS;
     return gateway;
   }
 
@@ -198,14 +198,14 @@ export class Gateway {
       const isInput = await due;
       if (!isInput && this.#options.signal.aborted) return;
       this.#unsaved = session;
-      if (isInput || Date.now() - this.#savedAt > SAVE_EVERY_MS) await this.#flush();
+      if (isInput || performance.now() - this.#savedAt > SAVE_EVERY_MS) await this.#flush();
     });
   }
 
   async #flush(): Promise<void> {
     const session = this.#unsaved;
     if (!session) return;
-    [this.#unsaved, this.#savedAt] = [undefined, Date.now()];
+    [this.#unsaved, this.#savedAt] = [undefined, performance.now()];
     // A cursor that lags only makes Discord repeat events, and a repeat is recognised by its id.
     await this.#options.state.set(SESSION_KEY, JSON.stringify(session)).catch(() => {});
   }

@@ -75,12 +75,12 @@ export class Rooms {
   /** The room in which `senderId` has just written. */
   async describe(roomId: string, senderId: string): Promise<RoomFacts> {
     const cached = this.#shared.get(roomId);
-    if (cached && cached.until > Date.now()) return cached.facts;
+    if (cached && cached.until > performance.now()) return cached.facts;
     const encrypted = await this.isEncrypted(roomId);
     const partner = await this.partnerIn(roomId);
     const facts = { encrypted, private: partner === senderId };
     if (partner === undefined) {
-      this.#shared.set(roomId, { facts, until: Date.now() + SHARED_FOR_MS });
+      this.#shared.set(roomId, { facts, until: performance.now() + SHARED_FOR_MS });
     } else if ((await this.#state.get(`private:${partner}`)) !== roomId) {
       await this.#state.set(`private:${partner}`, roomId);
     }

@@ -18,6 +18,8 @@ export class SyncLoop implements Receiver {
   readonly #encrypted: EncryptedEvents;
   readonly #cursorKey: string;
   #since: string | undefined;
+  #stored: string | undefined;
+  #storing: Promise<void> | undefined;
 
   /** Resolves with a cursor in hand, so that no answer to a card can be taken for history. */
   static async open(
@@ -29,8 +31,9 @@ export class SyncLoop implements Receiver {
     try {
       await sync.#invitations.joinConfigured();
       await session.destinations.refresh();
-      sync.#since = await session.port.state.get(sync.#cursorKey);
+      sync.#since = sync.#stored = await session.port.state.get(sync.#cursorKey);
       if (sync.#since === undefined) await sync.#syncOnce(false);
+      await sync.#storeCursor();
       return sync;
     } catch (error) {
       await sync.#encrypted.close();
@@ -55,6 +58,11 @@ export class SyncLoop implements Receiver {
       try {
         // Until a sync succeeds, skip the long poll, so that recovery is reported at once.
         const problem = await this.#syncOnce(connected);
+        // The next Deny must not wait for the store. A cursor that lags only makes the homeserver
+        // repeat events, and a repeat is recognised by its id.
+        this.#storing ??= this.#storeCursor()
+          .catch(() => {})
+          .finally(() => (this.#storing = undefined));
         port.health(healthOf(problem ?? destinations.problem()));
         [failures, connected] = [0, true];
       } catch (error) {
@@ -64,12 +72,19 @@ export class SyncLoop implements Receiver {
         await pause(backoffMs(failures, error), signal);
       }
     }
+    await this.#storing;
     await this.#encrypted.close();
+  }
+
+  async #storeCursor(): Promise<void> {
+    for (let since; (since = this.#since) !== this.#stored; this.#stored = since) {
+      await this.#session.port.state.set(this.#cursorKey, since);
+    }
   }
 
   /** The cursor moves only when every key and every input in the batch is stored. */
   async #syncOnce(wait: boolean): Promise<string | undefined> {
-    const { api, account, port } = this.#session;
+    const { api, account } = this.#session;
     const batch = await this.#fetch(wait);
     const problem = await this.#encrypted.receive(batch, await this.#readState(batch));
     // Join only once the bot's keys are published, so that it can read the first message.
@@ -83,8 +98,7 @@ export class SyncLoop implements Receiver {
         else await deliver(this.#session, roomId, event);
       }
     }
-    if (batch.next_batch !== this.#since) await port.state.set(this.#cursorKey, batch.next_batch);
-    else if (wait) await pause(IDLE_PAUSE_MS, this.#session.signal);
+    if (wait && batch.next_batch === this.#since) await pause(IDLE_PAUSE_MS, this.#session.signal);
     this.#since = batch.next_batch;
     return problem;
   }

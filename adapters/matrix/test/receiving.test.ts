@@ -133,6 +133,26 @@ describe("history", () => {
   });
 });
 
+test("a store that keeps the cursor waiting holds up no Deny, and has the latest afterwards", async () => {
+  const { matrix, owner, room, bot } = await ready();
+  const unlocked = Promise.withResolvers();
+  bot.port.state.set.mockImplementation(async (key, value) => {
+    if (key.startsWith("sync:")) await unlocked.promise;
+    bot.saved.set(key, value);
+  });
+  for (const words of ["!approve deny", "!agentkit deny all"]) {
+    owner.say(room, words);
+    await bot.heard(words);
+  }
+  unlocked.resolve();
+  await bot.adapter.stop();
+
+  const next = await listen(matrix, [room], { saved: bot.saved });
+  owner.say(room, "!agentkit help");
+  await next.heard("!agentkit help");
+  expect(next.said()).toEqual(["!agentkit help"]);
+});
+
 test("input that could not be stored comes again under the same id, also after a restart", async () => {
   const { matrix, owner, room, bot } = await ready();
   bot.port.receive.mockRejectedValue(new Error("disk full"));

@@ -2,7 +2,14 @@ export * from "./ask.ts";
 export { asPasted, type GateSecret, withoutSecrets } from "./environment.ts";
 export { CountersignError, type ErrorCode, messageOf } from "./errors.ts";
 export { escapeLine, escapeLines } from "./escape.ts";
-export { errorIn, exponentialBackoffMs, isLoopback, readAtMost, readRequest } from "./io.ts";
+export {
+  errorIn,
+  exponentialBackoffMs,
+  isLoopback,
+  readAtMost,
+  readRequest,
+  within,
+} from "./io.ts";
 export {
   canonicalJson,
   isJsonObject,

@@ -56,3 +56,17 @@ export function isLoopback(host: string): boolean {
   if (ipv6 === undefined) return NAME_OR_IPV4.test(host);
   return URL.parse(`http://[${ipv6}]`)?.hostname === "[::1]";
 }
+
+/** Resolves with the promise's value, or with `undefined` once `ms` have passed. */
+export async function within<Value>(
+  ms: number,
+  promise: Promise<Value>,
+): Promise<Value | undefined> {
+  const timeout = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => timeout.resolve(undefined), Math.max(ms, 0));
+  try {
+    return await Promise.race([promise, timeout.promise]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

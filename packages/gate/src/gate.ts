@@ -1,4 +1,4 @@
-import type { AllowDecision, Verdict } from "@countersign/call";
+import { type AllowDecision, type Verdict, within } from "@countersign/call";
 import { secretsMasker } from "@countersign/effects";
 import type { Answer, ApproverGate, GateEvent, Log, PauseRequest, ProofRequest } from "./api.ts";
 import { type Approval, type Grant, isHeld } from "./approval.ts";
@@ -14,7 +14,7 @@ import { type Standing, standingOf } from "./standing.ts";
 import type { Ledger } from "./store/ledger.ts";
 import { storedCallOf } from "./stored-call.ts";
 import { runsOf } from "./transition.ts";
-import { breathe, within } from "./turns.ts";
+import { breathe } from "./turns.ts";
 import type { Challenge, Verifier } from "./verifier.ts";
 
 export type { AskOptions };

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { messageOf } from "@countersign/call";
+import { messageOf, within } from "@countersign/call";
 import type { Log } from "./api.ts";
 import type { Journal } from "./journal.ts";
 import type { Ledger } from "./store/ledger.ts";
-import { PATIENCE_MS, within } from "./turns.ts";
+import { PATIENCE_MS } from "./turns.ts";
 
 /** A store that keeps a write waiting for this long counts as failing. */
 const STUCK_MS = 1000;

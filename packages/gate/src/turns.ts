@@ -1,21 +1,8 @@
+import { within } from "@countersign/call";
 import PQueue from "p-queue";
 
 /** How long a block waits for the store, or for the work ahead of it. A sound commit takes far less. */
 export const PATIENCE_MS = 100;
-
-/** Resolves as the promise does, or with nothing once `ms` have passed. */
-export async function within<Value>(
-  ms: number,
-  promise: Promise<Value>,
-): Promise<Value | undefined> {
-  const timeout = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => timeout.resolve(undefined), Math.max(ms, 0));
-  try {
-    return await Promise.race([promise, timeout.promise]);
-  } finally {
-    clearTimeout(timer);
-  }
-}
 
 /** Lets other requests in, unless the work that began at `since` took hardly any time. */
 export async function breathe(since: number): Promise<void> {

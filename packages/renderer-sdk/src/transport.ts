@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { exponentialBackoffMs } from "@countersign/call";
 import { type AdapterPort, ChannelError, type Health } from "./adapter.ts";
 
-export { exponentialBackoffMs, readRequest, tryParseJson } from "@countersign/call";
+export { exponentialBackoffMs, readRequest, tryParseJson, within } from "@countersign/call";
 
 const FIRST_WAIT_MS = 250;
 /** Well within the 150 seconds for which Telegram keeps an unread tap. */
@@ -19,20 +19,6 @@ export const IN_FLIGHT_WAIT_MS = 2000;
 /** Ends early, without an error, on the signal. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return sleep(Math.min(ms, LONGEST_PAUSE_MS), undefined, { signal }).catch(() => {});
-}
-
-/** Resolves with the promise's value, or with `undefined` once `ms` have passed. */
-export async function within<Value>(
-  ms: number,
-  promise: Promise<Value>,
-): Promise<Value | undefined> {
-  const timeout = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => timeout.resolve(undefined), ms);
-  try {
-    return await Promise.race([promise, timeout.promise]);
-  } finally {
-    clearTimeout(timer);
-  }
 }
 
 /** How long to wait after this many failures in a row, of which `error` is the last. */

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { CountersignError, messageOf } from "@countersign/call";
+import { CountersignError, messageOf, within } from "@countersign/call";
 import type { ChannelHealth } from "@countersign/relay";
 import type { Context } from "hono";
 import { credentialsOf } from "../access.ts";
@@ -57,7 +56,7 @@ async function maySeeDetail(c: Context<Env>, backend: Backend): Promise<boolean>
   const isBehindProxy = (backend.config().public_url ?? forwarded ?? forwardedFor) !== undefined;
   if (backend.loopbackOnly && !isBehindProxy) return true;
   const bearer = backend.access.bearerOf(credentialsOf(c.req.raw.headers));
-  return Promise.race([bearer, sleep(TOKEN_WAIT_MS)]).then(Boolean, () => false);
+  return within(TOKEN_WAIT_MS, bearer).then(Boolean, () => false);
 }
 
 function outlineOf(down: ChannelHealth): string {
