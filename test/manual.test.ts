@@ -59,6 +59,25 @@ test("every page that the program names exists", () => {
   expect(named.filter((page) => !existsSync(manualPath(page)))).toEqual([]);
 });
 
+test("every source file that the architecture names exists", () => {
+  const files = globSync("{packages,adapters}/**/*.ts", {
+    cwd: ROOT,
+    exclude: ["**/node_modules", "**/test"],
+  }).map((file) => `/${file.replace("/src/", "/")}`);
+  const named = captured(textOf("docs/architecture.md"), /`([\w/-]+\.ts)`/g);
+  expect(named).toContain("gate/engine.ts");
+  expect(named.filter((name) => !files.some((file) => file.endsWith(`/${name}`)))).toEqual([]);
+});
+
+test.each([
+  ["docs/reference/http.md", "packages/server/src/http/app.ts", /^ {2}([A-Z_]+): \d{3},/gm],
+  ["docs/reference/security.md", "packages/receipts/src/errors.ts", /"(RECEIPT_\w+)"/g],
+])("%s has each error code of %s", (page, source, pattern) => {
+  const codes = captured(textOf(source), pattern);
+  expect(codes).not.toEqual([]);
+  expect(codes.filter((code) => !textOf(page).includes(`\`${code}\``))).toEqual([]);
+});
+
 const sectionOf = (text, heading) => text.split(`${heading}\n`)[1].split(/^#+ /m)[0];
 const sorted = (names) => [...new Set<string>(names)].toSorted();
 
