@@ -1,9 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { verifyLedger } from "@countersign/audit";
 import { enrolmentKey } from "@countersign/gate";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { sandbox } from "../../../test/support/gate.ts";
 import { postgresBin, sql, usePostgres } from "../../../test/support/postgres.ts";
 import { backUpLedger, withStore } from "../src/operator.ts";
@@ -25,6 +33,11 @@ async function backedUp(copy, config = "") {
   const box = sandbox();
   box.writeConfig(config + CONFIG);
   const stolen = await box.token("host", "stolen");
+  const approver = await box.token("approver", "ann");
+  // A wrong date in the copy must not pass for use since the restore.
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.UTC(2099, 0));
+  await box.token("metrics", "prometheus");
+  clock.mockRestore();
   await inStore(box, async (store) => {
     await enrol(store, "owner", "phone", "kept");
     await enrol(store, "ann", "phone", "lost");
@@ -46,14 +59,13 @@ async function backedUp(copy, config = "") {
     await enrol(store, "bob", "phone", "new");
   });
   await gate.stop();
-  return { box, stolen, held, pending };
+  return { box, stolen, approver, held, pending };
 }
 
-async function expectNoTrust(box, { stolen, held, pending }) {
+async function expectNoTrust(box, { stolen, approver, held, pending }) {
   const gate = await box.serve();
   expect(await gate.ask(TRUSTED).id).toBeDefined();
   expect(await gate.ask({ ...PARKED, park: undefined }).id).toBeDefined();
-  expect((await gate.ask(TRUSTED, { token: stolen }).verdict).reason).toMatch(/token/);
   for (const id of [held, pending])
     expect(await gate.get(`/v1/history?q=${id}`)).toMatchObject([{ outcome: "cancelled" }]);
   expect(await gate.get("/v1/grants")).toEqual([]);
@@ -64,11 +76,18 @@ async function expectNoTrust(box, { stolen, held, pending }) {
     const enrolled = [...(await store.enrolments({ practice: false })).keys()].toSorted((a, b) =>
       a.localeCompare(b),
     );
-    return { keys: await keysOf(store).keys(), enrolled };
+    expect(await store.tokens.find(approver)).toBeUndefined();
+    expect(await store.tokens.list()).toContainEqual(expect.objectContaining({ role: "metrics" }));
+    const keys = (await keysOf(store).keys()).toSorted();
+    return { keys, enrolled, stolen: (await store.tokens.find(stolen)) !== undefined };
   });
 }
 
-const ONLY_THE_UNCHANGED = { keys: ["enrolment:owner:phone"], enrolled: ["ann", "bob", "owner"] };
+const ONLY_THE_UNCHANGED = {
+  keys: ["enrolment:owner:phone"],
+  enrolled: ["ann", "bob", "owner"],
+  stolen: false,
+};
 
 test("a running gate's backup, copied into place, brings back the history, and no trust or revoked credential", async () => {
   const before = await backedUp(async (box) => {
@@ -89,7 +108,7 @@ test("a running gate's backup, copied into place, brings back the history, and n
   expect(stderr).toMatch(/rolled back.*If you restored a backup/);
 });
 
-test("on another machine no token or enrolment comes back, even with the old state folder's files", async () => {
+test("on another machine, enrolments and hosts' tokens come back, and nothing that says yes by itself", async () => {
   const other = sandbox();
   other.writeConfig(CONFIG);
   await other.token("host", "any");
@@ -100,8 +119,38 @@ test("on another machine no token or enrolment comes back, even with the old sta
     for (const name of ["ledger-witness.json", "signing-keys.json"])
       copyFileSync(join(box.state, name), join(other.state, name));
   });
-  expect(await inStore(other, ({ tokens }) => tokens.list())).toEqual([]);
-  expect(await expectNoTrust(other, before)).toEqual({ keys: [], enrolled: ["ann", "owner"] });
+  expect(await expectNoTrust(other, before)).toEqual({
+    keys: ["enrolment:ann:phone", "enrolment:owner:phone"],
+    enrolled: ["ann", "owner"],
+    stolen: true,
+  });
+});
+
+test("a folder that is copied, or whose witness lags or is damaged, is no restore", async () => {
+  const [box, other] = [sandbox(), sandbox()];
+  const witness = ({ state }) => join(state, "ledger-witness.json");
+  await box.token("approver", "ann");
+  const lagging = readFileSync(witness(box));
+  await box.token("host", "laptop");
+  cpSync(box.state, other.state, { recursive: true });
+  for (const content of [readFileSync(witness(box)), lagging, "", "null", "{}"]) {
+    writeFileSync(witness(other), content);
+    expect(await inStore(other, ({ tokens }) => tokens.list())).toHaveLength(2);
+  }
+});
+
+test("a folder that missed a restore spares what the ledger has gained since", async () => {
+  const [box, other] = [sandbox(), sandbox()];
+  await box.token("host", "old");
+  cpSync(box.state, other.state, { recursive: true });
+  await box.token("host", "lost");
+  await other.token("host", "new");
+  await inStore(other, (store) => enrol(store, "ann", "phone", "new"));
+  copyFileSync(ledgerIn(other), ledgerIn(box));
+  await inStore(box, async (store) => {
+    expect(await store.tokens.list()).toMatchObject([{ name: "old" }, { name: "new" }]);
+    expect(await keysOf(store).keys()).toEqual(["enrolment:ann:phone"]);
+  });
 });
 
 test("a backup replaces no file, leaves none where it fails, and is not opened beside another ledger's log", async () => {

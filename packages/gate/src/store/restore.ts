@@ -1,10 +1,13 @@
-// A ledger that is put back from a copy has forgotten what was revoked since. So the state folder
-// keeps a witness: which credentials the ledger last had. After a restore only those still count.
+// A ledger that is put back from a copy has forgotten what was revoked since. So a restore ends all
+// that can say yes by itself. Enrolments and the other tokens are what a backup is for: they end only
+// where the state folder has a witness of a later ledger that no longer had them.
+import { isDeepStrictEqual } from "node:util";
 import { approverOfKey, enrolmentKey, ONCE_ENROLLED, practiceId } from "../verifier.ts";
 import { append, hashOfText } from "./audit-append.ts";
 import { AuditLog, type Head } from "./audit-log.ts";
 import type { Connection, Statement } from "./database.ts";
 import { note, revocation } from "./rows.ts";
+import { CLOCK_SKEW_MS } from "./tokens.ts";
 
 /** `countersign backup` puts this row into its copy. */
 export const BACKUP_MARK = "INSERT INTO shelves VALUES ('ledger', 'backup', '')";
@@ -15,6 +18,7 @@ export interface Witness {
   /** A random number that a ledger has for life, also in its copies. */
   readonly ledger: number;
   readonly head: Head;
+  readonly at: number;
   /** Hashes, of each token's hash and of each enrolment. */
   readonly credentials: readonly string[];
   readonly enrolled: readonly Enrolled[];
@@ -40,48 +44,43 @@ interface TokenRow {
 export async function witnessOf(db: Connection, ledger: number, head: Head): Promise<Witness> {
   const { tokens, enrolments } = await readCredentials(db);
   const credentials = [...tokens, ...enrolments].map(fingerprintOf);
-  return { ledger, head, credentials, enrolled: enrolments.map(enrolledBy) };
+  return { ledger, head, at: Date.now(), credentials, enrolled: enrolments.map(enrolledBy) };
 }
 
-/**
- * Where the ledger is a backup, or has lost events that its witness saw: ends all trust, and each
- * credential that the witness does not vouch for. Resolves with what it did, as a sentence.
- */
+/** Acts where the ledger is a backup, or has lost events that its witness saw. Says what it did. */
 export async function settleRestore(
   db: Connection,
   seen: Witness | undefined,
 ): Promise<string | undefined> {
-  const log = new AuditLog(db);
   const isBackup = (await db.query(`SELECT 1 FROM shelves WHERE ${IS_MARK}`)).length > 0;
-  const isRolledBack = seen !== undefined && !(await log.holds(seen.head));
-  if (!isBackup && !isRolledBack) return undefined;
-  // One that is older than the backup has not watched this ledger since.
-  const witness = isRolledBack || seen?.head.seq === (await log.head()).seq ? seen : undefined;
+  const later = seen && !(await new AuditLog(db).holds(seen.head)) ? seen : undefined;
+  if (!isBackup && !later) return undefined;
 
-  const vouched = new Set(witness?.credentials);
-  const isInDoubt = (row: TokenRow | MemoryRow): boolean => !vouched.has(fingerprintOf(row));
+  const vouched =
+    later && !(await wasUsedSince(db, later.at)) ? new Set(later.credentials) : undefined;
+  const wasEnded = (row: TokenRow | MemoryRow): boolean =>
+    vouched !== undefined && !vouched.has(fingerprintOf(row));
   const all = await readCredentials(db);
-  const [tokens, enrolments] = [all.tokens.filter(isInDoubt), all.enrolments.filter(isInDoubt)];
-  const kept = all.enrolments.filter((row) => !isInDoubt(row)).map(enrolledBy);
+  const tokens = all.tokens.filter((row) => row.role === "approver" || wasEnded(row));
+  const enrolments = all.enrolments.filter(wasEnded);
+  const kept = all.enrolments.filter((row) => !wasEnded(row)).map(enrolledBy);
   // With no enrolment at all, any human's proof would count for them.
-  const bereft = (witness?.enrolled ?? enrolments.map(enrolledBy)).filter(
-    (one) =>
-      !kept.some(
-        ({ approver, practice }) => approver === one.approver && practice === one.practice,
-      ),
+  const bereft = (later?.enrolled ?? []).filter(
+    (one) => !kept.some((other) => isDeepStrictEqual(one, other)),
   );
   const grants = await db.query<{ detail: string }>("SELECT detail FROM grants");
   const hosts = new Set(grants.map(({ detail }) => (JSON.parse(detail) as { host: string }).host));
 
   const at = Date.now();
   const text =
-    "The ledger was restored from an earlier copy. All trust has ended, and so has " +
-    (witness ? "each token and enrolment that was revoked since" : "every token and enrolment") +
-    ` (tokens: ${tokens.length}, enrolments: ${enrolments.length}).`;
-  const id = isRolledBack ? `restored-${seen.head.hash}` : undefined;
+    "The ledger was restored from an earlier copy. All trust has ended, and so has each approver's token and sign-in. " +
+    (vouched
+      ? "What was revoked since stays revoked. Hosts' tokens and enrolments that were made since must be made again."
+      : "Hosts' tokens and enrolments are as the copy has them, so repeat each change that you made to them since.");
+  const id = later && `restored-${later.head.hash}`;
   const statements: Statement[] = [
     [`DELETE FROM shelves WHERE ${IS_MARK}`],
-    ...note(text, false, { type: "restored", id, at, lost: isRolledBack ? seen.head : undefined }),
+    ...note(text, false, { type: "restored", id, at, lost: later?.head }),
     ...[...hosts].map((host) => revocation("host", host)),
     ...tokens.flatMap(({ hash, role, name }): Statement[] => [
       ["DELETE FROM tokens WHERE hash = ?", hash],
@@ -91,10 +90,14 @@ export async function settleRestore(
       ["DELETE FROM verifier_memory WHERE verifier = ? AND key = ?", verifier, key],
       append({ type: "enrolment", at, verifier, approver: approverOfKey(key) }),
     ]),
-    ...bereft.map(({ approver, practice }): Statement => [
-      "INSERT INTO verifier_memory VALUES (?, ?, '') ON CONFLICT DO NOTHING",
-      practice ? practiceId(ONCE_ENROLLED.id) : ONCE_ENROLLED.id,
-      enrolmentKey(approver),
+    ...bereft.flatMap(({ approver, practice }): Statement[] => [
+      [
+        "INSERT INTO verifier_memory VALUES (?, ?, '') ON CONFLICT DO NOTHING",
+        practice ? practiceId(ONCE_ENROLLED.id) : ONCE_ENROLLED.id,
+        enrolmentKey(approver),
+      ],
+      // Has a gate that is running already read the enrolments again.
+      revocation("approver", approver),
     ]),
     // A link to enrol works once, and may have been used since.
     ["DELETE FROM verifier_memory WHERE key LIKE 'invitation:%'"],
@@ -107,6 +110,19 @@ export async function settleRestore(
         id ?? null,
       ];
   return (await db.write(statements, isFirst)) ? text : undefined;
+}
+
+/**
+ * A restored ledger may have run on from another folder, or under a version that keeps no witness.
+ * What it has gained there is unknown to this one, and was not revoked.
+ */
+async function wasUsedSince(db: Connection, at: number): Promise<boolean> {
+  const select = `SELECT 1 FROM gate
+    WHERE committed_at BETWEEN ? AND ?
+       OR EXISTS (SELECT 1 FROM tokens WHERE created_at BETWEEN ? AND ?)`;
+  // A time that has not come yet is from a wrong clock, and shows nothing.
+  const span = [at + 1, Date.now() + CLOCK_SKEW_MS];
+  return (await db.query(select, ...span, ...span)).length > 0;
 }
 
 async function readCredentials(

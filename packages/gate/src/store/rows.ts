@@ -25,8 +25,8 @@ import type { StoredForm } from "./stored-form.ts";
 
 const INSERT_CALL =
   "INSERT INTO history (at, kind, id, host, agent, tool, outcome, detail, call) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-/** Only the active gate writes a host's rows, so this is the one that it has just written. */
-const LATEST_OF_HOST = "SELECT seq FROM history WHERE host = ? ORDER BY seq DESC LIMIT 1";
+/** Only the active gate writes calls, and it corrects one before it writes the next. */
+const LATEST_CALL = "SELECT seq FROM history WHERE kind <> 'note' ORDER BY seq DESC LIMIT 1";
 /** A call on a card that is longer goes into `long_calls`. */
 const MAX_INLINE_LENGTH = 16 * 1024;
 
@@ -53,12 +53,9 @@ export function statementsFor(event: SessionEvent, now: number): Statement[] {
       const cause = outcome === "cancelled" ? "host-disconnected" : undefined;
       const detail = JSON.stringify({ askId: answer.askId, reason: truth.reason, cause });
       const { host } = answer.call;
-      const correct = `UPDATE history SET outcome = ?, detail = ? WHERE seq = (${LATEST_OF_HOST}) AND detail = ?`;
-      const entry: Statement = [
-        `SELECT seq FROM history WHERE seq = (${LATEST_OF_HOST}) AND detail = ?`,
-        host,
-        detail,
-      ];
+      const isIt = `seq = (${LATEST_CALL}) AND host = ? AND detail = ?`;
+      const correct = `UPDATE history SET outcome = ?, detail = ? WHERE ${isIt}`;
+      const entry: Statement = [`SELECT seq FROM history WHERE ${isIt}`, host, detail];
       const fields = {
         ...callFields(answer.call),
         outcome,

@@ -140,10 +140,16 @@ export function openSqlite(file: string): Database {
     allowShrinking() {
       if (pragma("auto_vacuum") === INCREMENTAL) return;
       try {
-        db.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`);
+        db.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}; VACUUM`);
       } catch (error) {
         // A disk with no room for a second copy must not keep the gate from starting.
         whyNoShrinking = messageOf(error);
+      }
+      try {
+        // The log now holds a copy of the ledger, or as much of one as filled the disk.
+        db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      } catch {
+        // The commits that follow will say what is wrong with the disk.
       }
       assertFilesIntact({ afterOwnWrite: true });
     },

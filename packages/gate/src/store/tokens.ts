@@ -32,8 +32,8 @@ interface TokenRow extends Pick<Token, "role" | "name" | "kind"> {
 
 /** A sign-in is known by the start of its hash, which tells nothing of the secret. */
 const ID_LENGTH = 16;
-/** How far ahead the clock of the machine that made a sign-in code may be. */
-const CLOCK_SKEW_MS = 5 * 60_000;
+/** How far ahead the clock of another machine that shares the store may be. */
+export const CLOCK_SKEW_MS = 5 * 60_000;
 /** Without the lower bound, a code that was made at a wrong date would live until that date. */
 const LIVE = `(expires_at IS NULL OR ? BETWEEN created_at - ${CLOCK_SKEW_MS} AND expires_at - 1)`;
 

@@ -1,6 +1,6 @@
 // Keeps a ledger's witness up to date in a file, and has a restore settled before it does.
 import { randomBytes } from "node:crypto";
-import { type FileHandle, open, rename, rm } from "node:fs/promises";
+import { readFile, rename, rm, writeFile } from "node:fs/promises";
 import { tryParseJson } from "@countersign/call";
 import PQueue from "p-queue";
 import { AuditLog } from "./audit-log.ts";
@@ -23,7 +23,7 @@ export class WitnessFile {
     this.#options = options;
   }
 
-  /** @throws whatever the database throws. A file that cannot be written is removed instead. */
+  /** @throws whatever the database throws. */
   update(): Promise<void> {
     return this.#queue.add(() => this.#update());
   }
@@ -44,34 +44,22 @@ export class WitnessFile {
     if (head.seq === 0 || head.hash === own?.head.hash || (kept && !own && gate.epoch === 0))
       return;
     const witness = await witnessOf(this.#db, gate.serial, head);
-    // An outdated witness would vouch for what has been revoked. With none, nothing is vouched for.
-    await write(file, witness).catch(() => rm(file, { force: true }).catch(() => {}));
+    // A full disk must not keep the ledger from opening. The next update tries again.
+    await write(file, witness).catch(() => {});
   }
 }
 
-/** A copy is no witness: it may be as old as the backup that it came with. */
 async function read(file: string): Promise<Witness | undefined> {
-  await using handle = await open(file);
-  const kept = Object(tryParseJson(await handle.readFile("utf8"))) as Witness & { file?: string };
-  return kept.file === (await identityOf(handle)) ? kept : undefined;
+  return tryParseJson(await readFile(file, "utf8")) as Witness | undefined;
 }
 
 async function write(file: string, witness: Witness): Promise<void> {
   const temporary = `${file}.${randomBytes(6).toString("hex")}`;
   try {
-    {
-      await using handle = await open(temporary, "wx", 0o600);
-      await handle.writeFile(JSON.stringify({ file: await identityOf(handle), ...witness }));
-      await handle.sync();
-    }
+    await writeFile(temporary, JSON.stringify(witness), { flag: "wx", mode: 0o600, flush: true });
     await rename(temporary, file);
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;
   }
-}
-
-async function identityOf(handle: FileHandle): Promise<string> {
-  const { ino, birthtimeNs } = await handle.stat({ bigint: true });
-  return `${ino} ${birthtimeNs}`;
 }
