@@ -4,10 +4,14 @@ import type { JsonObject } from "./json.ts";
 
 const texts = new WeakMap<JsonObject, string>();
 
-/** The object that this JSON holds. It is parsed when somebody first reads it. */
+/** The object that this JSON holds. It is parsed when somebody reads it, and only its text is kept. */
 export function parseLazily<Parsed extends JsonObject>(text: string): Parsed {
-  let parsed: Parsed | undefined;
-  const read = (): Parsed => (parsed ??= JSON.parse(text) as Parsed);
+  let recent: WeakRef<Parsed> | undefined;
+  const read = (): Parsed => {
+    let parsed = recent?.deref();
+    if (!parsed) recent = new WeakRef((parsed = JSON.parse(text) as Parsed));
+    return parsed;
+  };
   const lazy = new Proxy({} as Parsed, {
     get: (_, key) => Reflect.get(read(), key),
     has: (_, key) => Reflect.has(read(), key),

@@ -9,6 +9,7 @@ import { readAsk } from "./read-ask.ts";
 
 /** Nearly all real calls are shorter, and take less time to prepare than to hand over. */
 const MAX_SHORT_BYTES = 8 * 1024;
+const ARGS_KEY = '"args":';
 
 /**
  * Prepares a short ask at once, and any other on a worker thread.
@@ -43,5 +44,9 @@ export function takeIn(
 
 function fromResult({ call, args, links, ...prepared }: AskResult): PreparedAsk {
   const lazyLinks = links === undefined ? undefined : parseLazily<Record<string, string>>(links);
-  return { ...prepared, call: { ...call, args: parseLazily(args), links: lazyLinks } };
+  // As a rule the stored text holds the same arguments, and a slice of it takes no memory.
+  const stored = prepared.stored.seen.text;
+  const start = stored.indexOf(ARGS_KEY) + ARGS_KEY.length;
+  const text = stored.startsWith(args, start) ? stored.slice(start, start + args.length) : args;
+  return { ...prepared, call: { ...call, args: parseLazily(text), links: lazyLinks } };
 }

@@ -4,7 +4,8 @@ export const MEBIBYTE = 1024 * 1024;
 export const many = (length, make) => Array.from({ length }, (_, n) => make(n));
 
 export async function smallGate() {
-  const rig = await rigOn();
+  // `askAll` sends more at once than the default lets in.
+  const rig = await rigOn({ limits: { upload_bytes: 256 * MEBIBYTE } });
   return { rig, gate: await rig.serve({ nodeArgs: ["--max-old-space-size=256"] }) };
 }
 

@@ -57,5 +57,18 @@ export async function drawWithoutStalling<As extends Kind>(
 ): Promise<Drawings[As][1]> {
   const job = { as, view, args: textOf(args), options };
   const size = job.args.length + (view.reason?.length ?? 0);
-  return size <= MAX_SHORT_CALL ? draw(job) : inThread("card-thread", import.meta.url, job, size);
+  if (size <= MAX_SHORT_CALL) return draw(job);
+  const drawn = await inThread<Job<As>, Drawings[As][1]>("card-thread", import.meta.url, job, size);
+  if (as === "card") shareStrings(drawn, new Map());
+  return drawn;
+}
+
+/** A card's blocks repeat its fields, and each repeat comes from the thread as a copy. Adapters keep cards. */
+function shareStrings(holder: object, known: Map<string, string>): void {
+  for (const [key, value] of Object.entries(holder)) {
+    if (typeof value === "object" && value !== null) shareStrings(value, known);
+    if (typeof value !== "string") continue;
+    if (!known.has(value)) known.set(value, value);
+    Reflect.set(holder, key, known.get(value));
+  }
 }
