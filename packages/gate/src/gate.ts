@@ -1,7 +1,7 @@
 import { type AllowDecision, type Verdict, within } from "@countersign/call";
 import { secretsMasker } from "@countersign/effects";
 import type { Answer, ApproverGate, GateEvent, Log, PauseRequest, ProofRequest } from "./api.ts";
-import { type Approval, type Grant, isHeld } from "./approval.ts";
+import { activeAttempts, type Approval, type Grant, isHeld } from "./approval.ts";
 import { type AskOptions, Asks, type Decided, guarded } from "./asks.ts";
 import { RunningAttempts } from "./attempts.ts";
 import { endedIn, Engine, eventsOf, policyEvents } from "./engine.ts";
@@ -49,7 +49,7 @@ export class Gate implements ApproverGate {
   readonly #engine: Engine;
   readonly #asks: Asks;
   readonly #attempts: RunningAttempts;
-  readonly #sweeps = new Set<{ named: ReadonlySet<string>; done: Promise<void> }>();
+  readonly #sweeps = new Set<Promise<void>>();
   readonly #listeners = new Set<(event: GateEvent) => void>();
 
   /** Cancels what the previous gate left pending before it takes any input. */
@@ -135,17 +135,20 @@ export class Gate implements ApproverGate {
   async denyAll({ ids, ...request }: DenyRequest & { ids: readonly string[] }): Promise<number> {
     const masked = { ...request, reason: this.#maskReason(request.reason) };
     const named = new Set(ids);
-    // A held yes needs no further tap to release its call, so those go first.
-    const held = this.held().flatMap(({ id }) => (named.has(id) ? id : []));
-    const left = [...new Set([...held, ...ids])];
-    const { promise: done, resolve } = Promise.withResolvers<void>();
-    const sweep = { named, done };
+    // A held yes or a proof under way needs no further tap to release its call, so all of those go in
+    // the first turn.
+    const urgent = this.#engine.sessions
+      .approvals()
+      .filter((each) => named.has(each.id) && (isHeld(each) || activeAttempts(each).length > 0))
+      .map(({ id }) => id);
+    const left = [...new Set([...urgent, ...ids])];
+    const { promise: sweep, resolve } = Promise.withResolvers<void>();
     this.#sweeps.add(sweep);
     let count = 0;
     try {
-      while (left.length > 0) {
+      for (let size = urgent.length || DENIALS_PER_TURN; left.length > 0; size = DENIALS_PER_TURN) {
         const began = performance.now();
-        const ended = await this.#deny(left.splice(0, DENIALS_PER_TURN), masked);
+        const ended = await this.#deny(left.splice(0, size), masked);
         count += ended.filter(({ id }) => named.has(id)).length;
         if (left.length > 0) await breathe(began);
       }
@@ -360,8 +363,9 @@ export class Gate implements ApproverGate {
 
   async #takeYes(command: CommandOf<"allow" | "prove">): Promise<Answer> {
     const engine = this.#engine;
-    // A `deny all` takes many turns, and a later yes must not slip in between them.
-    for (const { named, done } of this.#sweeps) if (named.has(command.id)) await done;
+    // A `deny all` takes many turns, and a later yes must not slip in between them: even one to
+    // another call, whose trust could cover those.
+    for (const sweep of this.#sweeps) await sweep;
     const [step] = await engine.enqueue(async () => {
       if (engine.sessions.approval(command.id)) await engine.applyRevocations();
       const key = engine.sessions.keyOf(command.id);

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { MINUTE, OTHER, pass, PROOF, type Rig, rig } from "./rig.ts";
+import { MINUTE, OTHER, pass, PROOF, type Rig, rig, trustingTools } from "./rig.ts";
 
 const PATIENCE_MS = 101;
 const READ = { tool: "read" };
@@ -244,6 +244,31 @@ describe("deny all", () => {
     expect([await denied, (await yes).kind]).toEqual([40, "late"]);
     const isAsk = write.mock.calls.map(([statements]) => statements.join().includes("skipped"));
     expect([isAsk.length, isAsk.at(-1), isAsk.includes(true)]).toEqual([11, false, true]);
+  });
+
+  test("lets in no later trust that would cover its calls", async () => {
+    const { gate, ask } = await rig({ rules: trustingTools([], "tap") });
+    const calls = [];
+    for (let n = 0; n < 7; n++) calls.push(await ask({ tool: "tap", args: { n } }));
+    const [spared, ...named] = calls.map(({ id }) => id);
+    const denied = gate.denyAll({ ids: named, approver: "ann" });
+    const yes = gate.allow({ ...tap(spared), decision: "allow-always" });
+    await pass(100);
+    expect([await denied, (await yes).kind]).toEqual([6, "settled"]);
+  });
+
+  test("lets no later proof in either", async () => {
+    const { gate, ask, begin, request } = await crowd(4);
+    const calls = [];
+    for (let n = 0; n < 6; n++) calls.push(await ask({ args: { n } }));
+    const handles = await Array.fromAsync(calls, ({ id }) => begin(id));
+    const denied = gate.denyAll({
+      ...request,
+      ids: [...request.ids, ...calls.map(({ id }) => id)],
+    });
+    const proved = handles.at(-1).proved(PROOF);
+    await pass(100);
+    expect([await denied, await proved, calls.at(-1).outcome]).toEqual([10, "ended", "denied"]);
   });
 
   test("counts each session's denials, and pauses it once", async () => {
