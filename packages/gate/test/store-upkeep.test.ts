@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { verifyLedger } from "../../audit/src/index.ts";
 import { age, ageingFrom, DAY_MS, dueOf } from "../src/store/ageing.ts";
 import { StoreBusy } from "../src/store/lock-wait.ts";
@@ -53,7 +53,7 @@ async function ageingLedger(place) {
 }
 
 onEachDatabase((newPlace) => {
-  test("writes wait in order for another program's lock, while reads go on and a write in a hurry gives up", async () => {
+  test("writes wait in order for another program's lock, while reads go on and an overdue write gives up", async () => {
     const place = await newPlace();
     const store = await openStore(place);
     const ledger = await takeOver(store);
@@ -62,7 +62,10 @@ onEachDatabase((newPlace) => {
 
     const writes = ["first", "second", "last"].map((value) => shelf.set("cursor", value));
     const ended = { type: "run-ended", host: "laptop", run: "r" };
-    await expect(ledger.commit([ended], 1, { waitMs: 0 })).rejects.toThrow(StoreBusy);
+    const longAgo = vi.spyOn(performance, "now").mockReturnValue(-Infinity);
+    const overdue = ledger.commit([ended], 1);
+    longAgo.mockRestore();
+    await expect(overdue).rejects.toThrow(StoreBusy);
     expect(await shelf.get("cursor")).toBeUndefined();
     expect(await store.history()).toEqual([]);
 

@@ -1,11 +1,9 @@
-import type { WaitOptions } from "./lock-wait.ts";
-
 export type SqlValue = string | number | null;
 
 /** SQL that SQLite and PostgreSQL both take, with `?` for each value. `sha256_hex(COLUMN)` is ours. */
 export type Statement = readonly [sql: string, ...values: SqlValue[]];
 
-export interface WriteOptions extends WaitOptions {
+export interface WriteOptions {
   /** For a migration, which may have to read a whole table. */
   readonly slow?: boolean | undefined;
 }

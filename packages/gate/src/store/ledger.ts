@@ -6,7 +6,6 @@ import type { PastDecisions, Revocation, SessionEvent } from "../session.ts";
 import type { Enrolments } from "../standing.ts";
 import type { Connection, Lock, Statement } from "./database.ts";
 import { approvalOf, HISTORY_ROW, type HistoryRow } from "./entries.ts";
-import type { WaitOptions } from "./lock-wait.ts";
 import type { Quota } from "./quota.ts";
 import { shortKeys, statementsFor } from "./rows.ts";
 import { readEnrolments } from "./verifier-store.ts";
@@ -76,7 +75,7 @@ export class Ledger {
   }
 
   /** @throws {CountersignError} GATE_REPLACED, a `StoreBusy`, or whatever the database throws. */
-  async commit(events: readonly SessionEvent[], now: number, options?: WaitOptions): Promise<void> {
+  async commit(events: readonly SessionEvent[], now: number): Promise<void> {
     const writes = events.map((event) => ({ event, statements: statementsFor(event, now) }));
     await this.#write(
       [
@@ -89,7 +88,6 @@ export class Ledger {
         now - (now % COMMIT_TIME_STEP_MS),
         this.#epoch,
       ],
-      options,
     );
     for (const { event, statements } of writes) this.quota.charge(event, statements, now);
   }
@@ -187,12 +185,8 @@ export class Ledger {
     };
   }
 
-  async #write(
-    statements: readonly Statement[],
-    fence: Statement,
-    options?: WaitOptions,
-  ): Promise<void> {
-    if (!this.lost.aborted && (await this.#db.write(statements, fence, options))) return;
+  async #write(statements: readonly Statement[], fence: Statement): Promise<void> {
+    if (!this.lost.aborted && (await this.#db.write(statements, fence))) return;
     this.release();
     if (this.lost.reason?.code === "LEDGER_LOST") throw this.lost.reason;
     throw new CountersignError("GATE_REPLACED", "Another gate has taken over this store.");

@@ -4,13 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CountersignError } from "@countersign/call";
 
 /** A stopping gate has five seconds to tell its hosts. */
-const DEFAULT_WAIT_MS = 3000;
+const WAIT_MS = 3000;
 const RETRY_MS = 5;
-
-export interface WaitOptions {
-  /** How long to wait for another process's lock. With 0, there is one try. */
-  readonly waitMs?: number | undefined;
-}
 
 /** Whatever threw this has written nothing. */
 export class StoreBusy extends CountersignError {
@@ -26,7 +21,7 @@ export class StoreBusy extends CountersignError {
 export async function retryWhileBusy<Result>(
   attempt: () => Result | Promise<Result>,
 ): Promise<Result> {
-  for (const deadline = performance.now() + DEFAULT_WAIT_MS; ; await sleep(RETRY_MS)) {
+  for (const deadline = performance.now() + WAIT_MS; ; await sleep(RETRY_MS)) {
     try {
       return await attempt();
     } catch (error) {
@@ -48,12 +43,9 @@ export class WriteQueue {
   #draining = false;
 
   /** @throws {StoreBusy}, or whatever `attempt` throws. */
-  add(
-    attempt: Waiter["attempt"],
-    { waitMs = DEFAULT_WAIT_MS }: WaitOptions = {},
-  ): Promise<boolean> {
+  add(attempt: Waiter["attempt"]): Promise<boolean> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ attempt, deadline: performance.now() + waitMs, resolve, reject });
+      this.#waiting.push({ attempt, deadline: performance.now() + WAIT_MS, resolve, reject });
       if (!this.#draining) void this.#drain();
     });
   }

@@ -88,7 +88,7 @@ function waitingForLocks(
   return {
     query: (...statement) => retryWhileBusy(() => use((db) => db.query(...statement))),
     write: (statements, guard, options) =>
-      writes.add(() => use((db) => db.write(statements, guard, options)), options),
+      writes.add(() => use((db) => db.write(statements, guard, options))),
   };
 }
 

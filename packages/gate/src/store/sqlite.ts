@@ -10,6 +10,7 @@ import { retryWhileBusy, StoreBusy, WriteQueue } from "./lock-wait.ts";
 const IN_MEMORY = ":memory:";
 const SQLITE_BUSY = 5;
 const INCREMENTAL = 2;
+const CUT_LOG = "PRAGMA wal_checkpoint(TRUNCATE)";
 /** Moving this many takes about as long as a commit. */
 const SHRINK_PAGES = 64;
 /** Twice what the log holds between checkpoints, so that only a burst's growth is cut off. */
@@ -123,15 +124,13 @@ export function openSqlite(file: string): Database {
     // A query holds up the gate's own thread.
     scanRows: 1024,
     query,
-    write: (statements, guard, options) =>
-      writes.add(
-        () =>
-          commit(() => {
-            if (guard && run(guard) === 0) return false;
-            for (const statement of statements) run(statement);
-            return true;
-          }),
-        options,
+    write: (statements, guard) =>
+      writes.add(() =>
+        commit(() => {
+          if (guard && run(guard) === 0) return false;
+          for (const statement of statements) run(statement);
+          return true;
+        }),
       ),
     async hasTable(name) {
       return (await query("SELECT 1 FROM sqlite_schema WHERE name = ?", name)).length > 0;
@@ -139,17 +138,15 @@ export function openSqlite(file: string): Database {
     verify,
     allowShrinking() {
       if (pragma("auto_vacuum") === INCREMENTAL) return;
-      try {
-        db.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}; VACUUM`);
-      } catch (error) {
-        // A disk with no room for a second copy must not keep the gate from starting.
-        whyNoShrinking = messageOf(error);
-      }
-      try {
-        // The log now holds a copy of the ledger, or as much of one as filled the disk.
-        db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-      } catch {
-        // The commits that follow will say what is wrong with the disk.
+      // A conversion that fails has filled the disk with its log. Cutting that off needs no room
+      // only if the log was empty before.
+      for (const step of [CUT_LOG, `PRAGMA auto_vacuum = ${INCREMENTAL}; VACUUM`, CUT_LOG]) {
+        try {
+          db.exec(step);
+        } catch (error) {
+          // A disk with no room for a second copy must not keep the gate from starting.
+          whyNoShrinking = messageOf(error);
+        }
       }
       assertFilesIntact({ afterOwnWrite: true });
     },
@@ -163,7 +160,7 @@ export function openSqlite(file: string): Database {
       while (!signal?.aborted && (await writes.add(() => commit(freeSomePages)))) await nextTurn();
       // The file is cut at a checkpoint. Beside a reader this does what it can, and does not wait.
       assertFilesIntact();
-      db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      db.exec(CUT_LOG);
       assertFilesIntact({ afterOwnWrite: true });
     },
     async tryLock() {
