@@ -1,4 +1,5 @@
 // QQ's WebSocket gateway: `runGateway` reconnects and resumes, and `runSocket` is one connection.
+// The SDK's own client logs its credential, has no private or group messages, and does not resume.
 import { type AdapterPort, ChannelError } from "@countersign/renderer-sdk";
 import { outboundAgent } from "@countersign/renderer-sdk/network";
 import {

@@ -44,7 +44,7 @@ export interface RunningGate {
   endSession(host: string, session: string): Promise<void>;
   /** A link that signs this approver in to the web chat, once. */
   signInLink(approver: string): Promise<string>;
-  /** Takes new rules, approvers, limits and channels' secrets. What is pending stays. A bad config changes nothing. */
+  /** Takes new rules, approvers, limits and channels' secrets. Cancels the waiting calls that they deny or make stricter. A bad config changes nothing. */
   reload(config: object): Promise<void>;
   /** Cancels what is pending, and releases the port and the ledger. */
   close(): Promise<void>;

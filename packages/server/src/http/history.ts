@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ALLOWING_OUTCOMES, BLOCKING_OUTCOMES } from "@countersign/call";
 import { oneOf, table, text, wholeNumber } from "@countersign/call/setup";
-import { EFFECTS } from "@countersign/effects";
+import { EFFECTS, readCallIfBrief } from "@countersign/effects";
 import {
   type HistoryEntry,
   type HistoryFilter,
@@ -33,6 +33,8 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const MAX_SEARCH = { length: 200, words: 12 };
 /** Each is judged again, and these are enough to tell which shapes are common. */
 const SAMPLED_CARDS = 1000;
+/** A longer call could take seconds to judge, while a Deny waits. Few are, so they hide no common shape. */
+const MAX_JUDGED_LENGTH = 64 * 1024;
 
 const name = text.refine((value) => !value.includes("\0"), "must not hold NUL");
 const time = text
@@ -158,10 +160,12 @@ async function askingShapes(
   for await (const entry of takingTurns(newest)) {
     if (entry.kind !== "ask") continue;
     const { host, tool, args, agent, session, requester, project, home, links } = entry;
-    const ask = withInertMasks({ tool, args, agent, session, requester, project, home, links });
-    const judgement = rules.judge(host, ask);
-    if (judgement.action !== "deny") tally.add({ host, ask, judgement });
     cards += 1;
+    if (JSON.stringify([args, links]).length > MAX_JUDGED_LENGTH) continue;
+    const ask = withInertMasks({ tool, args, agent, session, requester, project, home, links });
+    const reading = readCallIfBrief(ask);
+    const judgement = reading && rules.judge(host, ask, reading);
+    if (judgement && judgement.action !== "deny") tally.add({ host, ask, judgement });
   }
   const shapes: AskingShape[] = [];
   for (const { noRule, ...shape } of tally.shapes(config, locale)) {
