@@ -17,6 +17,7 @@ export default {
   workspaces: {
     ".": { entry: ["examples/*.ts"] },
     "packages/*": { entry: ["src/public.ts"] },
+    "packages/call": { entry: ["test/thread-jobs.ts"] },
     "packages/passkeys": { entry: ["src/page/passkey.js"] },
     "adapters/*": { entry: ["bundle.ts"] },
     "adapters/webchat": {
