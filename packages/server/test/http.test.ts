@@ -42,7 +42,8 @@ test("an ask streams its id, then one verdict that carries the call's digest", a
 });
 
 test("approvals, trust and history show the fields that the manual lists, and no others", async () => {
-  const manual = readFileSync(new URL("../../../docs/reference/http.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../docs/reference/http.md", import.meta.url), "utf8");
+  const manual = page.replaceAll("\n  ", " ");
   const listed = (...rows) =>
     rows
       .flatMap((row) => new RegExp(`^- ${row}:(.*)`, "m").exec(manual)[1].match(/`\w+`/g))
