@@ -31,7 +31,7 @@ test("from an empty folder, through install, init and serve, to an approval on T
   for (const [question, answer] of [
     ["Whose calls", ""],
     ["take to allow", KEYS.down + KEYS.down],
-    ["cards go", ""],
+    ["cards go", KEYS.down],
     ["The bot's token", telegram.token],
   ]) {
     await init.shows(question);

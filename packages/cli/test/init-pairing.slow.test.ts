@@ -34,7 +34,7 @@ test("a newcomer goes from an empty folder to a call that they allow on Telegram
 
   await terminal.answer("Whose calls", KEYS.down);
   await terminal.answer("take to allow", KEYS.down + KEYS.down);
-  await terminal.answer("cards go");
+  await terminal.answer("cards go", KEYS.down);
   await terminal.answer("The bot's token", "123:mistyped");
   await terminal.answer(/rejected the bot token[^]*The bot's token/, ` ${telegram.token} `);
   const code = await codeIn(terminal.text);
@@ -75,6 +75,14 @@ test("a wrong World answer is asked for again, and Ctrl-C leaves nothing behind"
   expect(await terminal.exited).toBe(1);
   expect(terminal.text()).toContain("Nothing was written");
   expect(readdirSync(box.home, { recursive: true })).toEqual(["work"]);
+});
+
+test("Enter alone, at each question, sets up Claude Code with a passkey and no account", async () => {
+  const terminal = initAtTerminal(sandbox(), []);
+  for (const question of ["Whose calls", "take to allow", "cards go"])
+    await terminal.answer(question);
+  expect(await terminal.exited).toBe(0);
+  expect(terminal.text()).toMatch(/enroll owner --passkey[^]*tokens link[^]*install claude-code/);
 });
 
 test("a code sent in a Telegram topic names that topic, but not from an anonymous admin", async () => {

@@ -79,8 +79,9 @@ function chooseChannel(prompter: Prompter): Promise<string> {
   return prompter.choose<string>(
     "Where should the cards go?",
     {
-      ...Object.fromEntries(CHANNELS.map(({ id, title }) => [id, [title] as const])),
+      // First, so that Enter alone leads to a gate that needs no account.
       [NO_BOT]: ["Only the web chat", "needs no bot"],
+      ...Object.fromEntries(CHANNELS.map(({ id, title }) => [id, [title] as const])),
     },
     NO_BOT,
   );
