@@ -40,16 +40,18 @@ function hookWarnings({ host, practice, state: itsState }: HookReport, state: st
 /** Whoever runs this can open the ledger, so any agent that runs as the same user can too. */
 export async function checkOsUser(setup: Setup, hooks: readonly HookReport[]): Promise<Finding[]> {
   if (!hasLedger(setup)) return [];
-  const risk =
-    "An agent with a shell there can edit the rules, or make itself an approver. " +
-    `Run the gate as a user of its own: see ${manualPath("guides/team.md")}`;
+  const risk = "An agent with a shell there can edit the rules, or make itself an approver.";
+  // It ends in a path, so nothing may follow it.
+  const advice = `the gate as a user of its own: see ${manualPath("guides/team.md")}`;
   const agent = agentHere(hooks);
   if (agent)
-    return [warning("OS user", `${agent} is set up under the gate's own OS user. ${risk}`)];
+    return [
+      warning("OS user", `${agent} is set up under the gate's own OS user. ${risk} Run ${advice}`),
+    ];
   if (!(await hasLocalHostAsked(setup))) return [];
   const sign = `The host "${LOCAL_HOST}" has asked from the gate's own OS user.`;
   const fix = `If no agent runs there, run \`countersign tokens revoke ${LOCAL_HOST}\`.`;
-  return [warning("OS user", `${sign} ${risk} ${fix}`)];
+  return [warning("OS user", `${sign} ${risk} ${fix} Otherwise run ${advice}`)];
 }
 
 function agentHere([hook]: readonly HookReport[]): string | undefined {

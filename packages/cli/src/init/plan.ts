@@ -138,7 +138,7 @@ function configText(
 
   const blocks = [
     `# Countersign's config. It holds no secret, and docs/reference/config.md has every key.
-# \`countersign --help\` says where that folder is.
+# \`countersign --help\` prints where the docs folder is.
 # After an edit, run \`countersign doctor\` and restart the gate.`,
 
     profileKeys(proof !== undefined),
