@@ -118,6 +118,21 @@ describe("while a commit waits for the store", () => {
     expect(await outcomes(rigged)).not.toContain("granted");
   });
 
+  test("a Deny beats a tap whose commit lands while the Deny is under way", async () => {
+    const rigged = await rig();
+    const { gate, ask, disk } = rigged;
+    const call = await ask({ tool: "tap" });
+    const resume = disk.hold();
+    void gate.allow(tap(call.id));
+    await pass(1000);
+    const denial = gate.deny({ id: call.id, approver: "bob" });
+    vi.advanceTimersByTime(1);
+    resume();
+    await pass(5);
+    expect([(await denial).kind, call.outcome]).toEqual(["settled", "denied"]);
+    expect(await outcomes(rigged)).toEqual(["denied"]);
+  });
+
   test("a revocation stops the trusted ask that it overtook", async () => {
     const { gate, ask, trust, disk } = await rig();
     const { id } = await trust();
@@ -199,6 +214,57 @@ describe("while a commit waits for the store", () => {
       1,
     ]);
   });
+});
+
+describe("while an ask waits for its look-up of past decisions", () => {
+  /** The look-up is made at once, and its answer comes when the returned function is called. */
+  function holdLookUp({ disk }: Rig) {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    disk.db.query = async (...statement) => {
+      const rows = await disk.real.query(...statement);
+      if (statement[0].includes("FROM session_denials")) await promise;
+      return rows;
+    };
+    return resolve;
+  }
+
+  test("a Deny of the same call keeps trust from covering it", async () => {
+    const rigged = await rig();
+    const twin = await rigged.ask({ prompted: true });
+    await rigged.trust(OTHER);
+    const resume = holdLookUp(rigged);
+    const stalled = await rigged.ask();
+    await pass(1000);
+    await promptly(rigged.gate.deny({ id: twin.id, approver: "ann" }));
+    resume();
+    await pass();
+    expect(stalled.outcome).toBe("refused");
+  });
+
+  test("so does taking back its held yes", async () => {
+    const rigged = await rig();
+    const parked = { park: { id: "p", afterSeconds: 0 } };
+    const { id } = await rigged.ask(parked);
+    await (await rigged.begin(id)).proved(PROOF);
+    await rigged.trust(OTHER);
+    const resume = holdLookUp(rigged);
+    const repeat = await rigged.ask(parked);
+    await pass(1000);
+    expect(await promptly(rigged.gate.revoke({ id, approver: "ann" }))).toEqual([id]);
+    resume();
+    await pass();
+    expect(rigged.gate.pending()).toMatchObject([{ id: repeat.id }]);
+  });
+});
+
+test("an unconfirmed answer is corrected, though another process has added a note since", async () => {
+  const rigged = await rig();
+  rigged.disk.state = "unconfirmed";
+  await rigged.ask(READ);
+  rigged.disk.state = "sound";
+  await rigged.store.memory("phone", { practice: false }).change("ann", "new", "Enrolled.");
+  await pass(1000);
+  expect(await outcomes(rigged)).toEqual(["refused"]);
 });
 
 test("once a write has failed, queued asks do not each wait for the store", async () => {
@@ -330,6 +396,13 @@ describe("the store's health", () => {
     await disk.real.write([["ALTER TABLE hidden RENAME TO session_denials"]]);
     await pass(1000);
     expect(await gate.storeProblem()).toBeUndefined();
+  });
+
+  test("takes one write a second, however often it is asked for", async () => {
+    const { gate, disk } = await rig();
+    const write = vi.spyOn(disk.db, "write");
+    for (let count = 0; count < 5; count++) await gate.storeProblem();
+    expect(write).toHaveBeenCalledOnce();
   });
 
   test("a slow write is no fault, and a stuck one is", async () => {
