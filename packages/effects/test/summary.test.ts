@@ -102,6 +102,12 @@ test("a long command gives the gravest steps in order with their lines, and coun
   expect(summaryOf("foo; rm -r src").causes).toEqual([]);
 });
 
+test("a cause of many lines is cut at its end, so that each line keeps its number", () => {
+  const command = `foo '${Array.from({ length: 99 }, (_, index) => `row ${index + 1}`).join("\n")}'`;
+  const [{ text }] = summaryOf(`${command}; bar`).causes;
+  expect(text).toBe(`${command.slice(0, 199)}…`);
+});
+
 test("the place is the project's name, or the folder where that lies outside it", () => {
   const placeIn = (cwd) =>
     summaryOf({ tool: "Bash", args: { command: "foo", cwd } }).actions[0].place;

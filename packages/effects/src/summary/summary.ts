@@ -88,7 +88,7 @@ export function summarize(
     gravest
       ? {
           line: gravest.step.line ?? 1,
-          text: shortened(mask(gravest.step.text), MAX.causeLength),
+          text: excerpt(mask(gravest.step.text)),
           verb: gravest.verb,
         }
       : [],
@@ -136,6 +136,13 @@ function isLong(command: string | undefined, { steps }: Reading): boolean {
   return (
     command.length > SHORT_COMMAND.length || command.trim().split("\n").length > SHORT_COMMAND.lines
   );
+}
+
+/** A card numbers the lines, so several keep only their start: after a gap, each number is wrong. */
+function excerpt(text: string): string {
+  return text.length > MAX.causeLength && text.includes("\n")
+    ? `${text.slice(0, MAX.causeLength - 1)}…`.toWellFormed()
+    : shortened(text, MAX.causeLength);
 }
 
 /** Keeps both ends: a command is known by its start, and a path or a host by its end. */
