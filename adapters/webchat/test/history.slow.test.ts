@@ -67,8 +67,10 @@ describe("over 300 past calls", () => {
     const { page, show } = await signedIn(await newPage(PHONE), gate());
     await show("history");
     const row = rowsOf(page).first();
+    // A closed row says so too, since a real gate's history keeps the calls made in practice.
+    await row.getByText("Practice", { exact: true }).waitFor();
     await row.getByText("Cut", { exact: true }).click();
-    await expect.poll(() => row.textContent()).toMatch(/only the start.*21,?044 bytes/);
+    await expect.poll(() => row.textContent()).toMatch(/only the start.*21,044 bytes/);
     expect(await row.textContent()).toContain(digest);
   });
 });

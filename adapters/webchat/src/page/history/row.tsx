@@ -1,7 +1,7 @@
 import type { HistoryCall, HistoryItem } from "@countersign/renderer-sdk";
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { format, verifierName, words } from "../locale.ts";
+import { format, locale, verifierName, words } from "../locale.ts";
 import {
   FieldBoxes,
   GraveEffects,
@@ -51,6 +51,7 @@ export function Row({ item, opened }: { item: HistoryItem; opened: Set<number> }
             {names && <span>{format(words.history.by, { names })}</span>}
             {inVain && <span>{format(words.history.yesFrom, { names: inVain })}</span>}
             <code>{spellOutUnseen(agent ?? host)}</code>
+            {item.practice && <span class="badge">{words.practice}</span>}
             {item.cut && <span class="badge">{words.history.cut}</span>}
           </span>
         </summary>
@@ -71,7 +72,11 @@ function Call({ call }: { call: HistoryItem & HistoryCall }): VNode {
   return (
     <div class="call">
       <GraveEffects labels={call.summary.grave} />
-      {call.cut && <p class="soft">{format(words.history.cutNote, { bytes: call.cut.bytes })}</p>}
+      {call.cut && (
+        <p class="soft">
+          {format(words.history.cutNote, { bytes: call.cut.bytes.toLocaleString(locale) })}
+        </p>
+      )}
       <FieldBoxes
         kind="args"
         fields={Object.entries(call.args).map(([name, value]) => ({
@@ -103,7 +108,6 @@ function Call({ call }: { call: HistoryItem & HistoryCall }): VNode {
         {[...proofs].map((id) => (
           <span key={id}>{format(words.history.proof, { name: verifierName(id) })}</span>
         ))}
-        {call.practice && <span class="badge">{words.practice}</span>}
       </p>
     </div>
   );
