@@ -56,7 +56,7 @@ function fitPage(challenge: ChallengeView, choices: Choices, options: DrawOption
     ? [line(words.openPage), line({ kind: "link", text: link, url: link })]
     : [line(words.nowhere), line(webChatLink)];
   const where = isLocal && links ? [line(words.onlyLocal)] : [];
-  return [{ ...message([...opening, ...where, ...commands]), buttons }];
+  return [{ ...message([...where, ...opening, ...commands]), buttons }];
 }
 
 /** The QR, then the link on its own, so that a platform that refuses one still delivers the other. */

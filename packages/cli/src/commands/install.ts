@@ -27,7 +27,7 @@ const NEXT_STEP: Record<HookHost, string> = {
     "Start Codex, and trust Countersign's three hooks when it asks, or under /hooks.\n" +
     "Until you do, Codex skips them and runs every tool unasked. A changed hook needs trust again.",
   "claude-code":
-    "Start Claude Code again. To leave it alone, start it with\n" +
+    "Start Claude Code again. To let it work alone, start it with\n" +
     "`claude --permission-mode acceptEdits --allowedTools Bash`.",
 };
 
