@@ -171,7 +171,8 @@ describe("installed from its tarball", () => {
     expect(await allowed.done).toMatchObject({ status: 0 });
     expect(existsSync(join(cwd, "allowed"))).toBe(true);
 
-    const denied = start(bin, ["run", "--practice", "--", "touch", "denied"]);
+    // So long that it is read, and its card drawn, on threads, whose entries the package must have.
+    const denied = start(bin, ["run", "--practice", "--", "touch", "denied", "x".repeat(20_000)]);
     await press(button("Deny"));
     expect(await denied.done).toMatchObject({ status: 77 });
     expect(existsSync(join(cwd, "denied"))).toBe(false);

@@ -65,7 +65,8 @@ export function answering(stage: () => Stage) {
     await job.results();
     await world.scan({ link });
 
-    const next = task();
+    // So long that it is read, and its card drawn, on threads, whose entries the plugin must find.
+    const next = task("word ".repeat(4000));
     owner.say(next.prompt);
     await owner.tap(await card(next), "Deny");
     await next.results();

@@ -128,7 +128,7 @@ export function recipe(desk: () => Desk) {
     const { findings } = JSON.parse(status.stdout);
     expect(findings[0].detail).toContain("In force for every tool");
     expect(findings.filter(({ state }) => state !== "ok").map(({ detail }) => detail)).toEqual([
-      expect.stringContaining("Agents are paused by telegram-1234567"),
+      expect.stringContaining("telegram-1234567 paused all agents"),
     ]);
     expect(explained.stdout, explained.stderr).not.toBe("");
     expect(JSON.parse(explained.stdout)).toMatchObject({
