@@ -73,9 +73,11 @@ describe.runIf(process.platform === "linux")("with a full disk", () => {
   test("with only skipped asks, /healthz, status and doctor name the cause until there is room", async () => {
     const rig = await rigOn();
     const gate = await rig.serve();
-    // Room for a small commit is left, but not for an ask's.
+    // Room for a small commit is left, but not for an ask's. The start's upkeep may yet free some.
     limitFiles(gate, statSync(join(rig.box.state, "ledger.sqlite-wal")).size + 20_000);
-    expect(await gate.ask({ tool: "read" }).verdict).toMatchObject({ outcome: "refused" });
+    await expect
+      .poll(() => gate.ask({ tool: "read" }).verdict)
+      .toMatchObject({ outcome: "refused" });
     const reports = await Promise.all([examine(rig.box, "status"), examine(rig.box, "doctor")]);
     for (const report of reports) expect(report).toMatch(/^failed Gate: .*be written: disk/m);
     expect(await gate.call("GET", "/healthz", "")).toMatchObject({

@@ -3,10 +3,10 @@ import { expect, test, vi } from "vitest";
 import { canonicalJson } from "../src/index.ts";
 import { parseLazily, textOf } from "../src/lazy-json.ts";
 
-test("a lazy object reads as the parsed one does", () => {
+test("a lazy object reads as the parsed one does", async () => {
   const keys = fc.oneof(fc.string(), fc.constantFrom("__proto__", "toJSON", "constructor", "0"));
   const entries = fc.array(fc.tuple(keys, fc.jsonValue({ maxDepth: 2 })), { maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(entries, (members) => {
       const text = JSON.stringify(Object.fromEntries(members));
       const [lazy, parsed] = [parseLazily(text), JSON.parse(text)];

@@ -2,6 +2,8 @@ import { destination } from "pino";
 
 /** Some four thousand lines. */
 const BUFFER_BYTES = 512 * 1024;
+/** A pipe takes this much whole or not at all, so the other output cannot land inside a line. */
+const ATOMIC_WRITE_BYTES = 4096;
 const RETRY_MS = 100;
 const EXIT_WAIT_MS = 1000;
 const EXIT_RETRY_MS = 2;
@@ -33,6 +35,7 @@ export class Output {
       dest: fd,
       sync: true,
       maxLength: BUFFER_BYTES,
+      maxWrite: ATOMIC_WRITE_BYTES,
       // The default sleeps and tries again, for ever. This way a full pipe is an error like any other.
       retryEAGAIN: () => false,
     });
