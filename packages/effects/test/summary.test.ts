@@ -102,6 +102,15 @@ test("a long command gives the gravest steps in order with their lines, and coun
   expect(summaryOf("foo; rm -r src").causes).toEqual([]);
 });
 
+test("a step in a quoted script has its own line, unless quoting has changed the script", () => {
+  const linesOf = (last) =>
+    summaryOf(`ls\nsh -c 'foo\n\n\nbar\n${last}'\nbaz`).causes.map(
+      ({ line, text }) => `${line} ${text}`,
+    );
+  expect(linesOf("rm -r src")).toEqual(["2 foo", "5 bar", "6 rm -r src", "7 baz"]);
+  expect(linesOf(`rm -r 's'rc`)).toEqual(["2 rm -r src", "2 foo", "2 bar", "7 baz"]);
+});
+
 test("a cause of many lines is cut at its end, so that each line keeps its number", () => {
   const command = `foo '${Array.from({ length: 99 }, (_, index) => `row ${index + 1}`).join("\n")}'`;
   const [{ text }] = summaryOf(`${command}; bar`).causes;

@@ -33,7 +33,7 @@ export function drawSummary(summary: Summary, locale: Locale): CardSummary {
       label: `${words.line(number)} · ${words.verbs[verb][1]}`,
       value: reveal(text),
     })),
-    moreCauses: moreCauses > 0 ? words.moreCauses(moreCauses) : undefined,
+    moreCauses: moreCauses > 0 ? words.moreCauses(moreCauses, unread !== undefined) : undefined,
   };
 }
 

@@ -28,6 +28,8 @@ export interface Scope extends Location {
   readonly within?: readonly Word[] | undefined;
   /** The line of the outermost command, for a script inside a word. */
   readonly line?: number | undefined;
+  /** Or where that script starts in the outermost text. */
+  readonly offset?: number | undefined;
   readonly depth: number;
 }
 

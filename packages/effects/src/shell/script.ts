@@ -74,7 +74,8 @@ class ScriptReader implements Shell {
   readonly steps: Step[] = [];
   /** The text that the nodes in hand were parsed from. */
   #source: string;
-  /** Where the outermost text has its line breaks. */
+  readonly #outermost: string;
+  /** Where it has its line breaks. */
   readonly #breaks: number[];
   readonly #emptiers = new WeakSet<Step>();
   readonly #budget: Budget;
@@ -82,7 +83,7 @@ class ScriptReader implements Shell {
 
   constructor(text: string, budget: Budget) {
     this.#budget = budget;
-    this.#source = text;
+    this.#source = this.#outermost = text;
     this.#breaks = Array.from(
       text.slice(0, LIMITS.characters).matchAll(/\n/g),
       ({ index }) => index,
@@ -120,7 +121,16 @@ class ScriptReader implements Shell {
     this.spend(text.length);
     if (/[\0\r]/.test(text))
       this.unread("it holds a NUL or a carriage return", { text, line: scope.line }, scope);
-    this.#within(text, () => this.#walk(parseShell(text), scope));
+    this.#within(text, () => this.#walk(parseShell(text), this.#placed(text, scope)));
+  }
+
+  /** A script of several lines that stands in its word as it runs keeps each line's own number. */
+  #placed(script: string, scope: Scope): Scope {
+    if (scope.line === undefined || !script.includes("\n")) return scope;
+    const start = (this.#breaks[scope.line - 2] ?? -1) + 1;
+    const end = this.#breaks[scope.line - 1] ?? start;
+    const at = this.#outermost.slice(start, end + script.length).indexOf(script);
+    return at < 0 ? scope : { ...scope, line: undefined, offset: start + at };
   }
 
   #within<Result>(source: string, work: () => Result): Result {
@@ -132,7 +142,8 @@ class ScriptReader implements Shell {
   }
 
   #originOf({ pos, end }: { pos: number; end: number }, scope: Scope): Origin {
-    return { text: this.#source.slice(pos, end), line: scope.line ?? lineAt(this.#breaks, pos) };
+    const line = scope.line ?? lineAt(this.#breaks, pos + (scope.offset ?? 0));
+    return { text: this.#source.slice(pos, end), line };
   }
 
   #walk(node: SyntaxNode, scope: Scope): Flow {

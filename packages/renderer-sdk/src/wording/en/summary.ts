@@ -81,5 +81,6 @@ export const summary = {
   unread: (why: string): string => `Not fully read, so it may do more than this says: ${why}.`,
   causes: "Why it asks",
   line: (line: number): string => `Line ${line}`,
-  moreCauses: (count: number): string => `And ${count} more ${count === 1 ? "step" : "steps"}.`,
+  moreCauses: (count: number, mayBeMore: boolean): string =>
+    `And ${mayBeMore ? "at least " : ""}${count} more ${count === 1 ? "step" : "steps"}.`,
 };

@@ -74,5 +74,5 @@ export const summary: typeof english = {
   unread: () => "未能完全解析，实际操作可能多于以上说明。",
   causes: "询问原因",
   line: (line) => `第 ${line} 行`,
-  moreCauses: (count) => `另有 ${count} 个步骤。`,
+  moreCauses: (count, mayBeMore) => `另有${mayBeMore ? "至少" : ""} ${count} 个步骤。`,
 };
