@@ -13,7 +13,9 @@ export default defineConfig({
     env: { NODE_COMPILE_CACHE },
     // Node loads these itself, once for each worker, so they stay optimised from file to file.
     server: { deps: { external: [/\/(packages|adapters)\/[^/]+\/src\//] } },
-    sequence: { sequencer: longestFirst(/\/(simulation|contract|formats|first-minute)\.test/) },
+    sequence: {
+      sequencer: longestFirst(/\/(simulation|contract|formats|first-minute|page|main-job)\.test/),
+    },
     // More than the cores, because many tests wait on a timer or on another process.
     maxWorkers: availableParallelism() + 2,
     // Generous on purpose: no test measures speed, so a busy machine must not fail one.

@@ -28,3 +28,11 @@ test.each([
 ])("the agent's words in %s do not read as our sentence", (command, line) => {
   expect(firstLine(command)).toBe(line);
 });
+
+test("the count of further steps is a lower bound where some of the call was not read", () => {
+  const moreAfter = (last: string) => {
+    const call = { tool: "Bash", args: { command: `a\nb\nc\nd\ne\nf\n${last}` } };
+    return drawSummary(summarize(call, readCall(call)), "en").moreCauses;
+  };
+  expect(["g", "$X"].map(moreAfter)).toEqual(["And 2 more steps.", "And at least 2 more steps."]);
+});
