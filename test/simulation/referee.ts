@@ -258,16 +258,19 @@ export class Referee {
     if (this.#denied.has(card.id)) return "on a yes that was denied since";
     this.#released.add(card.id);
     this.#count("held-yes-spent");
-    const tap = this.#yeses.find(
+    const taps = this.#yeses.filter(
       (yes) => yes.id === card.id && yes.kind === "allow" && yes.answered < Infinity,
     );
-    const yes = takesTap(card) ? tap : this.#proofFor(card);
-    const beats = (stop) =>
+    // Of two approvers, one whose yes was revoked may have given it again.
+    const lastOfEach = new Map(taps.map((tap) => [tap.who, tap])).values();
+    const yeses = takesTap(card) ? [...lastOfEach] : [this.#proofFor(card)].filter(Boolean);
+    const beats = (stop, yes) =>
       (stop.run ? stop.host === card.host && stop.run === card.fields.run : true) &&
       (stop.run || this.#ends(stop, ask, yes.who ?? yes.approver)) &&
       stop.began > yes.answered &&
       stop.acknowledged < ask.began;
-    if (yes && this.#stops.some(beats)) return "on a yes that had been revoked";
+    if (yeses.some((yes) => this.#stops.some((stop) => beats(stop, yes))))
+      return "on a yes that had been revoked";
     return this.#objectionToYes(card, outcome);
   }
 
