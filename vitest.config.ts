@@ -14,7 +14,7 @@ export default defineConfig({
     // Node loads these itself, once for each worker, so they stay optimised from file to file.
     server: { deps: { external: [/\/(packages|adapters)\/[^/]+\/src\//] } },
     sequence: {
-      sequencer: longestFirst(/\/(simulation|contract|formats|first-minute|page|main-job)\.test/),
+      sequencer: longestFirst(/\/(simulation|contract|formats|first-minute|main-job)\.test/),
     },
     // More than the cores, because many tests wait on a timer or on another process.
     maxWorkers: availableParallelism() + 2,

@@ -249,7 +249,7 @@ test("each step has its text and its line, and a redirection is a step", () => {
     stepsOf("ls\n\nA=1 foo 'a b' 2>&1 > out\nbash -c 'pwd\nid'").map(
       ({ line, text }) => `${line} ${text}`,
     ),
-  ).toEqual(["1 ls", "3 A=1 foo 'a b'", "3 > out", "4 pwd", "4 id"]);
+  ).toEqual(["1 ls", "3 A=1 foo 'a b'", "3 > out", "4 pwd", "5 id"]);
 });
 
 describe("shapes", () => {
