@@ -218,8 +218,7 @@ export class Asks {
     await (mayWait || park ? engine.applyRevocations() : engine.flush());
     if (retryOf) await this.#endLostCard(retryOf.id, call);
     const past = await engine.read((ledger) => ledger.pastDecisions(call, keys));
-    const quota = await engine.read(async (ledger) => ledger.quota);
-    const over = quota.refusal(
+    const over = engine.quota.refusal(
       call.host,
       engine.policy.limits.dailyBytesPerHost,
       engine.now(),
