@@ -197,8 +197,9 @@ describe("long calls", () => {
     const { ask, ann, chat, gate } = await stage({ capabilities: { files: false } });
     const { id } = await ask({ tool: "tap", args: { text: "word ".repeat(100_000) } });
     expect(await ann.types(`/approve ${id} allow-once`)).toMatchObject({ status: "failed" });
-    await pass();
-    expect(chat.said(GROUP).at(-1)).toContain("too long to read whole here");
+    // The reply follows the card, which a worker thread draws on the real clock.
+    const lastSaid = () => pass().then(() => chat.said(GROUP).at(-1));
+    await expect.poll(lastSaid).toContain("too long to read whole here");
     expect(gate.pending()).toHaveLength(1);
   });
 
